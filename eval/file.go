@@ -9,8 +9,8 @@ import (
 	"path/filepath"
 	"slices"
 
+	"alquerque/eval/internal/network"
 	"alquerque/internal/atomicfile"
-	"alquerque/internal/network"
 	"alquerque/internal/textfile"
 )
 

@@ -11,8 +11,8 @@ import (
 	"math"
 	"sync"
 
+	"alquerque/eval/internal/network"
 	"alquerque/game"
-	"alquerque/internal/network"
 )
 
 // Score is what a position is worth to the mover, in hundredths of a piece.

@@ -7,12 +7,12 @@ import (
 	"alquerque/datasets"
 	"alquerque/eval"
 	"alquerque/game"
-	"alquerque/internal/analysis"
 	"alquerque/internal/atomicfile"
 	"alquerque/internal/chart"
 	"alquerque/internal/matchtext"
 	"alquerque/internal/page"
 	"alquerque/selfplay"
+	"alquerque/selfplay/analysis"
 	"alquerque/stats"
 )
 

@@ -15,10 +15,10 @@ import (
 	"alquerque/datasets/gamefile"
 	"alquerque/eval"
 	"alquerque/game"
-	"alquerque/internal/analysis"
 	"alquerque/internal/atomicfile"
 	"alquerque/internal/chart"
 	"alquerque/internal/page"
+	"alquerque/selfplay/analysis"
 )
 
 type analyzeFlags struct {

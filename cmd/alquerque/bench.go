@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"alquerque/internal/bench"
+	"alquerque/cmd/internal/bench"
 	"alquerque/selfplay"
 )
 

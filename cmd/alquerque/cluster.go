@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"alquerque/internal/cluster"
+	"alquerque/selfplay/cluster"
 )
 
 func init() {

@@ -12,8 +12,8 @@ import (
 
 	"alquerque/datasets"
 	"alquerque/game"
-	"alquerque/internal/grade"
 	"alquerque/internal/page"
+	"alquerque/selfplay/grade"
 )
 
 type gradeFlags struct {

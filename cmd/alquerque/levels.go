@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"alquerque/internal/ladder"
+	"alquerque/selfplay/ladder"
 )
 
 type levelsFlags struct {

@@ -6,9 +6,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"alquerque/game"
-	"alquerque/internal/cluster"
 	"alquerque/selfplay"
 	"alquerque/selfplay/bot"
+	"alquerque/selfplay/cluster"
 	"alquerque/selfplay/openings"
 )
 

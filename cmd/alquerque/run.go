@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"alquerque/internal/mainjob"
+	"alquerque/cmd/internal/mainjob"
 )
 
 type runFlags struct {

@@ -8,8 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"alquerque/internal/serve"
-	"alquerque/internal/serve/rooms"
+	"alquerque/cmd/internal/serve"
+	"alquerque/cmd/internal/serve/rooms"
 	"alquerque/selfplay/bot"
 )
 

@@ -19,10 +19,10 @@ import (
 	"alquerque/internal/atomicfile"
 	"alquerque/internal/fenfile"
 	"alquerque/internal/page"
-	"alquerque/internal/proofcheck"
 	"alquerque/internal/provers"
 	"alquerque/internal/textfile"
 	"alquerque/solver"
+	"alquerque/solver/verify"
 )
 
 type solveFlags struct {
@@ -62,7 +62,7 @@ func (f *solveFlags) run(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
-	if f.proof != "" && !proofcheck.MayReplace(f.proof) {
+	if f.proof != "" && !verify.MayReplace(f.proof) {
 		return fmt.Errorf("%s exists and is not a certificate: remove it or choose another name", f.proof)
 	}
 	tables, err := f.open(ctx, f.rules)

@@ -9,10 +9,10 @@ import (
 
 	"alquerque/datasets"
 	"alquerque/game"
-	"alquerque/internal/grade"
 	"alquerque/internal/page"
-	"alquerque/internal/suite"
 	"alquerque/selfplay/bot"
+	"alquerque/selfplay/grade"
+	"alquerque/selfplay/suite"
 )
 
 func init() {

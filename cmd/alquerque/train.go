@@ -8,8 +8,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"alquerque/eval"
-	"alquerque/internal/train"
 	"alquerque/selfplay/bot"
+	"alquerque/selfplay/train"
 )
 
 type trainFlags struct {

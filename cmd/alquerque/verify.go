@@ -9,8 +9,8 @@ import (
 
 	"alquerque/game"
 	"alquerque/internal/page"
-	"alquerque/internal/proofcheck"
 	"alquerque/solver"
+	"alquerque/solver/verify"
 )
 
 type verifyFlags struct {
@@ -46,13 +46,13 @@ The exit status is 1 if a check fails.`,
 }
 
 type verification struct {
-	Valid          bool               `json:"valid"`
-	Flaw           proofcheck.Flaw    `json:"flaw,omitempty"`
-	QuietLimit     int                `json:"quiet_limit"`
-	Claims         []proofcheck.Claim `json:"values,omitempty"`
-	Facts          int                `json:"facts"`
-	TablePieces    int                `json:"table_pieces"`
-	TablePositions int64              `json:"table_positions_checked"`
+	Valid          bool           `json:"valid"`
+	Flaw           verify.Flaw    `json:"flaw,omitempty"`
+	QuietLimit     int            `json:"quiet_limit"`
+	Claims         []verify.Claim `json:"values,omitempty"`
+	Facts          int            `json:"facts"`
+	TablePieces    int            `json:"table_pieces"`
+	TablePositions int64          `json:"table_positions_checked"`
 }
 
 func (f *verifyFlags) run(ctx context.Context, args []string) error {
@@ -60,7 +60,7 @@ func (f *verifyFlags) run(ctx context.Context, args []string) error {
 		return errors.New("name a certificate, or give --check-tables")
 	}
 	v, err := f.verify(ctx, args)
-	if flaw, ok := errors.AsType[proofcheck.Flaw](err); ok {
+	if flaw, ok := errors.AsType[verify.Flaw](err); ok {
 		v = verification{Flaw: flaw}
 	} else if err != nil {
 		return err
@@ -77,9 +77,9 @@ func (f *verifyFlags) run(ctx context.Context, args []string) error {
 }
 
 func (f *verifyFlags) verify(ctx context.Context, args []string) (v verification, err error) {
-	var certificate *proofcheck.Certificate
+	var certificate *verify.Certificate
 	if len(args) > 0 {
-		if certificate, err = proofcheck.Read(args[0]); err != nil {
+		if certificate, err = verify.Read(args[0]); err != nil {
 			return v, err
 		}
 		f.rules = certificate.Rules
@@ -101,7 +101,7 @@ func (f *verifyFlags) verify(ctx context.Context, args []string) (v verification
 	if err == nil && f.checkTables {
 		bar := newProgress("checking tables")
 		defer bar.finish()
-		v.TablePositions, err = proofcheck.CheckTables(ctx, tables, proofcheck.TableOptions{Rules: f.rules, Pieces: v.TablePieces, Workers: f.workers, Progress: bar.set})
+		v.TablePositions, err = verify.CheckTables(ctx, tables, verify.TableOptions{Rules: f.rules, Pieces: v.TablePieces, Workers: f.workers, Progress: bar.set})
 	}
 	return v, err
 }

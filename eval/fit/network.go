@@ -5,7 +5,7 @@ import (
 	"math/rand/v2"
 
 	"alquerque/eval"
-	"alquerque/internal/network"
+	"alquerque/eval/internal/network"
 	"alquerque/internal/rng"
 )
 

@@ -10,8 +10,8 @@ import (
 
 	"alquerque/game"
 	"alquerque/internal/rng"
-	"alquerque/internal/ugi"
 	"alquerque/internal/version"
+	"alquerque/selfplay/bot/internal/ugi"
 )
 
 // ServeUGI plays as a UGI engine until "quit" or the end of in. The spec's keys

@@ -17,7 +17,7 @@ import (
 	"alquerque/datasets"
 	"alquerque/eval"
 	"alquerque/game"
-	"alquerque/internal/ugi"
+	"alquerque/selfplay/bot/internal/ugi"
 )
 
 const optionPrefix = "option."

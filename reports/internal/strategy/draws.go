@@ -7,9 +7,9 @@ import (
 
 	"alquerque/datasets"
 	"alquerque/game"
-	"alquerque/internal/analysis"
 	"alquerque/internal/page"
 	"alquerque/reports/internal/tally"
+	"alquerque/selfplay/analysis"
 	"alquerque/solver"
 )
 

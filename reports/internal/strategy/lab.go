@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"alquerque/game"
-	"alquerque/internal/analysis"
 	"alquerque/reports/internal/tally"
+	"alquerque/selfplay/analysis"
 	"alquerque/solver"
 )
 

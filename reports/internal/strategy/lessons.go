@@ -8,8 +8,8 @@ import (
 
 	"alquerque/datasets"
 	"alquerque/game"
-	"alquerque/internal/analysis"
 	"alquerque/internal/page"
+	"alquerque/selfplay/analysis"
 	"alquerque/solver"
 )
 

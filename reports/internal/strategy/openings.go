@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"alquerque/game"
-	"alquerque/internal/analysis"
 	"alquerque/reports/internal/tally"
+	"alquerque/selfplay/analysis"
 	"alquerque/solver"
 )
 

@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"alquerque/game"
-	"alquerque/internal/analysis"
 	"alquerque/internal/page"
+	"alquerque/selfplay/analysis"
 	"alquerque/solver"
 )
 

@@ -9,11 +9,11 @@ import (
 
 	"alquerque/datasets"
 	"alquerque/game"
-	"alquerque/internal/analysis"
 	"alquerque/internal/rng"
 	"alquerque/internal/testgames"
 	"alquerque/internal/testkit"
 	"alquerque/reports/internal/tally"
+	"alquerque/selfplay/analysis"
 	"alquerque/solver"
 )
 

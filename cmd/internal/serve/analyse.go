@@ -1,0 +1,78 @@
+package serve
+
+import (
+	"context"
+	"net/http"
+	"time"
+
+	"alquerque/cmd/internal/serve/refusal"
+	"alquerque/selfplay/analysis"
+)
+
+const (
+	// maxQueued bounds the analyses that run or wait, for each worker.
+	maxQueued = 8
+	// searchTime bounds the scoring of a position's moves, which takes far less as a rule.
+	searchTime = 2 * time.Second
+	// firstProofNodes is the effort of the first round of proofs; later rounds multiply it.
+	firstProofNodes = 50_000
+	proofMemory     = 256 << 20
+)
+
+// analysts runs analyses beside the bots, so that neither waits for the other.
+type analysts struct {
+	// free holds the idle analysts, which keep their proofs for the next position.
+	free      chan *analysis.Analyst
+	queued    quota
+	solveTime time.Duration
+}
+
+func newAnalysts(options Options) *analysts {
+	a := &analysts{make(chan *analysis.Analyst, options.Workers), make(quota, maxQueued*options.Workers), options.SolveTime}
+	for range options.Workers {
+		a.free <- analysis.New(analysis.Options{Tables: options.Tables, ProofNodes: firstProofNodes, ProofMemory: proofMemory})
+	}
+	return a
+}
+
+// close waits for the analyses that run.
+func (a *analysts) close() {
+	for range cap(a.free) {
+		<-a.free
+	}
+}
+
+type analysisRequest struct {
+	FEN string `json:"fen"`
+	// Prove spends the solve time on values that the tables lack.
+	Prove bool `json:"prove"`
+}
+
+func (s *Server) analyse(r *http.Request, in analysisRequest) (found analysis.Position, err error) {
+	p, err := s.position(in.FEN)
+	if err != nil {
+		return found, err
+	}
+	a := s.analysts
+	if !a.queued.take() {
+		return found, refusal.New(refusal.Busy, "The server has its limit of %d analyses at once. Try again in a moment.", cap(a.queued))
+	}
+	defer a.queued.release()
+	select {
+	case analyst := <-a.free:
+		defer func() { a.free <- analyst }()
+		var proving time.Duration
+		if in.Prove {
+			proving = a.solveTime
+		}
+		ctx, cancel := context.WithTimeout(r.Context(), searchTime+proving)
+		defer cancel()
+		analyst.ProveUntil(time.Now().Add(proving))
+		found = analyst.Position(ctx, p)
+	case <-r.Context().Done():
+	}
+	if r.Context().Err() != nil {
+		return found, refusal.New(refusal.Busy, "The analysis was stopped.")
+	}
+	return found, nil
+}

@@ -1,0 +1,155 @@
+// Package serve is the web server of "alquerque serve": an embedded page, and the
+// routes through which it plays, analyses and browses games. docs/browser.md
+// describes the routes.
+package serve
+
+import (
+	"cmp"
+	"context"
+	"embed"
+	"errors"
+	"io/fs"
+	"net"
+	"net/http"
+	"runtime"
+	"time"
+
+	"alquerque/cmd/internal/serve/rooms"
+	"alquerque/solver"
+)
+
+// Limits that no option changes.
+const (
+	maxBodyBytes   = 256 << 10
+	maxHeaderBytes = 16 << 10
+	// maxWaiting bounds the requests that wait for a game to change, and
+	// longestWait how long each does.
+	maxWaiting  = 4096
+	longestWait = 25 * time.Second
+	// transferTime is how long a request may take to arrive.
+	transferTime = 30 * time.Second
+)
+
+// DefaultSolveTime is the default of Options.SolveTime.
+const DefaultSolveTime = 3 * time.Second
+
+// Options configures a Server.
+type Options struct {
+	rooms.Options
+	// Tables, which may be nil, and SolveTime are for the proofs of one analysis.
+	Tables    *solver.Tables
+	SolveTime time.Duration
+	// Dataset, unless empty, is the folder of the games to browse.
+	Dataset string
+	// Indexing, unless nil, is told how many of them have been read.
+	Indexing func(done, total int64)
+	// Hosts lists the names that are answered besides localhost and the server's own address.
+	Hosts []string
+}
+
+// Server is an HTTP handler that is safe for concurrent use.
+type Server struct {
+	http.Handler
+	options   Options
+	lobby     *rooms.Lobby
+	analysts  *analysts
+	catalogue *catalogue // nil without a dataset
+	waiting   quota
+}
+
+//go:embed web
+var embedded embed.FS
+
+// New returns a server, which must be closed.
+func New(ctx context.Context, options Options) (*Server, error) {
+	hosts, err := newHosts(options.Hosts)
+	if err != nil {
+		return nil, err
+	}
+	lobby, err := rooms.Open(ctx, options.Options)
+	if err != nil {
+		return nil, err
+	}
+	options.Options, options.SolveTime = lobby.Options(), cmp.Or(options.SolveTime, DefaultSolveTime)
+	s := &Server{options: options, lobby: lobby, analysts: newAnalysts(options), waiting: make(quota, maxWaiting)}
+	if options.Dataset != "" {
+		if s.catalogue, err = openCatalogue(ctx, options); err != nil {
+			return nil, errors.Join(err, lobby.Close())
+		}
+	}
+	s.Handler = hosts.guard(s.routes())
+	return s, nil
+}
+
+func (s *Server) routes() http.Handler {
+	mux := http.NewServeMux()
+	for pattern, handler := range map[string]route{
+		"GET /api/server":                answer(s.describe),
+		"POST /api/games":                accept(s.createGame),
+		"GET /api/games/{id}":            answer(s.watchGame),
+		"POST /api/games/{id}/seat":      accept(s.takeSeat),
+		"POST /api/games/{id}/actions":   accept(s.act),
+		"GET /api/games/{id}/pdn":        download(s.liveGame),
+		"POST /api/pick":                 accept(s.pick),
+		"POST /api/read":                 answer(s.readGames),
+		"POST /api/replay":               accept(s.replay),
+		"POST /api/pdn":                  download(s.sentGame),
+		"POST /api/analysis":             accept(s.analyse),
+		"GET /api/dataset/games":         answer(s.listStored),
+		"GET /api/dataset/games/{n}":     answer(s.showStored),
+		"GET /api/dataset/games/{n}/pdn": download(s.storedGame),
+	} {
+		mux.Handle(pattern, handler)
+	}
+	mux.Handle("/api/", route(unknownRoute))
+	web, _ := fs.Sub(embedded, "web")
+	mux.Handle("/", pageFiles(web))
+	return mux
+}
+
+// Serve answers requests until ctx ends, and then lets those in progress finish.
+func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
+	// Go looks at the network only every 10 ms while all its threads compute. With
+	// threads to spare, the system wakes one as soon as a move arrives.
+	if threads := 2*s.options.Workers + 2; runtime.GOMAXPROCS(0) < threads {
+		defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(threads))
+	}
+	server := &http.Server{
+		Handler: s, MaxHeaderBytes: maxHeaderBytes, IdleTimeout: 2 * time.Minute,
+		ReadTimeout: transferTime, WriteTimeout: 2*transferTime + longestWait + 2*maxQueued*s.options.SolveTime,
+		BaseContext: func(net.Listener) context.Context { return ctx },
+	}
+	failed := make(chan error, 1)
+	go func() { failed <- server.Serve(listener) }()
+	select {
+	case err := <-failed:
+		return errors.Join(err, server.Close())
+	case <-ctx.Done():
+	}
+	patience, cancel := context.WithTimeout(context.Background(), time.Second)
+	defer cancel()
+	if server.Shutdown(patience) != nil {
+		return server.Close()
+	}
+	return nil
+}
+
+// Close stops the bots and analyses, and saves the games. The tables are then free.
+func (s *Server) Close() error {
+	s.analysts.close()
+	return s.lobby.Close()
+}
+
+// quota counts the uses of something that is limited.
+type quota chan struct{}
+
+func (q quota) take() bool {
+	select {
+	case q <- struct{}{}:
+		return true
+	default:
+		return false
+	}
+}
+
+func (q quota) release() { <-q }

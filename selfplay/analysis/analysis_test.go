@@ -1,0 +1,104 @@
+package analysis_test
+
+import (
+	"bytes"
+	"context"
+	"slices"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"alquerque/datasets/gamefile"
+	"alquerque/game"
+	"alquerque/internal/testgames"
+	"alquerque/internal/testkit"
+	"alquerque/selfplay/analysis"
+	"alquerque/solver"
+)
+
+func TestRankedMovesAgreeWithLargerTables(t *testing.T) {
+	truth := testgames.Tables(t, 6)
+	a := analysis.New(analysis.Options{Tables: testgames.Tables(t, 4), Nodes: 200, ProofNodes: 20_000})
+	proved := 0
+	rapid.Check(t, func(r *rapid.T) {
+		p := testkit.Positions(3).Draw(r, "position")
+		found := a.Position(t.Context(), p)
+		if want, _ := truth.Probe(p); len(found.Moves) != len(p.Moves()) || found.Value != solver.Unknown && found.Value != want {
+			r.Fatalf("%v is a %v, but the analysis is %+v", p, want, found)
+		}
+		for _, m := range found.Moves {
+			at, value := p, m.Value
+			for _, step := range m.Line {
+				if !at.Legal(step) {
+					r.Fatalf("%v: the line %v is not legal", p, m.Line)
+				}
+				at, value = at.Play(step), value.Opposite()
+				if want, _ := truth.Probe(at); value != solver.Unknown && value != want {
+					r.Fatalf("%v: the line %v does not keep a %v", p, m.Line, m.Value)
+				}
+			}
+			if m.Value == solver.Win && found.Moves[0].Value != solver.Win {
+				r.Fatalf("%v: the winning %v is ranked below %v", p, m.Move, found.Moves[0].Move)
+			}
+			if m.Value != solver.Unknown {
+				proved++
+			}
+		}
+	})
+	if proved < 100 {
+		t.Errorf("only %d moves were proved", proved)
+	}
+}
+
+const won = "2w2/1w3/5/1b1b1/2b2 b 0"
+
+func TestGameTurnsAtItsMistake(t *testing.T) {
+	g := testgames.Played(t, won, "c1-b1 b4-c3 b2xd4 c5xe3xc1xa1")
+	for mark, options := range map[analysis.Mark]analysis.Options{
+		analysis.Proved: {Tables: testgames.Tables(t, 5)}, analysis.Suspected: {},
+	} {
+		found := analysis.New(options).Game(t.Context(), g.Start, g.Moves)
+		if found.Turn != 0 || found.Plies[0].Mark != mark || found.Plies[1].Mark != "" || strings.Contains(found.Verdict, "probably") != (mark == analysis.Suspected) {
+			t.Errorf("want %s on the first move alone, got %+v", mark, found)
+		}
+		var pdn bytes.Buffer
+		testkit.Check(t, gamefile.WritePDN(&pdn, g, found.Annotations()))
+		if !strings.Contains(pdn.String(), "c1-b1"+string(mark)) {
+			t.Errorf("the mark is missing from %s", &pdn)
+		}
+		if read := testgames.Collect(t, gamefile.Read("game.pdn", &pdn, gamefile.ReadOptions{})); !slices.Equal(read[0].Moves, g.Moves) {
+			t.Errorf("the annotated game reads as %v", read[0].Moves)
+		}
+	}
+}
+
+func TestCorrectPlayNeverTurns(t *testing.T) {
+	a, start := analysis.New(analysis.Options{Tables: testgames.Tables(t, 5), Nodes: 200}), testkit.FEN(t, won)
+	if found := a.Game(t.Context(), start, a.Line(t.Context(), start, 100)); found.Turn != -1 || len(found.Plies) < 3 || !strings.Contains(found.Verdict, "never turned") {
+		t.Errorf("got %+v", found)
+	}
+}
+
+func TestCancelledAnalysisProvesNothing(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	found := analysis.New(analysis.Options{Nodes: 1 << 40, ProofNodes: 1 << 40}).Position(ctx, game.Start())
+	if found.Value != solver.Unknown || len(found.Moves) != 4 {
+		t.Errorf("got %+v", found)
+	}
+}
+
+func FuzzSource(f *testing.F) {
+	for _, text := range []string{won, won + " c1-b1", "1. c2-c3 c4xc2", "c2-c3 zz", "5/5"} {
+		f.Add(text)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		if strings.HasPrefix(text, "/") || strings.ContainsAny(text, `\`) || strings.Contains(text, "..") {
+			t.Skip("it may name a file elsewhere")
+		}
+		if g, _, err := (analysis.Source{Text: text, Input: strings.NewReader("")}).Load(); err == nil && len(g.Moves) > 0 {
+			testkit.Check(t, g.Check())
+		}
+	})
+}

@@ -1,0 +1,137 @@
+package suite
+
+import (
+	"fmt"
+
+	"gonum.org/v1/gonum/stat/distuv"
+
+	"alquerque/datasets"
+	"alquerque/game"
+	"alquerque/internal/atomicfile"
+	"alquerque/internal/textfile"
+	"alquerque/selfplay/grade"
+	"alquerque/solver"
+	"alquerque/stats"
+)
+
+const resultFormat = "alquerque-suite-result"
+
+// Result holds a bot's answers, in the order of a suite's problems.
+type Result struct {
+	Format  string       `json:"format"`
+	Version int          `json:"version"`
+	Suite   string       `json:"suite_sha256"`
+	Bot     datasets.Bot `json:"bot"`
+	Answers []Answer     `json:"answers"`
+}
+
+// Answer is the move that a bot played, or why it played none.
+type Answer struct {
+	FEN     string    `json:"fen"`
+	Move    game.Move `json:"move,omitzero"`
+	Right   bool      `json:"right"`
+	Failure string    `json:"failure,omitempty"`
+}
+
+// Save writes the result as JSON.
+func (r *Result) Save(path string) error { return atomicfile.WriteJSON(path, r) }
+
+// LoadResult reads a result, and refuses one from another suite than s.
+func (s *Suite) LoadResult(path string) (*Result, error) {
+	text, err := textfile.Read(path, largestFile)
+	if err != nil {
+		return nil, err
+	}
+	var r Result
+	if err := textfile.DecodeJSON(path, text, resultFormat, version, &r); err != nil {
+		return nil, err
+	}
+	if r.Suite != s.hash() || len(r.Answers) != len(s.Problems) {
+		return nil, fmt.Errorf("%s holds the answers to another suite: name that one with --suite, or save a new result", path)
+	}
+	for i, answer := range r.Answers {
+		problem := s.Problems[i]
+		if p, _ := s.Rules.ParseFEN(answer.FEN); p != problem.Position || answer.Right != problem.isRight(answer.Move) {
+			return nil, fmt.Errorf("%s: answer %d does not fit the suite's position %v", path, i+1, problem.Position)
+		}
+	}
+	return &r, nil
+}
+
+// Score counts the right answers to some of a suite's problems.
+type Score struct {
+	Group     string      `json:"group,omitempty"`
+	Positions int         `json:"positions"`
+	Right     int         `json:"right"`
+	Share     stats.Share `json:"score"`
+}
+
+// Score returns the score on all problems, and on each group by value and by phase.
+func (s *Suite) Score(r *Result) (all Score, groups []Score) {
+	score := func(group string, holds func(Problem) bool) Score {
+		score := Score{Group: group}
+		for i, problem := range s.Problems {
+			if holds(problem) {
+				if score.Positions++; r.Answers[i].Right {
+					score.Right++
+				}
+			}
+		}
+		score.Share = stats.Wilson(score.Right, score.Positions)
+		return score
+	}
+	add := func(group string, holds func(Problem) bool) {
+		if score := score(group, holds); score.Positions > 0 {
+			groups = append(groups, score)
+		}
+	}
+	add("find the win", func(p Problem) bool { return p.Value == solver.Win })
+	add("hold the draw", func(p Problem) bool { return p.Value == solver.Draw })
+	for i, phase := range grade.Phases {
+		add(phase.String(), func(p Problem) bool { return grade.PhaseOf(p.Position) == i })
+	}
+	return score("", func(Problem) bool { return true }), groups
+}
+
+// Comparison sets a result against an earlier one, position by position.
+type Comparison struct {
+	Bot datasets.Bot `json:"bot"`
+	// Right counts the earlier result's right answers.
+	Right int `json:"right"`
+	// Gained and Lost list the problems that only the new, or only the earlier, result got right.
+	Gained []Change `json:"gained"`
+	Lost   []Change `json:"lost"`
+	// P is the chance of so many of the changes being losses, if the bots were equally good.
+	P       float64       `json:"p"`
+	Verdict stats.Verdict `json:"verdict"`
+}
+
+// Change is a problem on which two results differ.
+type Change struct {
+	Problem
+	Before game.Move `json:"before,omitzero"`
+	Now    game.Move `json:"now,omitzero"`
+}
+
+// Compare applies McNemar's exact test, one-sided. The verdict is Fail if P is at most alpha.
+func (s *Suite) Compare(now, before *Result, alpha float64) Comparison {
+	c := Comparison{Bot: before.Bot, Gained: []Change{}, Lost: []Change{}, P: 1, Verdict: stats.Pass}
+	for i, problem := range s.Problems {
+		was, is := before.Answers[i], now.Answers[i]
+		if was.Right {
+			c.Right++
+		}
+		if change := (Change{problem, was.Move, is.Move}); was.Right && !is.Right {
+			c.Lost = append(c.Lost, change)
+		} else if is.Right && !was.Right {
+			c.Gained = append(c.Gained, change)
+		}
+	}
+	if len(c.Lost) > 0 {
+		c.P = distuv.Binomial{N: float64(len(c.Gained) + len(c.Lost)), P: 0.5}.CDF(float64(len(c.Gained)))
+	}
+	if c.P <= alpha {
+		c.Verdict = stats.Fail
+	}
+	return c
+}
