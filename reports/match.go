@@ -9,6 +9,7 @@ import (
 	"alquerque/game"
 	"alquerque/internal/atomicfile"
 	"alquerque/internal/chart"
+	"alquerque/internal/format"
 	"alquerque/internal/matchtext"
 	"alquerque/internal/page"
 	"alquerque/selfplay"
@@ -53,15 +54,15 @@ func matchFacts(r *selfplay.MatchResult) (facts page.Facts) {
 	if r.SPRT != nil {
 		facts = append(facts, page.Fact{Label: "Verdict", Value: string(r.Verdict), Detail: r.SPRT.String()})
 	}
-	elo := page.Fact{Label: "Elo", Value: page.Signed(r.Elo, 1), Detail: r.Caveat}
+	elo := page.Fact{Label: "Elo", Value: format.Signed(r.Elo, 1), Detail: r.Caveat}
 	if r.Caveat == "" {
-		elo.Detail = fmt.Sprintf("95%%: %s to %s", page.Signed(r.EloLow, 1), page.Signed(r.EloHigh, 1))
+		elo.Detail = fmt.Sprintf("95%%: %s to %s", format.Signed(r.EloLow, 1), format.Signed(r.EloHigh, 1))
 	}
-	outcomes := fmt.Sprintf("%s won, %s drawn, %s lost", page.Count(r.Outcomes[2]), page.Count(r.Outcomes[1]), page.Count(r.Outcomes[0]))
-	facts = append(facts, elo, page.Fact{Label: "Score", Value: page.Percent(r.Score), Detail: outcomes},
-		page.Fact{Label: "Games", Value: page.Count(r.Games), Detail: "from " + page.Plural(r.Openings, "opening")})
+	outcomes := fmt.Sprintf("%s won, %s drawn, %s lost", format.Count(r.Outcomes[2]), format.Count(r.Outcomes[1]), format.Count(r.Outcomes[0]))
+	facts = append(facts, elo, page.Fact{Label: "Score", Value: format.Percent(r.Score), Detail: outcomes},
+		page.Fact{Label: "Games", Value: format.Count(r.Games), Detail: "from " + format.Plural(r.Openings, "opening")})
 	if r.Caveat == "" {
-		facts = append(facts, page.Fact{Label: "Normalized Elo", Value: page.Signed(r.NormalizedElo, 1),
+		facts = append(facts, page.Fact{Label: "Normalized Elo", Value: format.Signed(r.NormalizedElo, 1),
 			Detail: fmt.Sprintf("± %.1f; LOS %s", r.NormalizedEloError, matchtext.LOS(r.Estimate))})
 	}
 	return facts
@@ -139,7 +140,7 @@ func pairReplay(g *datasets.Game, side game.Side) page.Replay {
 func failuresSection(failures []selfplay.Failure) page.Section {
 	section := page.Section{Title: "Forfeits"}
 	for _, f := range failures {
-		section.Add(page.Text(fmt.Sprintf("%s forfeited %s (%s). The first was game %d:", f.Bot, page.Plural(f.Games, "game"), f.Ending, f.FirstGame)), page.Code(f.Note))
+		section.Add(page.Text(fmt.Sprintf("%s forfeited %s (%s). The first was game %d:", f.Bot, format.Plural(f.Games, "game"), f.Ending, f.FirstGame)), page.Code(f.Note))
 	}
 	return section
 }

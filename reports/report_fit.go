@@ -8,6 +8,7 @@ import (
 	"alquerque/eval"
 	"alquerque/eval/fit"
 	"alquerque/internal/chart"
+	"alquerque/internal/format"
 	"alquerque/internal/page"
 	"alquerque/internal/textfile"
 	"alquerque/selfplay"
@@ -20,13 +21,13 @@ func fitSection(r *fit.Result) page.Section {
 	}
 	section.Add(page.Text(fmt.Sprintf(
 		"An evaluation was fitted to %s from %s. On %s held-out positions, its loss went from %.4f to %.4f nats; a perfect prediction would have %.4f.",
-		page.Plural(r.Positions, "position"), page.Plural(r.Games, "game"), page.Count(r.HeldOut), r.LossBefore, r.LossAfter, r.LossFloor)))
+		format.Plural(r.Positions, "position"), format.Plural(r.Games, "game"), format.Count(r.HeldOut), r.LossBefore, r.LossAfter, r.LossFloor)))
 	if r.Network {
 		section.Add(page.Note("A learned network adds to these weights, so they are only a part of the evaluation."))
 	}
 	table := page.Table{Head: []string{"Feature", "One unit is", "Pieces"}, TextColumns: 2}
 	for _, term := range r.Terms {
-		worth := page.Signed(term.Worth, 2)
+		worth := format.Signed(term.Worth, 2)
 		if term.Error > 0 {
 			worth += fmt.Sprintf("\n± %.2f", term.Error)
 		}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"alquerque/internal/format"
 	"alquerque/internal/page"
 	"alquerque/reports/internal/strategy"
 	"alquerque/reports/internal/summary"
@@ -39,13 +40,13 @@ func (n *reportNumbers) opening() (section page.Section) {
 
 func (n *reportNumbers) subtitle() string {
 	if n.Summary == nil {
-		return page.Plural(len(n.Datasets), "dataset") + " side by side"
+		return format.Plural(len(n.Datasets), "dataset") + " side by side"
 	}
-	games, players := page.Plural(n.Summary.Games, "game"), n.Summary.Players
+	games, players := format.Plural(n.Summary.Games, "game"), n.Summary.Players
 	if len(players) == 2 {
 		return fmt.Sprintf("%s between %s and %s", games, players[0].Name, players[1].Name)
 	}
-	return fmt.Sprintf("%s by %s", games, page.Plural(len(players), "player"))
+	return fmt.Sprintf("%s by %s", games, format.Plural(len(players), "player"))
 }
 
 func (n *reportNumbers) comparison() page.Section {
@@ -83,7 +84,7 @@ func (n *reportNumbers) sources() page.Section {
 		if len(bots) > 0 {
 			origin += fmt.Sprintf(", seed %d", d.Settings.Seed)
 		}
-		table.Add(origin, cmp.Or(strings.Join(bots, "; "), "–"), cmp.Or(d.Settings.Openings, "–"), page.Count(d.Games), fmt.Sprint(d.Settings.Rules.Limit()))
+		table.Add(origin, cmp.Or(strings.Join(bots, "; "), "–"), cmp.Or(d.Settings.Openings, "–"), format.Count(d.Games), fmt.Sprint(d.Settings.Rules.Limit()))
 	}
 	section := page.Section{Title: "Sources and methods", Blocks: []page.Block{
 		table,

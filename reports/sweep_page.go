@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"alquerque/internal/chart"
+	"alquerque/internal/format"
 	"alquerque/internal/page"
 	"alquerque/reports/internal/tally"
 )
@@ -45,7 +46,7 @@ func (n sweepNumbers) warnings() (warnings []string) {
 func (n sweepNumbers) table() page.Table {
 	table := page.Table{Head: []string{n.Setting, "Games", "Won", "Drawn", "Lost", "Score", "Mean plies"}}
 	for _, p := range n.Points {
-		table.Add(p.Value, page.Count(p.Games), p.Win.Cell(), p.Draw.Cell(), p.Loss.Cell(), p.Score.Cell(), p.Plies.NumberCell())
+		table.Add(p.Value, format.Count(p.Games), p.Win.Cell(), p.Draw.Cell(), p.Loss.Cell(), p.Score.Cell(), p.Plies.NumberCell())
 	}
 	return table
 }

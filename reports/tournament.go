@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"alquerque/internal/chart"
+	"alquerque/internal/format"
 	"alquerque/internal/matchtext"
 	"alquerque/internal/page"
 	"alquerque/selfplay"
@@ -29,7 +30,7 @@ func WriteTournament(dir string, r *selfplay.TournamentResult) error {
 	}
 	p := page.Page{
 		Kind: "tournament", Title: "Tournament",
-		Subtitle: fmt.Sprintf("%s, %s, %s", page.Plural(len(r.Players), "bot"), r.Settings.Plan, page.Plural(r.Games, "game")),
+		Subtitle: fmt.Sprintf("%s, %s, %s", format.Plural(len(r.Players), "bot"), r.Settings.Plan, format.Plural(r.Games, "game")),
 		Sections: []page.Section{
 			ratings,
 			{Title: "Cross-table", Blocks: []page.Block{crosstable, page.Note("The row's share of the points against the column, with its wins, draws and losses.")}},

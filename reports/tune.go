@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"alquerque/internal/chart"
+	"alquerque/internal/format"
 	"alquerque/internal/matchtext"
 	"alquerque/internal/page"
 	"alquerque/selfplay/spsa"
@@ -21,7 +22,7 @@ func WriteTune(dir string, r *spsa.Result) error {
 	}
 	values.Add(paths, page.Note("A value that matters little wanders by about a step. Only the test below says whether the bot has improved."))
 	p := page.Page{
-		Kind: "tune", Title: "Tuning", Subtitle: fmt.Sprintf("%s by SPSA over %s", page.Plural(len(r.Parameters), "parameter"), page.Plural(r.Games, "game")),
+		Kind: "tune", Title: "Tuning", Subtitle: fmt.Sprintf("%s by SPSA over %s", format.Plural(len(r.Parameters), "parameter"), format.Plural(r.Games, "game")),
 		Sections: []page.Section{values, matchSection("Tuned against start", r.Test), failuresSection(r.Test.Failures), contestSettingsSection(r.Test.Settings)},
 	}
 	return page.Write(dir, p, struct {

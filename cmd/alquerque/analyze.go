@@ -16,7 +16,7 @@ import (
 	"alquerque/eval"
 	"alquerque/game"
 	"alquerque/internal/atomicfile"
-	"alquerque/internal/chart"
+	"alquerque/internal/format"
 	"alquerque/internal/page"
 	"alquerque/selfplay/analysis"
 )
@@ -156,7 +156,7 @@ func (f *analyzeFlags) showGame(ctx context.Context, g *datasets.Game, found ana
 			analysis.Game
 		}{g.Black, g.White, g.Result, found})
 	}
-	fmt.Println(chart.Printable(analysis.Heading(g)))
+	fmt.Println(format.Printable(analysis.Heading(g)))
 	if err := printAnalysisTable(found.Table()); err != nil {
 		return err
 	}

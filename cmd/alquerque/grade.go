@@ -12,6 +12,7 @@ import (
 
 	"alquerque/datasets"
 	"alquerque/game"
+	"alquerque/internal/format"
 	"alquerque/internal/page"
 	"alquerque/selfplay/grade"
 )
@@ -118,7 +119,7 @@ func printGrades(result *grade.Result, out string) error {
 	table := newTable()
 	fmt.Fprintf(table, "%s.\n", result.Scope())
 	for _, b := range result.Bots {
-		fmt.Fprintf(table, "\n%s, %s\n", b.Name, page.Plural(b.Games, "game"))
+		fmt.Fprintf(table, "\n%s, %s\n", b.Name, format.Plural(b.Games, "game"))
 		for _, cells := range b.Table() {
 			fmt.Fprintf(table, "  %s\n", strings.Join(cells, "\t"))
 		}

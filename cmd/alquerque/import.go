@@ -9,7 +9,7 @@ import (
 
 	"alquerque/datasets/gamefile"
 	"alquerque/game"
-	"alquerque/internal/page"
+	"alquerque/internal/format"
 )
 
 type importFlags struct {
@@ -69,12 +69,12 @@ func (f *importFlags) run(ctx context.Context, files []string) error {
 		return err
 	}
 	if imported.WhiteFirst > 0 {
-		notef("White moves first in %s, as the FEN says. In the standard game Black does.", page.Plural(imported.WhiteFirst, "game"))
+		notef("White moves first in %s, as the FEN says. In the standard game Black does.", format.Plural(imported.WhiteFirst, "game"))
 	}
 	if f.asJSON {
 		return printJSON(imported)
 	}
 	fmt.Printf("%s: %s (%d resigned, %d agreed, %d unfinished), %d skipped\n",
-		f.out, page.Plural(imported.Games, "game"), imported.Resigned, imported.Agreed, imported.Unfinished, imported.Skipped)
+		f.out, format.Plural(imported.Games, "game"), imported.Resigned, imported.Agreed, imported.Unfinished, imported.Skipped)
 	return nil
 }

@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"alquerque/datasets"
-	"alquerque/internal/page"
+	"alquerque/internal/format"
 )
 
 type mergeFlags struct {
@@ -47,6 +47,6 @@ func (f *mergeFlags) run(ctx context.Context, shards []string) error {
 			Shards int `json:"shards"`
 		}{games, len(shards)})
 	}
-	fmt.Printf("%s: %s from %s\n", f.out, page.Plural(games, "game"), page.Plural(len(shards), "shard"))
+	fmt.Printf("%s: %s from %s\n", f.out, format.Plural(games, "game"), format.Plural(len(shards), "shard"))
 	return nil
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"alquerque/internal/atomicfile"
-	"alquerque/internal/page"
+	"alquerque/internal/format"
 	"alquerque/internal/provers"
 	"alquerque/selfplay/openings"
 )
@@ -95,7 +95,7 @@ func (f *openingsFlags) run(ctx context.Context) (err error) {
 		return ctx.Err()
 	}
 	if unsolved > 0 {
-		notef("Left out %s that could not be solved. %s", page.Plural(unsolved, "opening"), f.prover.advice())
+		notef("Left out %s that could not be solved. %s", format.Plural(unsolved, "opening"), f.prover.advice())
 	}
 	if len(list) < f.count {
 		notef("The openings ran out: there are only %d of this kind.", len(list))

@@ -13,7 +13,7 @@ import (
 
 	"alquerque/datasets"
 	"alquerque/eval/fit"
-	"alquerque/internal/chart"
+	"alquerque/internal/format"
 	"alquerque/reports"
 )
 
@@ -103,7 +103,7 @@ func printReport(result reports.Result, asJSON bool) error {
 		return printJSON(json.RawMessage(numbers))
 	}
 	for _, finding := range result.Findings {
-		fmt.Println("-", chart.Printable(finding))
+		fmt.Println("-", format.Printable(finding))
 	}
 	fmt.Println("report:", result.Page)
 	return nil

@@ -18,7 +18,7 @@ import (
 	"alquerque/game"
 	"alquerque/internal/atomicfile"
 	"alquerque/internal/fenfile"
-	"alquerque/internal/page"
+	"alquerque/internal/format"
 	"alquerque/internal/provers"
 	"alquerque/internal/textfile"
 	"alquerque/solver"
@@ -103,7 +103,7 @@ func (f *solveFlags) positions(args []string) ([]game.Position, error) {
 func (f *solveFlags) read(name string, text io.Reader) ([]game.Position, error) {
 	positions, titles, err := fenfile.Read(name, text, f.rules)
 	if titles > 0 {
-		notef("%s: skipped %s above the first position", name, page.Plural(titles, "line"))
+		notef("%s: skipped %s above the first position", name, format.Plural(titles, "line"))
 	}
 	return positions, err
 }
@@ -130,7 +130,7 @@ func (f *solveFlags) certify(ctx context.Context, positions []game.Position) err
 		return err
 	})
 	if err == nil {
-		notef("Wrote %s: %s and %s.", f.proof, page.Plural(len(proved), "value"), page.Plural(facts, "fact"))
+		notef("Wrote %s: %s and %s.", f.proof, format.Plural(len(proved), "value"), format.Plural(facts, "fact"))
 	}
 	return cmp.Or(err, status)
 }
@@ -160,7 +160,7 @@ func (f *solveFlags) print(answers iter.Seq2[provers.Answer, error], total int) 
 		}
 	}
 	if bar.finish(); open > 0 {
-		notef("Not fully solved: %d of %s. %s", open, page.Plural(total, "position"), f.advice())
+		notef("Not fully solved: %d of %s. %s", open, format.Plural(total, "position"), f.advice())
 		return exitUndecided
 	}
 	return nil

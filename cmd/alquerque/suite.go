@@ -9,7 +9,7 @@ import (
 
 	"alquerque/datasets"
 	"alquerque/game"
-	"alquerque/internal/page"
+	"alquerque/internal/format"
 	"alquerque/selfplay/bot"
 	"alquerque/selfplay/grade"
 	"alquerque/selfplay/suite"
@@ -89,7 +89,7 @@ func (f *suiteMakeFlags) run(ctx context.Context, dirs []string) (err error) {
 	if err := made.Save(f.out); err != nil {
 		return err
 	}
-	fmt.Printf("Wrote %s to %s.\n", page.Plural(len(made.Problems), "position"), f.out)
+	fmt.Printf("Wrote %s to %s.\n", format.Plural(len(made.Problems), "position"), f.out)
 	return nil
 }
 
@@ -196,10 +196,10 @@ func printSuiteReport(r suiteReport) error {
 	table := newTable()
 	fmt.Fprintf(table, "%s: %d of %d right, %s\n", r.Bot.Name, r.Right, r.Positions, grade.ShareText(r.Share))
 	for _, group := range r.Groups {
-		fmt.Fprintf(table, "  %s\t%d of %d\t%s\n", group.Group, group.Right, group.Positions, page.Percent(group.Share.Value))
+		fmt.Fprintf(table, "  %s\t%d of %d\t%s\n", group.Group, group.Right, group.Positions, format.Percent(group.Share.Value))
 	}
 	if r.Failures > 0 {
-		fmt.Fprintf(table, "It gave no legal move in %s.\n", page.Plural(r.Failures, "position"))
+		fmt.Fprintf(table, "It gave no legal move in %s.\n", format.Plural(r.Failures, "position"))
 	}
 	if c := r.Comparison; c != nil {
 		fmt.Fprintf(table, "Against %s, which had %d right: %d gained, %d lost (p = %.2g)\n", c.Bot.Name, c.Right, len(c.Gained), len(c.Lost), c.P)

@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"alquerque/game"
-	"alquerque/internal/page"
+	"alquerque/internal/format"
 	"alquerque/solver"
 	"alquerque/solver/verify"
 )
@@ -116,10 +116,10 @@ func printVerification(v verification) error {
 		fmt.Fprintf(table, "%v\t%s\n", claim.Position, valueText(claim.Position, claim.Value))
 	}
 	if v.Claims != nil {
-		fmt.Fprintf(table, "Valid: %s, with a quiet limit of %d and %d-piece tables.\n", page.Plural(v.Facts, "fact"), v.QuietLimit, v.TablePieces)
+		fmt.Fprintf(table, "Valid: %s, with a quiet limit of %d and %d-piece tables.\n", format.Plural(v.Facts, "fact"), v.QuietLimit, v.TablePieces)
 	}
 	if v.TablePositions > 0 {
-		fmt.Fprintf(table, "The %d-piece tables are consistent: %s checked.\n", v.TablePieces, page.Plural(v.TablePositions, "position"))
+		fmt.Fprintf(table, "The %d-piece tables are consistent: %s checked.\n", v.TablePieces, format.Plural(v.TablePositions, "position"))
 	}
 	return table.Flush()
 }

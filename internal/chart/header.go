@@ -3,13 +3,14 @@ package chart
 import (
 	"image/color"
 	"strings"
-	"unicode"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/font"
 	"gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
+
+	"alquerque/internal/format"
 )
 
 const (
@@ -30,20 +31,10 @@ func lettering(size vg.Length) text.Style {
 	return text.Style{Color: palette[Ink], Font: sans(size), YAlign: draw.YCenter, Handler: plot.DefaultTextHandler}
 }
 
-// Printable makes any text fit to stand on one line of an XML file or a terminal.
-func Printable(s string) string {
-	return strings.Map(func(r rune) rune {
-		if !unicode.IsGraphic(r) {
-			return ' '
-		}
-		return r
-	}, s)
-}
-
 // shorten cuts the middle out of a text that is wider than room. Bots' names
 // tend to differ at their ends.
 func shorten(s string, size, room vg.Length) string {
-	s = Printable(s)
+	s = format.Printable(s)
 	letters, style := []rune(s), lettering(size)
 	for keep := min(len(letters)-1, 100); keep > 1 && style.Width(s) > room; keep-- {
 		s = string(letters[:(keep+1)/2]) + "…" + string(letters[len(letters)-keep/2:])
@@ -65,7 +56,7 @@ type key struct {
 }
 
 func (h header) titleLines() (lines []string) {
-	for _, word := range strings.Fields(Printable(h.title)) {
+	for _, word := range strings.Fields(format.Printable(h.title)) {
 		last := len(lines) - 1
 		if last >= 0 && lettering(titleSize).Width(lines[last]+" "+word) <= innerWidth {
 			lines[last] += " " + word

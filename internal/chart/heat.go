@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/plot/vg/draw"
 
 	"alquerque/game"
+	"alquerque/internal/format"
 )
 
 // Heat is a heat map on the board, with rank 1 at the bottom. Positive values are
@@ -65,7 +66,7 @@ func (h Heat) draw(c draw.Canvas) {
 		if label.Color = palette[Ink]; spot.Value/largest > 0.75 {
 			label.Color = color.White
 		}
-		c.FillText(label, place(p).Add(vg.Point{Y: 1}), Printable(spot.Label))
+		c.FillText(label, place(p).Add(vg.Point{Y: 1}), format.Printable(spot.Label))
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"alquerque/game"
+	"alquerque/internal/format"
 )
 
 // Diagram is a board, with Black at the bottom.
@@ -82,7 +83,7 @@ func (b Replay) render(r *renderer, w io.Writer) error {
 	for ply, m := range b.Moves {
 		frames[ply] = frame{Move: m.String(), Remark: b.Remarks[ply]}
 		if ply == 0 || p.Side() == game.Black {
-			frames[ply].Number = MoveNumber(b.Start, ply)
+			frames[ply].Number = format.MoveNumber(b.Start, ply)
 		}
 		p = p.Play(m)
 		if frames[ply].FEN = p.String(); ply+1 == b.Shown {
@@ -94,25 +95,4 @@ func (b Replay) render(r *renderer, w io.Writer) error {
 		Board  boardView
 		Frames []frame
 	}{b, board, frames})
-}
-
-// MoveNumber returns "7." for Black's seventh move and "7..." for White's, in a
-// game that began at start. Plies count from zero.
-func MoveNumber(start game.Position, ply int) string {
-	ply += int(start.Side())
-	return fmt.Sprint(ply/2+1, [...]string{".", "..."}[ply%2])
-}
-
-// Notation numbers the moves of a game that began at start, from a ply on:
-// "1... c4xc2 2. c1xc3".
-func Notation(start game.Position, from int, moves []game.Move) string {
-	var words []string
-	for i, m := range moves {
-		word := m.String()
-		if i == 0 || (from+i+int(start.Side()))%2 == 0 {
-			word = MoveNumber(start, from+i) + " " + word
-		}
-		words = append(words, word)
-	}
-	return strings.Join(words, " ")
 }

@@ -8,6 +8,7 @@ import (
 
 	"alquerque/game"
 	"alquerque/internal/chart"
+	"alquerque/internal/format"
 	"alquerque/internal/page"
 	"alquerque/internal/testkit"
 )
@@ -76,8 +77,8 @@ func TestWriteReplacesOnlyItsOwnKind(t *testing.T) {
 
 func TestNumbers(t *testing.T) {
 	got := strings.Join([]string{
-		page.Plural(1234567, "game"), page.Plural(1, "game"), page.Percent(0), page.Percent(1e-6), page.Percent(0.125),
-		page.Percent(0.9999), page.Signed(-0.001, 2), page.Signed(-3, 0), page.Signed(0.25, 2),
+		format.Plural(1234567, "game"), format.Plural(1, "game"), format.Percent(0), format.Percent(1e-6), format.Percent(0.125),
+		format.Percent(0.9999), format.Signed(-0.001, 2), format.Signed(-3, 0), format.Signed(0.25, 2),
 	}, " ")
 	if want := "1,234,567 games 1 game 0% <0.1% 12.5% >99.9% 0.00 −3 +0.25"; got != want {
 		t.Errorf("got %s, want %s", got, want)

@@ -1,4 +1,4 @@
-// Package parallel spreads numbered tasks over goroutines.
+// Package parallel spreads work over goroutines. Zero workers means one for each core.
 package parallel
 
 import (
@@ -7,12 +7,16 @@ import (
 	"sync/atomic"
 )
 
-// Each calls do for every task from 0 to tasks-1, on up to workers goroutines
-// (zero means one for each core), and returns when all are done.
-func Each(workers, tasks int, do func(task int)) {
-	if workers <= 0 {
-		workers = runtime.GOMAXPROCS(0)
+// Workers returns the number of workers that an option asks for.
+func Workers(option int) int {
+	if option <= 0 {
+		return runtime.GOMAXPROCS(0)
 	}
+	return option
+}
+
+// Each calls do for every task from 0 to tasks-1, and returns when all are done.
+func Each(workers, tasks int, do func(task int)) {
 	var next atomic.Int64
 	work := func() {
 		for task := int(next.Add(1)) - 1; task < tasks; task = int(next.Add(1)) - 1 {
@@ -20,7 +24,7 @@ func Each(workers, tasks int, do func(task int)) {
 		}
 	}
 	var helpers sync.WaitGroup
-	for range min(workers, tasks) - 1 {
+	for range min(Workers(workers), tasks) - 1 {
 		helpers.Go(work)
 	}
 	work()

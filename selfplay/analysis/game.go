@@ -6,7 +6,7 @@ import (
 
 	"alquerque/eval"
 	"alquerque/game"
-	"alquerque/internal/page"
+	"alquerque/internal/format"
 	"alquerque/solver"
 )
 
@@ -66,7 +66,7 @@ func (a *Analyst) Game(ctx context.Context, start game.Position, moves []game.Mo
 			// The drop may only be the search seeing further, so look as far after the other move.
 			if score, line := a.try(ctx, p, best, a.options.Nodes); dropsFar(score, ply.Score) && a.Value(ctx, p.Play(best)) != solver.Win {
 				ply.Mark, ply.Better = Suspected, line[:min(len(line), linePlies)]
-				ply.Comment = fmt.Sprintf("The search prefers %v (%s for %s) to this (%s).", best, ScoreText(score), SideName(p.Side()), ScoreText(ply.Score))
+				ply.Comment = fmt.Sprintf("The search prefers %v (%s for %s) to this (%s).", best, ScoreText(score), format.Side(p.Side()), ScoreText(ply.Score))
 			}
 		}
 		g.Plies[i] = ply
@@ -112,14 +112,11 @@ func (a *Analyst) proveBackward(ctx context.Context, positions []game.Position) 
 // explain describes a proved mistake.
 func (ply *Ply) explain(p game.Position, better []game.Move) {
 	ply.Mark, ply.Better = Proved, better
-	ply.Comment = fmt.Sprintf("%s turns a %v into a %v.", SideName(p.Side()), ply.Before, ply.After)
+	ply.Comment = fmt.Sprintf("%s turns a %v into a %v.", format.Side(p.Side()), ply.Before, ply.After)
 	if len(better) > 0 {
 		ply.Comment += fmt.Sprintf(" %v %ss.", better[0], ply.Before)
 	}
 }
-
-// SideName returns "Black" or "White".
-func SideName(side game.Side) string { return [...]string{"Black", "White"}[side] }
 
 // Side returns the side that played a ply.
 func (g Game) Side(ply int) game.Side { return g.Start.Side() ^ game.Side(ply&1) }
@@ -144,7 +141,7 @@ func (g *Game) findTurn() {
 			if proved && ply.Mark == Proved {
 				how = "turned"
 			}
-			g.Turn, g.Verdict = i, fmt.Sprintf("The game %s at %s. %s", how, page.Notation(g.Start, i, []game.Move{ply.Move}), ply.Comment)
+			g.Turn, g.Verdict = i, fmt.Sprintf("The game %s at %s. %s", how, format.Notation(g.Start, i, []game.Move{ply.Move}), ply.Comment)
 			return
 		}
 		proved = proved && ply.Before != solver.Unknown && ply.After != solver.Unknown

@@ -7,6 +7,7 @@ import (
 	"alquerque/eval"
 	"alquerque/game"
 	"alquerque/internal/chart"
+	"alquerque/internal/format"
 	"alquerque/internal/page"
 	"alquerque/solver"
 )
@@ -22,9 +23,9 @@ func (a Position) Headline() string {
 	}
 	value := "Its value is not proved."
 	if a.Value != solver.Unknown {
-		value = fmt.Sprintf("It is a proved %v for %s.", a.Value, SideName(p.Side()))
+		value = fmt.Sprintf("It is a proved %v for %s.", a.Value, format.Side(p.Side()))
 	}
-	return fmt.Sprintf("%s to move, after %d of %d quiet steps. %s", SideName(p.Side()), p.Quiet(), p.Rules().Limit(), value)
+	return fmt.Sprintf("%s to move, after %d of %d quiet steps. %s", format.Side(p.Side()), p.Quiet(), p.Rules().Limit(), value)
 }
 
 // Outcome writes a result and its cause: "White wins (blocked)".
@@ -39,10 +40,10 @@ func Outcome(result game.Result, ending game.Ending) string {
 // Heading names a game's players and its result.
 func Heading(g *datasets.Game) string {
 	player := func(side game.Side) string {
-		if name := g.Player(side); name != "" && name != SideName(side) {
-			return fmt.Sprintf("%s (%s)", name, SideName(side))
+		if name := g.Player(side); name != "" && name != format.Side(side) {
+			return fmt.Sprintf("%s (%s)", name, format.Side(side))
 		}
-		return SideName(side)
+		return format.Side(side)
 	}
 	return fmt.Sprintf("%s against %s: %s", player(game.Black), player(game.White), Outcome(g.Result, g.Ending))
 }
@@ -51,7 +52,7 @@ func Heading(g *datasets.Game) string {
 func (a Position) Table() page.Table {
 	table := page.Table{Head: []string{"Move", "Value", "Score", "Line"}, TextColumns: 4}
 	for _, m := range a.Moves {
-		table.Add(m.Move.String(), m.Value.String(), ScoreText(m.Score), page.Notation(a.Position, 0, m.Line))
+		table.Add(m.Move.String(), m.Value.String(), ScoreText(m.Score), format.Notation(a.Position, 0, m.Line))
 	}
 	return table
 }
@@ -83,9 +84,9 @@ func (g Game) Table() page.Table {
 	for i, ply := range g.Plies {
 		truth := [...]string{
 			solver.Unknown: "unknown", solver.Draw: "draw",
-			solver.Win: SideName(g.Side(i)) + " wins", solver.Loss: SideName(g.Side(i).Opponent()) + " wins",
+			solver.Win: format.Side(g.Side(i)) + " wins", solver.Loss: format.Side(g.Side(i).Opponent()) + " wins",
 		}[ply.After]
-		table.Add(page.MoveNumber(g.Start, i)+" "+ply.Move.String()+string(ply.Mark), ScoreText(g.blackScore(i)), truth, ply.Comment)
+		table.Add(format.MoveNumber(g.Start, i)+" "+ply.Move.String()+string(ply.Mark), ScoreText(g.blackScore(i)), truth, ply.Comment)
 	}
 	return table
 }

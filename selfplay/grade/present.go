@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"alquerque/internal/chart"
+	"alquerque/internal/format"
 	"alquerque/internal/page"
 	"alquerque/stats"
 )
@@ -17,8 +18,8 @@ func (b Bot) Table() [][]string {
 	rows := [][]string{{"phase", "decisions", "mistakes per 100 (95%)", "win to draw", "win to loss", "draw to loss", "unknown"}}
 	add := func(label string, r Rate) {
 		rows = append(rows, []string{
-			label, page.Count(r.Decisions), r.text(), page.Count(r.WinToDraw.Mistakes), page.Count(r.WinToLoss.Mistakes),
-			page.Count(r.DrawToLoss.Mistakes), page.Percent(r.UnknownShare),
+			label, format.Count(r.Decisions), r.text(), format.Count(r.WinToDraw.Mistakes), format.Count(r.WinToLoss.Mistakes),
+			format.Count(r.DrawToLoss.Mistakes), format.Percent(r.UnknownShare),
 		})
 	}
 	for _, phase := range b.Phases {
@@ -46,7 +47,7 @@ func (r Rate) text() string {
 
 // ShareText writes a share and its interval in percent.
 func ShareText(s stats.Share) string {
-	return fmt.Sprintf("%s (%s to %s)", page.Percent(s.Value), page.Percent(s.Low), page.Percent(s.High))
+	return fmt.Sprintf("%s (%s to %s)", format.Percent(s.Value), format.Percent(s.Low), format.Percent(s.High))
 }
 
 // ConversionText says how the bot did from won positions.
@@ -54,7 +55,7 @@ func (b Bot) ConversionText() string {
 	if b.Won == 0 {
 		return "No position of a finished game was proved won for it."
 	}
-	return fmt.Sprintf("It won %s of the %s in which it had a won position: %s.", page.Count(b.Converted), page.Plural(b.Won, "game"), ShareText(b.Conversion))
+	return fmt.Sprintf("It won %s of the %s in which it had a won position: %s.", format.Count(b.Converted), format.Plural(b.Won, "game"), ShareText(b.Conversion))
 }
 
 // Text says what a mistake did and what was right.
@@ -71,9 +72,9 @@ func (m Mistake) Text() string {
 
 // Scope says which games were graded.
 func (r *Result) Scope() string {
-	games := page.Plural(r.Games, "game")
+	games := format.Plural(r.Games, "game")
 	if r.Games < r.AllGames {
-		games = fmt.Sprintf("A sample of %s of the %s games", page.Count(r.Games), page.Count(r.AllGames))
+		games = fmt.Sprintf("A sample of %s of the %s games", format.Count(r.Games), format.Count(r.AllGames))
 	}
 	return fmt.Sprintf("%s, valued with %d-piece tables", games, r.TablePieces)
 }

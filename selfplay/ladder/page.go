@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"alquerque/internal/chart"
+	"alquerque/internal/format"
 	"alquerque/internal/page"
 )
 
@@ -28,7 +29,7 @@ func (r *Result) WritePage(dir string) error {
 		Title: "Rating of each level", X: chart.Axis{Label: "Level", Scale: chart.Whole}, Y: chart.Axis{Label: "Elo above level 1"},
 		Layers: []chart.Layer{even, ratings},
 	}}, table, page.Note("Neighbouring levels met in these games, which played no part in placing the levels."))
-	p := page.Page{Kind: "levels", Title: "Difficulty levels", Subtitle: page.Plural(r.Games, "game"), Sections: []page.Section{section}}
+	p := page.Page{Kind: "levels", Title: "Difficulty levels", Subtitle: format.Plural(r.Games, "game"), Sections: []page.Section{section}}
 	return page.Write(dir, p, struct {
 		page.Header
 		*Result

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"alquerque/internal/chart"
+	"alquerque/internal/format"
 	"alquerque/internal/page"
 )
 
@@ -12,10 +13,10 @@ import (
 func (s *State) WritePage(dir string) error {
 	final := page.Fact{Label: "Against the start", Value: "not yet measured", Detail: "the final match ends a run"}
 	if s.Final != nil {
-		final.Value = page.Signed(s.Final.Elo, 0) + " Elo"
-		final.Detail = fmt.Sprintf("%s to %s, in %s that played no part in selection", page.Signed(s.Final.EloLow, 0), page.Signed(s.Final.EloHigh, 0), page.Plural(s.Final.Games, "game"))
+		final.Value = format.Signed(s.Final.Elo, 0) + " Elo"
+		final.Detail = fmt.Sprintf("%s to %s, in %s that played no part in selection", format.Signed(s.Final.EloLow, 0), format.Signed(s.Final.EloHigh, 0), format.Plural(s.Final.Games, "game"))
 	}
-	errors := page.Fact{Label: "Errors in critical endgames", Value: page.Percent(s.Generations[s.Champion].Errors.Value), Detail: page.Percent(s.Generations[0].Errors.Value) + " at the start"}
+	errors := page.Fact{Label: "Errors in critical endgames", Value: format.Percent(s.Generations[s.Champion].Errors.Value), Detail: format.Percent(s.Generations[0].Errors.Value) + " at the start"}
 	progress := page.Section{Title: "Progress"}
 	progress.Add(page.Facts{{Label: "Champion", Value: fmt.Sprint("generation ", s.Champion), Detail: fmt.Sprint("of ", s.Last().Number)}, final, errors})
 	if s.Final != nil && s.Final.Caveat != "" {
@@ -23,7 +24,7 @@ func (s *State) WritePage(dir string) error {
 	}
 	progress.Add(trainingFigures(s))
 	p := page.Page{
-		Kind: "train", Title: "Training", Subtitle: page.Plural(s.Last().Number, "generation") + " of " + page.Plural(s.Settings.Games, "game"),
+		Kind: "train", Title: "Training", Subtitle: format.Plural(s.Last().Number, "generation") + " of " + format.Plural(s.Settings.Games, "game"),
 		Sections: []page.Section{progress, {Title: "Generations", Blocks: []page.Block{generationsTable(s)}}},
 	}
 	return page.Write(dir, p, s)
@@ -68,8 +69,8 @@ func generationsTable(s *State) page.Table {
 	table := page.Table{Head: []string{"Generation", "Promoted", "Against the champion", "Positions", "Held-out loss", "Errors", "Seconds"}, TextColumns: 2}
 	for _, g := range s.Generations[1:] {
 		table.Add(fmt.Sprint(g.Number), map[bool]string{true: "yes", false: "no"}[g.Promoted],
-			fmt.Sprintf("%s Elo\n± %.0f", page.Signed(g.AgainstChampion.Elo, 0), g.AgainstChampion.EloError),
-			page.Count(g.Positions), fmt.Sprintf("%.4f", g.LossAfter), page.Percent(g.Errors.Value), fmt.Sprintf("%.0f", g.Seconds))
+			fmt.Sprintf("%s Elo\n± %.0f", format.Signed(g.AgainstChampion.Elo, 0), g.AgainstChampion.EloError),
+			format.Count(g.Positions), fmt.Sprintf("%.4f", g.LossAfter), format.Percent(g.Errors.Value), fmt.Sprintf("%.0f", g.Seconds))
 	}
 	return table
 }

@@ -7,6 +7,7 @@ import (
 
 	"alquerque/game"
 	"alquerque/internal/chart"
+	"alquerque/internal/format"
 	"alquerque/internal/page"
 	"alquerque/reports/internal/tally"
 )
@@ -103,7 +104,7 @@ func (a Advice) rule(m maxim, solving Solving) (r ruling) {
 	if favour != 0 {
 		r.inPlay = fmt.Sprintf("A piece %s is associated with a score %.1f points %s (%s; %s).",
 			m.comparison, 100*float64(favour)*a.InPlay.Value, map[int]string{1: "higher", -1: "lower"}[favour],
-			unsignedRange(a.InPlay), page.Plural(a.InPlay.N, "position"))
+			unsignedRange(a.InPlay), format.Plural(a.InPlay.N, "position"))
 	}
 	which, ok := solving.trusted(solving.Steps, a.Proved.Tables.Difference, a.Proved.Beyond.Difference)
 	if test := a.Proved.of(which); ok && test.Difference.ClearSign(0) != 0 {
@@ -112,7 +113,7 @@ func (a Advice) rule(m maxim, solving Solving) (r ruling) {
 		}
 		r.byProof = fmt.Sprintf("Where the choice matters, %s of %s are proved mistakes, against %s of %s (a gap of %s points; %s with %s).",
 			test.Kind.Percent(), m.kind, test.Others.Percent(), m.others, unsignedRange(test.Difference),
-			page.Plural(test.Difference.N, "choice"), solving.span(which, solving.MostPieces))
+			format.Plural(test.Difference.N, "choice"), solving.span(which, solving.MostPieces))
 		if riskier := test.Difference.Value > 0; riskier == m.kindGains {
 			favour--
 		} else {
@@ -174,10 +175,10 @@ func (a Advice) blocks(m maxim, solving Solving) []page.Block {
 	var tables page.Group
 	if a.InPlay.N > 0 {
 		play := page.Table{Caption: "In play: a piece " + m.comparison, Head: []string{"Phase", "Positions", "Score (points)"}}
-		play.Add("whole game", page.Count(a.InPlay.N), signedCell(a.InPlay))
+		play.Add("whole game", format.Count(a.InPlay.N), signedCell(a.InPlay))
 		for _, phase := range phases {
 			if e := a.ByPhase[phase.name]; e.N > 0 {
-				play.Add(fmt.Sprintf("%s\n%d to %d pieces", phase.name, phase.fewest, phase.most), page.Count(e.N), signedCell(e))
+				play.Add(fmt.Sprintf("%s\n%d to %d pieces", phase.name, phase.fewest, phase.most), format.Count(e.N), signedCell(e))
 			}
 		}
 		tables = append(tables, play)

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"alquerque/game"
+	"alquerque/internal/format"
 	"alquerque/internal/page"
 	"alquerque/reports/internal/tally"
 )
@@ -116,20 +117,20 @@ func (c Captures) finding(solving Solving) (page.Finding, bool) {
 	}
 	return page.Finding{Claim: claim, Section: adviceTitle, Evidence: fmt.Sprintf(
 		"With %s and a choice of lengths, only a shorter capture is proved right in %s of positions (%s; %s), and only the longest in %s.",
-		solving.span(which, solving.MostPieces), test.OnlyShorter.Percent(), test.OnlyShorter.Range(), page.Plural(test.Either.N, "position"), test.OnlyLongest.Percent())}, ok
+		solving.span(which, solving.MostPieces), test.OnlyShorter.Percent(), test.OnlyShorter.Range(), format.Plural(test.Either.N, "position"), test.OnlyLongest.Percent())}, ok
 }
 
 func (c Captures) blocks(solving Solving) []page.Block {
 	blocks := []page.Block{page.Heading("How often is the shorter capture the right one?"), answer(c.finding(solving))}
 	if e := c.ChoseShorter; e.N > 0 {
 		blocks = append(blocks, page.Text(fmt.Sprintf("A capture must be played, but any complete chain will do. The players had a choice of lengths %s, and took a shorter one in %s (%s).",
-			page.Plural(e.N, "time"), e.Percent(), e.Range())))
+			format.Plural(e.N, "time"), e.Percent(), e.Range())))
 	}
 	table := page.Table{Caption: "By proof: which capture is right, unless all lose", Head: []string{"Pieces", "Positions", "Only a shorter", "Only the longest", "Either"}}
 	var example *Example
 	for _, which := range strata {
 		if test := c.Proved.of(which); test.Either.N > 0 {
-			table.Add(solving.spanCell(which, solving.MostPieces), page.Count(test.Either.N), test.OnlyShorter.Cell(), test.OnlyLongest.Cell(), test.Either.Cell())
+			table.Add(solving.spanCell(which, solving.MostPieces), format.Count(test.Either.N), test.OnlyShorter.Cell(), test.OnlyLongest.Cell(), test.Either.Cell())
 			if test.Example != nil {
 				example = test.Example
 			}

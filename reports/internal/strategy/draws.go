@@ -7,6 +7,7 @@ import (
 
 	"alquerque/datasets"
 	"alquerque/game"
+	"alquerque/internal/format"
 	"alquerque/internal/page"
 	"alquerque/reports/internal/tally"
 	"alquerque/selfplay/analysis"
@@ -114,7 +115,7 @@ func (s *Strategy) drawFinding(section string) (page.Finding, bool) {
 	}
 	return page.Finding{Claim: claim, Section: section, Evidence: fmt.Sprintf(
 		"Of %s with %s left, %s were dead (%s), %s were wins thrown away (%s) and %s were cut off by the limit.",
-		page.Plural(kinds.Dead.N, "solved draw"), s.Solving.span(which, 0), kinds.Dead.Percent(), kinds.Dead.Range(),
+		format.Plural(kinds.Dead.N, "solved draw"), s.Solving.span(which, 0), kinds.Dead.Percent(), kinds.Dead.Range(),
 		kinds.ThrownAway.Percent(), kinds.ThrownAway.Range(), kinds.CutOff.Percent())}, ok && claim != ""
 }
 
@@ -123,7 +124,7 @@ func (s *Strategy) DrawBlocks() []page.Block {
 	table := page.Table{Head: []string{"Pieces left", "Draws", "Solved", "Dead", "Thrown away", "Cut off"}}
 	for _, which := range strata {
 		if kinds, coverage := s.Draws.of(which), s.Solving.Draws.of(which); coverage.Arose > 0 {
-			table.Add(s.Solving.spanCell(which, 0), page.Count(coverage.Arose), fmt.Sprintf("%s\nof %s tried", page.Count(coverage.Solved), page.Count(coverage.Tried)),
+			table.Add(s.Solving.spanCell(which, 0), format.Count(coverage.Arose), fmt.Sprintf("%s\nof %s tried", format.Count(coverage.Solved), format.Count(coverage.Tried)),
 				kinds.Dead.Cell(), kinds.ThrownAway.Cell(), kinds.CutOff.Cell())
 		}
 	}

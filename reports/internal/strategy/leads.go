@@ -5,6 +5,7 @@ import (
 
 	"alquerque/game"
 	"alquerque/internal/chart"
+	"alquerque/internal/format"
 	"alquerque/internal/page"
 	"alquerque/internal/rng"
 	"alquerque/reports/internal/tally"
@@ -120,9 +121,9 @@ func (l Leads) finding() (page.Finding, bool) {
 			return page.Finding{}, false
 		}
 	}
-	evidence := fmt.Sprintf("The side that first got one ahead won %s of %s (%s) and drew %s.", one.Win.Percent(), page.Plural(one.Win.N, "game"), one.Win.Range(), one.Draw.Percent())
+	evidence := fmt.Sprintf("The side that first got one ahead won %s of %s (%s) and drew %s.", one.Win.Percent(), format.Plural(one.Win.N, "game"), one.Win.Range(), one.Draw.Percent())
 	if two.Win.Pairs >= tally.FewestPairs {
-		evidence += fmt.Sprintf(" Two ahead won %s of %s (%s).", two.Win.Percent(), page.Count(two.Win.N), two.Win.Range())
+		evidence += fmt.Sprintf(" Two ahead won %s of %s (%s).", two.Win.Percent(), format.Count(two.Win.N), two.Win.Range())
 	}
 	return page.Finding{Claim: claim, Evidence: evidence, Section: leadsTitle}, one.Win.Pairs >= tally.FewestPairs
 }
@@ -145,9 +146,9 @@ func (l Leads) section() page.Section {
 		}
 		solved := tally.Nothing
 		if m.Tried > 0 {
-			solved = fmt.Sprintf("%s\nof %s tried", page.Count(m.Proved.Win.N), page.Count(m.Tried))
+			solved = fmt.Sprintf("%s\nof %s tried", format.Count(m.Proved.Win.N), format.Count(m.Tried))
 		}
-		tables[i].Add(fmt.Sprintf("%d\u00a0v\u00a0%d", m.More, m.Fewer), page.Count(m.InPlay.Win.N), m.InPlay.Win.Cell(), m.InPlay.Draw.Cell(), solved, m.Proved.Win.Cell(), m.Proved.Draw.Cell())
+		tables[i].Add(fmt.Sprintf("%d\u00a0v\u00a0%d", m.More, m.Fewer), format.Count(m.InPlay.Win.N), m.InPlay.Win.Cell(), m.InPlay.Draw.Cell(), solved, m.Proved.Win.Cell(), m.Proved.Draw.Cell())
 	}
 	section.Add(append(leadFigure("in play", inPlay), leadFigure("in theory", inTheory)...))
 	var rest []page.Block

@@ -8,6 +8,7 @@ import (
 
 	"alquerque/datasets"
 	"alquerque/game"
+	"alquerque/internal/format"
 	"alquerque/internal/page"
 	"alquerque/selfplay/analysis"
 	"alquerque/solver"
@@ -110,7 +111,7 @@ func (c *lessonCollector) annotate(s stage, tables *solver.Tables) (lessons []Le
 		p := candidates.best(tables)
 		g, ply := p.game, max(1, p.ply)
 		point = strings.NewReplacer(
-			"MOVE", page.Notation(g.Start, ply-1, g.Moves[ply-1:ply]), "WINNER", capital(g.Result.String()), "PIECES", page.Plural(p.size, "piece"),
+			"MOVE", format.Notation(g.Start, ply-1, g.Moves[ply-1:ply]), "WINNER", capital(g.Result.String()), "PIECES", format.Plural(p.size, "piece"),
 		).Replace(point)
 		lessons = append(lessons, Lesson{title, point, g.ID, g.Black, g.White, p.ply, g.Start, g.Moves, analysis.Heading(g), analysis.Game{}})
 	}

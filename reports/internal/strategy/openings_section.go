@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"alquerque/internal/format"
 	"alquerque/internal/page"
 	"alquerque/reports/internal/tally"
 	"alquerque/solver"
@@ -23,7 +24,7 @@ func (o *Openings) traps() []*Line {
 }
 
 func (o *Openings) describe(l *Line) string {
-	return page.Notation(o.Start, 0, append(slices.Clip(l.path), l.Moves[0]))
+	return format.Notation(o.Start, 0, append(slices.Clip(l.path), l.Moves[0]))
 }
 
 func (o *Openings) finding() (page.Finding, bool) {
@@ -34,7 +35,7 @@ func (o *Openings) finding() (page.Finding, bool) {
 	trap := traps[0]
 	return page.Finding{Claim: "An opening can score well and still lose.", Section: openingsTitle, Evidence: fmt.Sprintf(
 		"After %s, %s scored %s in %s (%s), but is proved lost.",
-		o.describe(trap), capital(trap.before.Side().String()), trap.Score.Percent(), page.Plural(trap.Score.N, "game"), trap.Score.Range()),
+		o.describe(trap), capital(trap.before.Side().String()), trap.Score.Percent(), format.Plural(trap.Score.N, "game"), trap.Score.Range()),
 	}, trap.Score.Pairs >= tally.FewestPairs && trap.Score.Low >= 0.45
 }
 
@@ -52,7 +53,7 @@ func (o *Openings) section(games int) page.Section {
 		section.Add(page.Note(fmt.Sprintf("The opening book set %.0f%% of these moves, so their frequency is the book's and not the players' choice. A line's score also reflects the book's later moves.", 100*o.Given)))
 	}
 	if o.Games < games || o.Start != o.Start.Rules().Start() {
-		section.Add(page.Diagram{Position: o.Start, Caption: fmt.Sprintf("The commonest start position, in %s of %s. %s moves.", page.Count(o.Games), page.Plural(games, "game"), capital(o.Start.Side().String()))})
+		section.Add(page.Diagram{Position: o.Start, Caption: fmt.Sprintf("The commonest start position, in %s of %s. %s moves.", format.Count(o.Games), format.Plural(games, "game"), capital(o.Start.Side().String()))})
 	}
 	section.Add(page.Tree{Head: []string{"Line", "Games", "Score", "True value"}, Branches: o.branches(o.Lines, 0)})
 	if slices.ContainsFunc(o.all(), func(l *Line) bool { return l.Value == solver.Unknown }) {
@@ -69,8 +70,8 @@ func (o *Openings) branches(lines []*Line, depth int) (branches []page.Branch) {
 			value = l.Value.String()
 		}
 		b := page.Branch{
-			Label:    page.Notation(o.Start, l.Ply, l.Moves),
-			Cells:    []string{page.Count(l.Score.N) + "\n" + page.Percent(float64(l.Score.N)/float64(o.Games)), l.Score.Cell(), value},
+			Label:    format.Notation(o.Start, l.Ply, l.Moves),
+			Cells:    []string{format.Count(l.Score.N) + "\n" + format.Percent(float64(l.Score.N)/float64(o.Games)), l.Score.Cell(), value},
 			Branches: o.branches(l.Lines, depth+1),
 		}
 		if l.Trap {
@@ -91,7 +92,7 @@ func (o *Openings) diagrams() []page.Block {
 	}
 	var row page.Row
 	for _, l := range lines[:min(len(lines), most)] {
-		caption := fmt.Sprintf("%s scored %s for %s in %s", o.describe(l), l.Score.Percent(), capital(l.before.Side().String()), page.Plural(l.Score.N, "game"))
+		caption := fmt.Sprintf("%s scored %s for %s in %s", o.describe(l), l.Score.Percent(), capital(l.before.Side().String()), format.Plural(l.Score.N, "game"))
 		if l.Value != solver.Unknown {
 			caption += fmt.Sprintf(". It is a proved %v", l.Value)
 		}

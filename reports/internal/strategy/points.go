@@ -5,6 +5,7 @@ import (
 
 	"alquerque/game"
 	"alquerque/internal/chart"
+	"alquerque/internal/format"
 	"alquerque/internal/page"
 	"alquerque/reports/internal/tally"
 )
@@ -107,14 +108,14 @@ func (p Points) section() page.Section {
 	var sample tally.Estimate
 	for at := range game.Board.All() {
 		if e, ok := p.Worth[at.String()]; ok {
-			spot := chart.Spot{Value: e.Value, Label: page.Signed(100*e.Value, 1)}
+			spot := chart.Spot{Value: e.Value, Label: format.Signed(100*e.Value, 1)}
 			if e.Low <= 0 && 0 <= e.High {
-				spot = chart.Spot{Label: "(" + page.Signed(100*e.Value, 1) + ")"}
+				spot = chart.Spot{Label: "(" + format.Signed(100*e.Value, 1) + ")"}
 			}
 			worth.Spots[at], sample = spot, e
 		}
 		if share, ok := p.Captures[at.String()]; ok {
-			captures.Spots[at] = chart.Spot{Value: -share, Label: page.Percent(share)}
+			captures.Spots[at] = chart.Spot{Value: -share, Label: format.Percent(share)}
 		}
 	}
 	section := page.Section{Title: pointsTitle}
@@ -122,7 +123,7 @@ func (p Points) section() page.Section {
 	if sample.N > 0 {
 		figures = append(figures, page.Figure{Name: "point-worth", Chart: worth, Caption: fmt.Sprintf(
 			"Against a piece on an average point, with the same material: an association, from %s. Mirror images share a figure. Those in brackets may be zero.",
-			page.Plural(sample.N, "position"))})
+			format.Plural(sample.N, "position"))})
 	}
 	if len(captures.Spots) > 0 {
 		figures = append(figures, page.Figure{Name: "captures", Chart: captures, Caption: "Seen from the side that loses the piece. No line passes over a corner, so a piece there is safe."})

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"alquerque/game"
+	"alquerque/internal/format"
 	"alquerque/internal/page"
 	"alquerque/reports/internal/tally"
 )
@@ -71,7 +72,7 @@ func (s Sacrifices) finding() (page.Finding, bool) {
 	}
 	return page.Finding{Claim: claim, Section: adviceTitle, Evidence: fmt.Sprintf(
 		"Of %s that left a piece to be taken, %s (%s) were followed at once by a capture of two or more. That accounts for %s of all such chains (%s).",
-		page.Plural(s.Chain.N, "step"), s.Chain.Percent(), s.Chain.Range(), s.ChainsSetUp.Percent(), s.ChainsSetUp.Range()),
+		format.Plural(s.Chain.N, "step"), s.Chain.Percent(), s.Chain.Range(), s.ChainsSetUp.Percent(), s.ChainsSetUp.Range()),
 	}, s.ChainsSetUp.Pairs >= tally.FewestPairs && s.Chain.Pairs >= tally.FewestPairs && s.Chain.Value > 0
 }
 
@@ -81,7 +82,7 @@ func (s Sacrifices) blocks(solving Solving) []page.Block {
 		return blocks
 	}
 	play := page.Table{Caption: "In play: material once the captures stop", Head: []string{"", "Steps", "Gained", "Level", "Lost"}}
-	play.Add("Sacrifices", page.Count(s.Chain.N), s.Exchange.Win.Cell(), s.Exchange.Draw.Cell(), s.Exchange.Loss.Cell())
+	play.Add("Sacrifices", format.Count(s.Chain.N), s.Exchange.Win.Cell(), s.Exchange.Draw.Cell(), s.Exchange.Loss.Cell())
 	return append(blocks,
 		page.Text("Captures are compulsory, so a piece left to be taken drags an enemy to a point of your choosing. Every such step counts here as a sacrifice, whether it was a plan, an oversight or forced."),
 		cmp.Or(s.Proved.Beyond.For, s.Proved.Tables.For).beside(append(page.Group{play}, stepTable(s.Proved, "sacrifices", "other steps", solving)...)))

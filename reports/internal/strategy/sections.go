@@ -5,6 +5,7 @@ import (
 	"math"
 	"strings"
 
+	"alquerque/internal/format"
 	"alquerque/internal/page"
 	"alquerque/reports/internal/tally"
 )
@@ -45,7 +46,7 @@ func (s *Strategy) Methods() []page.Block {
 	table := page.Table{Caption: "What the solving covered", Head: []string{"Cases", "Arose", "Tried", "Solved", "Share solved"}}
 	row := func(name string, c Coverage) {
 		if c.Arose > 0 {
-			table.Add(name, page.Count(c.Arose), page.Count(c.Tried), page.Count(c.Solved), page.Percent(float64(c.Solved)/float64(c.Arose)))
+			table.Add(name, format.Count(c.Arose), format.Count(c.Tried), format.Count(c.Solved), format.Percent(float64(c.Solved)/float64(c.Arose)))
 		}
 	}
 	row("Opening lines", v.Openings)
@@ -61,7 +62,7 @@ func (s *Strategy) Methods() []page.Block {
 	}
 	return append([]page.Block{
 		page.Text(fmt.Sprintf("The strategy figures come from %s. A finding needs at least %d pairs of games, and a comparison must clear half as much again as its 95%% margin, because many are tried. They describe these players from these openings: others may do differently.",
-			page.Plural(s.Games, "game"), tally.FewestPairs)),
+			format.Plural(s.Games, "game"), tally.FewestPairs)),
 		page.Text(fmt.Sprintf("%s Proofs for larger ones had %g seconds, and took a random sample; a choice that came up again counts once. Cases that proved too hard are left out, and are probably closer than the rest, so no finding rests on a sample of which over a fifth was too hard.", tables, v.Seconds)),
 	}, unlessEmpty(table)...)
 }
@@ -114,7 +115,7 @@ func signedCell(e tally.Estimate) string {
 	if e.N == 0 {
 		return tally.Nothing
 	}
-	return fmt.Sprintf("%s\n%s to %s", page.Signed(100*e.Value, 1), page.Signed(100*e.Low, 1), page.Signed(100*e.High, 1))
+	return fmt.Sprintf("%s\n%s to %s", format.Signed(100*e.Value, 1), format.Signed(100*e.Low, 1), format.Signed(100*e.High, 1))
 }
 
 // unsignedRange writes the size of a difference whose interval excludes zero.

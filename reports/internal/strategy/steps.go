@@ -2,6 +2,7 @@ package strategy
 
 import (
 	"alquerque/game"
+	"alquerque/internal/format"
 	"alquerque/internal/page"
 	"alquerque/reports/internal/tally"
 )
@@ -95,7 +96,7 @@ func stepTable(tests Strata[StepTest], kind, others string, solving Solving) []p
 	table := page.Table{Caption: "By proof: steps that are mistakes", Head: []string{"Pieces", "Choices", capital(kind), capital(others)}}
 	for _, which := range strata {
 		if test := tests.of(which); test.Kind.N >= fewestShown {
-			table.Add(solving.spanCell(which, solving.MostPieces), page.Count(test.Kind.N), test.Kind.Cell(), test.Others.Cell())
+			table.Add(solving.spanCell(which, solving.MostPieces), format.Count(test.Kind.N), test.Kind.Cell(), test.Others.Cell())
 		}
 	}
 	return unlessEmpty(table)

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"alquerque/internal/chart"
+	"alquerque/internal/format"
 	"alquerque/internal/page"
 	"alquerque/reports/internal/tally"
 )
@@ -23,7 +24,7 @@ func Compare(all []Named) []page.Block {
 	var records []tally.Record
 	var playerScores chart.Dots
 	for _, s := range all {
-		games.Add(s.Name, fmt.Sprint(s.QuietLimit), page.Count(s.Games), s.Black.Win.Cell(), s.Black.Draw.Cell(), s.Black.Loss.Cell(), s.Lengths.Mean.NumberCell())
+		games.Add(s.Name, fmt.Sprint(s.QuietLimit), format.Count(s.Games), s.Black.Win.Cell(), s.Black.Draw.Cell(), s.Black.Loss.Cell(), s.Lengths.Mean.NumberCell())
 		names, records = append(names, s.Name), append(records, s.Black)
 		for _, p := range s.Players[:min(len(s.Players), mostPlayers)] {
 			scores.Add(recordCells(p.Name+"\n"+s.Name, p.Overall)...)

@@ -3,6 +3,7 @@ package summary
 import (
 	"fmt"
 
+	"alquerque/internal/format"
 	"alquerque/internal/page"
 	"alquerque/reports/internal/tally"
 )
@@ -12,7 +13,7 @@ func (s Summary) findings() (findings page.Findings) {
 	add := func(claim string, score tally.Estimate) {
 		if score.ClearSign(0.5) > 0 {
 			findings = append(findings, page.Finding{Claim: claim,
-				Evidence: fmt.Sprintf("It scored %s (%s) in %s.", score.Percent(), score.Range(), page.Plural(score.N, "game"))})
+				Evidence: fmt.Sprintf("It scored %s (%s) in %s.", score.Percent(), score.Range(), format.Plural(score.N, "game"))})
 		}
 	}
 	add("Black did better than White from these openings.", s.Black.Score)

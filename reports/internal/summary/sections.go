@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"alquerque/internal/chart"
+	"alquerque/internal/format"
 	"alquerque/internal/page"
 	"alquerque/reports/internal/tally"
 )
@@ -19,7 +20,7 @@ func (s Summary) Facts() page.Facts {
 		return page.Fact{Label: label, Value: e.Percent(), Detail: e.Range()}
 	}
 	return page.Facts{
-		{Label: "Games", Value: page.Count(s.Games), Detail: page.Count(s.Distinct) + " distinct"},
+		{Label: "Games", Value: format.Count(s.Games), Detail: format.Count(s.Distinct) + " distinct"},
 		share("Black wins", s.Black.Win), share("Draws", s.Black.Draw), share("White wins", s.Black.Loss),
 	}
 }
@@ -28,13 +29,13 @@ func (s Summary) Facts() page.Facts {
 func (s Summary) Warnings() (warnings []string) {
 	if s.Distinct < s.Games*4/5 {
 		warnings = append(warnings, fmt.Sprintf("Only %s of the %s are distinct. A pair of games that repeats another is no new evidence, and does not narrow the intervals.",
-			page.Count(s.Distinct), page.Plural(s.Games, "game")))
+			format.Count(s.Distinct), format.Plural(s.Games, "game")))
 	}
 	if s.Unfinished > 0 {
-		warnings = append(warnings, fmt.Sprintf("Shares and lengths leave out %s.", page.Plural(s.Unfinished, "unfinished game")))
+		warnings = append(warnings, fmt.Sprintf("Shares and lengths leave out %s.", format.Plural(s.Unfinished, "unfinished game")))
 	}
 	if s.Forfeits > 0 {
-		warnings = append(warnings, fmt.Sprintf("The results include %s lost by forfeit, which the strategy figures leave out.", page.Plural(s.Forfeits, "game")))
+		warnings = append(warnings, fmt.Sprintf("The results include %s lost by forfeit, which the strategy figures leave out.", format.Plural(s.Forfeits, "game")))
 	}
 	return warnings
 }
@@ -75,13 +76,13 @@ func (s Summary) Results() page.Section {
 	section.Add(page.Row{figure("player", players), figure("colour", colours)}, table(slices.Concat(players, colours)),
 		page.Details{Summary: "Each player with each colour", Blocks: []page.Block{table(detailed)}})
 	if len(s.Players) > mostCharted {
-		section.Add(page.Note(fmt.Sprintf("Of %s, the plot shows the %d busiest and the tables up to %d.", page.Plural(len(s.Players), "player"), mostCharted, mostListed)))
+		section.Add(page.Note(fmt.Sprintf("Of %s, the plot shows the %d busiest and the tables up to %d.", format.Plural(len(s.Players), "player"), mostCharted, mostListed)))
 	}
 	return section
 }
 
 func recordCells(name string, r tally.Record) []string {
-	return []string{name, page.Count(r.Score.N), r.Win.Cell(), r.Draw.Cell(), r.Loss.Cell(), r.Score.Cell()}
+	return []string{name, format.Count(r.Score.N), r.Win.Cell(), r.Draw.Cell(), r.Loss.Cell(), r.Score.Cell()}
 }
 
 // RecordChart draws wins, draws and losses as stacked bars. The wins' interval
@@ -108,7 +109,7 @@ func (s Summary) Course() page.Section {
 	lengths := page.Table{Caption: "Length in plies", Head: []string{"Result", "Games", "Shortest", "Median", "Longest"}}
 	for _, r := range games.byResult() {
 		if n := sum(r.counts); n > 0 {
-			lengths.Add(r.name, page.Count(n), fmt.Sprint(quantile(0.5/float64(n), r.counts)), fmt.Sprint(quantile(0.5, r.counts)), fmt.Sprint(quantile(1, r.counts)))
+			lengths.Add(r.name, format.Count(n), fmt.Sprint(quantile(0.5/float64(n), r.counts)), fmt.Sprint(quantile(0.5, r.counts)), fmt.Sprint(quantile(1, r.counts)))
 		}
 	}
 	endings := page.Table{Head: []string{"Ending", "Games", "Share"}}
@@ -116,7 +117,7 @@ func (s Summary) Course() page.Section {
 	var shares []float64
 	intervals := chart.Dots{Colour: chart.Ink}
 	for i, e := range s.Endings {
-		endings.Add(e.text(), page.Count(e.Share.Hits()), e.Share.Cell())
+		endings.Add(e.text(), format.Count(e.Share.Hits()), e.Share.Cell())
 		names, shares = append(names, e.text()), append(shares, e.Share.Value)
 		intervals.Points = append(intervals.Points, e.Share.At(float64(i)))
 	}
@@ -165,7 +166,7 @@ func (s Summary) QuietRule() page.Section {
 	q := s.Quiet
 	section := page.Section{Title: QuietTitle(s.QuietLimit)}
 	section.Add(page.Text(fmt.Sprintf("A game is drawn after %s in a row without a capture, both sides' counted together. That ended %s of %s: %s (%s).",
-		page.Plural(s.QuietLimit, "step"), page.Count(q.Drawn.Hits()), page.Plural(q.Drawn.N, "game"), q.Drawn.Percent(), q.Drawn.Range())))
+		format.Plural(s.QuietLimit, "step"), format.Count(q.Drawn.Hits()), format.Plural(q.Drawn.N, "game"), q.Drawn.Percent(), q.Drawn.Range())))
 	reached, cut := chart.Line{Name: "Of all games"}, chart.Line{Name: "Of the games that were won", Dashed: true, Colour: chart.Vermilion}
 	table := page.Table{Caption: "Under a shorter limit", Head: []string{"Limit (steps)", "Games drawn", "Wins cut off"}}
 	for _, l := range q.Limits {

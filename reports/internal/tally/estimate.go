@@ -5,7 +5,7 @@ import (
 	"math"
 
 	"alquerque/internal/chart"
-	"alquerque/internal/page"
+	"alquerque/internal/format"
 )
 
 // Estimate is a figure with its interval and its sample size.
@@ -45,7 +45,7 @@ func (e Estimate) Percent() string {
 	if e.N == 0 {
 		return Nothing
 	}
-	return page.Percent(e.Value)
+	return format.Percent(e.Value)
 }
 
 // Range writes a share's interval, rounded outward: "41.2–47.9%".

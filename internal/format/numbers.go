@@ -1,4 +1,5 @@
-package page
+// Package format writes numbers, moves and tables for people to read.
+package format
 
 import (
 	"fmt"

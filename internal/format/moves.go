@@ -1,0 +1,32 @@
+package format
+
+import (
+	"fmt"
+	"strings"
+
+	"alquerque/game"
+)
+
+// Side returns "Black" or "White".
+func Side(side game.Side) string { return [...]string{"Black", "White"}[side] }
+
+// MoveNumber returns "7." for Black's seventh move and "7..." for White's, in a
+// game that began at start. Plies count from zero.
+func MoveNumber(start game.Position, ply int) string {
+	ply += int(start.Side())
+	return fmt.Sprint(ply/2+1, [...]string{".", "..."}[ply%2])
+}
+
+// Notation numbers the moves of a game that began at start, from a ply on:
+// "1... c4xc2 2. c1xc3".
+func Notation(start game.Position, from int, moves []game.Move) string {
+	var words []string
+	for i, m := range moves {
+		word := m.String()
+		if i == 0 || (from+i+int(start.Side()))%2 == 0 {
+			word = MoveNumber(start, from+i) + " " + word
+		}
+		words = append(words, word)
+	}
+	return strings.Join(words, " ")
+}
