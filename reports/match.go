@@ -8,10 +8,9 @@ import (
 	"alquerque/eval"
 	"alquerque/game"
 	"alquerque/internal/atomicfile"
-	"alquerque/internal/chart"
 	"alquerque/internal/format"
-	"alquerque/internal/matchtext"
-	"alquerque/internal/page"
+	"alquerque/reports/internal/chart"
+	"alquerque/reports/internal/page"
 	"alquerque/selfplay"
 	"alquerque/selfplay/analysis"
 	"alquerque/stats"
@@ -31,7 +30,7 @@ func WriteMatch(dir string, r *selfplay.MatchResult) error {
 	if err := page.Write(dir, p, numbers); err != nil {
 		return err
 	}
-	return atomicfile.Write(filepath.Join(dir, "summary.md"), []byte(matchtext.Markdown(r)))
+	return atomicfile.Write(filepath.Join(dir, "summary.md"), []byte(matchMarkdown(r)))
 }
 
 func matchSection(title string, r *selfplay.MatchResult) page.Section {
@@ -42,10 +41,8 @@ func matchSection(title string, r *selfplay.MatchResult) page.Section {
 	if r.SPRT != nil {
 		figures = append(page.Row{llrFigure(r)}, figures...)
 	}
-	table := page.Table{Head: []string{"Figure", "Value"}, TextColumns: 2}
-	for _, row := range matchtext.Match(r) {
-		table.Add(row.Label, row.Text)
-	}
+	table := page.Table(matchTable(r))
+	table.Head = []string{"Figure", "Value"}
 	section.Add(figures, page.Details{Summary: "All figures", Blocks: []page.Block{table}})
 	return section
 }
@@ -63,7 +60,7 @@ func matchFacts(r *selfplay.MatchResult) (facts page.Facts) {
 		page.Fact{Label: "Games", Value: format.Count(r.Games), Detail: "from " + format.Plural(r.Openings, "opening")})
 	if r.Caveat == "" {
 		facts = append(facts, page.Fact{Label: "Normalized Elo", Value: format.Signed(r.NormalizedElo, 1),
-			Detail: fmt.Sprintf("± %.1f; LOS %s", r.NormalizedEloError, matchtext.LOS(r.Estimate))})
+			Detail: fmt.Sprintf("± %.1f; LOS %s", r.NormalizedEloError, losText(r.Estimate))})
 	}
 	return facts
 }

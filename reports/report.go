@@ -12,7 +12,7 @@ import (
 
 	"alquerque/datasets"
 	"alquerque/eval/fit"
-	"alquerque/internal/page"
+	"alquerque/reports/internal/page"
 	"alquerque/selfplay"
 	"alquerque/solver"
 )
@@ -98,3 +98,7 @@ func checkReportable(set datasets.Set) error {
 	}
 	return nil
 }
+
+// CheckFolder returns the error with which [Write] would refuse dir: one that is
+// neither missing, nor empty, nor an earlier report. Call it before long work, to fail early.
+func CheckFolder(dir string) error { return page.CheckFolder(dir, reportKind) }

@@ -7,10 +7,10 @@ import (
 
 	"alquerque/eval"
 	"alquerque/eval/fit"
-	"alquerque/internal/chart"
 	"alquerque/internal/format"
-	"alquerque/internal/page"
 	"alquerque/internal/textfile"
+	"alquerque/reports/internal/chart"
+	"alquerque/reports/internal/page"
 	"alquerque/selfplay"
 )
 

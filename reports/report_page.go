@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"alquerque/internal/format"
-	"alquerque/internal/page"
+	"alquerque/reports/internal/page"
 	"alquerque/reports/internal/strategy"
 	"alquerque/reports/internal/summary"
 )

@@ -15,7 +15,7 @@ import (
 
 	"alquerque/datasets"
 	"alquerque/game"
-	"alquerque/internal/page"
+	"alquerque/reports/internal/page"
 	"alquerque/reports/internal/summary"
 	"alquerque/reports/internal/tally"
 	"alquerque/selfplay"

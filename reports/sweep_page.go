@@ -9,9 +9,9 @@ import (
 	"strings"
 	"time"
 
-	"alquerque/internal/chart"
 	"alquerque/internal/format"
-	"alquerque/internal/page"
+	"alquerque/reports/internal/chart"
+	"alquerque/reports/internal/page"
 	"alquerque/reports/internal/tally"
 )
 

@@ -3,11 +3,14 @@ package reports
 import (
 	"cmp"
 	"fmt"
+	"io"
+	"math"
+	"strconv"
+	"strings"
 
-	"alquerque/internal/chart"
 	"alquerque/internal/format"
-	"alquerque/internal/matchtext"
-	"alquerque/internal/page"
+	"alquerque/reports/internal/chart"
+	"alquerque/reports/internal/page"
 	"alquerque/selfplay"
 )
 
@@ -16,11 +19,11 @@ import (
 func WriteTournament(dir string, r *selfplay.TournamentResult) error {
 	ratings := page.Section{Title: "Ratings"}
 	ratings.Warn(r.Warnings)
-	ratings.Add(ratingsFigure(r), contestTable(matchtext.Standings(r), 2))
-	for _, note := range matchtext.RatingNotes(r) {
+	ratings.Add(ratingsFigure(r), page.Table(standingsTable(r)))
+	for _, note := range ratingNotes(r) {
 		ratings.Add(page.Text(note))
 	}
-	crosstable := contestTable(matchtext.Crosstable(r), 2)
+	crosstable := page.Table(crossTable(r))
 	for i, row := range r.Crosstable {
 		for j, games := range row {
 			if games.Total() > 0 {
@@ -43,10 +46,6 @@ func WriteTournament(dir string, r *selfplay.TournamentResult) error {
 	}{page.HeaderOf(p.Kind), r})
 }
 
-func contestTable(rows [][]string, textColumns int) page.Table {
-	return page.Table{Head: rows[0], Rows: rows[1:], TextColumns: textColumns}
-}
-
 func ratingsFigure(r *selfplay.TournamentResult) page.Figure {
 	var names []string
 	var dots chart.Dots
@@ -62,4 +61,61 @@ func ratingsFigure(r *selfplay.TournamentResult) page.Figure {
 			Layers: []chart.Layer{chart.Rule{Colour: chart.Grey}, dots},
 		},
 	}
+}
+
+// PrintTournament writes the standings and the cross-table as plain text.
+func PrintTournament(w io.Writer, r *selfplay.TournamentResult) error {
+	return printText(w, fmt.Sprintf("%v\n%v\n%s\n", standingsTable(r), crossTable(r), strings.Join(ratingNotes(r), "\n")))
+}
+
+// standingsTable lists a tournament's bots, the best first.
+func standingsTable(r *selfplay.TournamentResult) format.Table {
+	table := format.Table{TextColumns: 2, Head: []string{"#", "bot", "Elo", "95%", "games", "score", "won", "drawn", "lost"}}
+	for i, p := range r.Players {
+		interval := fmt.Sprintf("± %.0f", p.EloError)
+		if p.Name == r.Anchor {
+			interval = "anchor"
+		}
+		table.Add(
+			strconv.Itoa(i+1), p.Name, wholeElo(p.Elo), interval, fmt.Sprint(p.Games.Total()),
+			fmt.Sprintf("%.1f%%", 100*p.Games.Score()), fmt.Sprint(p.Games[2]), fmt.Sprint(p.Games[1]), fmt.Sprint(p.Games[0]),
+		)
+	}
+	return table
+}
+
+func wholeElo(elo float64) string {
+	if math.Abs(elo) < 0.5 {
+		return "0"
+	}
+	return fmt.Sprintf("%+.0f", elo)
+}
+
+// crossTable gives the score of each row's bot against each column's.
+func crossTable(r *selfplay.TournamentResult) format.Table {
+	table := format.Table{TextColumns: 2, Head: []string{"#", "score against"}}
+	for i, p := range r.Players {
+		table.Head = append(table.Head, "#"+strconv.Itoa(i+1))
+		cells := []string{strconv.Itoa(i + 1), p.Name}
+		for _, games := range r.Crosstable[i] {
+			cell := "-"
+			if games.Total() > 0 {
+				cell = fmt.Sprintf("%.1f%%", 100*games.Score())
+			}
+			cells = append(cells, cell)
+		}
+		table.Add(cells...)
+	}
+	return table
+}
+
+// ratingNotes gives the colour advantage and the remarks on bots, as sentences.
+func ratingNotes(r *selfplay.TournamentResult) []string {
+	notes := []string{fmt.Sprintf("Playing Black is worth %s ± %.0f Elo on these openings.", wholeElo(r.BlackAdvantage), r.BlackAdvantageError)}
+	for _, p := range r.Players {
+		if p.Remark != "" {
+			notes = append(notes, fmt.Sprintf("%s: %s.", p.Name, p.Remark))
+		}
+	}
+	return notes
 }

@@ -2,11 +2,12 @@ package reports
 
 import (
 	"fmt"
+	"io"
+	"strconv"
 
-	"alquerque/internal/chart"
 	"alquerque/internal/format"
-	"alquerque/internal/matchtext"
-	"alquerque/internal/page"
+	"alquerque/reports/internal/chart"
+	"alquerque/reports/internal/page"
 	"alquerque/selfplay/spsa"
 )
 
@@ -15,7 +16,7 @@ import (
 func WriteTune(dir string, r *spsa.Result) error {
 	values := page.Section{Title: "Parameters"}
 	values.Warn(r.Warnings)
-	values.Add(contestTable(matchtext.Parameters(r), 1), page.Code(r.Tuned.String()))
+	values.Add(page.Table(parametersTable(r)), page.Code(r.Tuned.String()))
 	var paths page.Row
 	for i := range r.Parameters {
 		paths = append(paths, parameterFigure(r, i))
@@ -41,4 +42,21 @@ func parameterFigure(r *spsa.Result, index int) page.Figure {
 		Title: parameter.Name, X: chart.Axis{Label: "Games", Scale: chart.Whole}, Y: chart.Axis{Label: "Value", Min: parameter.Min, Max: parameter.Max},
 		Layers: []chart.Layer{chart.Rule{Name: "start", Colour: chart.Grey, At: parameter.Start}, path},
 	}}
+}
+
+// PrintTune writes the tuned values, their test and the tuned bot as plain text.
+func PrintTune(w io.Writer, r *spsa.Result) error {
+	test := matchTable(r.Test)
+	test.Add("tuned bot", r.Tuned.String())
+	return printText(w, fmt.Sprintf("%v\n%v", parametersTable(r), test))
+}
+
+// parametersTable lists what a tuning run changed.
+func parametersTable(r *spsa.Result) format.Table {
+	number := func(x float64) string { return strconv.FormatFloat(x, 'f', -1, 64) }
+	table := format.Table{TextColumns: 1, Head: []string{"parameter", "start", "tuned", "range", "step"}}
+	for i, p := range r.Parameters {
+		table.Add(p.Name, number(p.Start), number(r.Values[i]), number(p.Min)+" to "+number(p.Max), fmt.Sprintf("%.4g", p.Step))
+	}
+	return table
 }

@@ -16,8 +16,7 @@ import (
 	"alquerque/eval"
 	"alquerque/game"
 	"alquerque/internal/atomicfile"
-	"alquerque/internal/format"
-	"alquerque/internal/page"
+	"alquerque/reports"
 	"alquerque/selfplay/analysis"
 )
 
@@ -125,18 +124,17 @@ func (f *analyzeFlags) check(g *datasets.Game) error {
 }
 
 func (f *analyzeFlags) showPosition(ctx context.Context, found analysis.Position) error {
-	if err := f.writePage(ctx, found.Page()); err != nil {
+	if err := f.writePage(ctx, func() error { return reports.WritePositionAnalysis(f.html, found) }); err != nil {
 		return err
 	}
 	if f.asJSON {
 		return printJSON(found)
 	}
-	fmt.Printf("%s\n%v\n%s\n", analysis.Draw(found.Position), found.Position, found.Headline())
-	return printAnalysisTable(found.Table())
+	return reports.PrintPositionAnalysis(os.Stdout, found)
 }
 
 func (f *analyzeFlags) showGame(ctx context.Context, g *datasets.Game, found analysis.Game) error {
-	if err := f.writePage(ctx, found.Page(g)); err != nil {
+	if err := f.writePage(ctx, func() error { return reports.WriteGameAnalysis(f.html, g, found) }); err != nil {
 		return err
 	}
 	if f.pdn != "" {
@@ -156,34 +154,13 @@ func (f *analyzeFlags) showGame(ctx context.Context, g *datasets.Game, found ana
 			analysis.Game
 		}{g.Black, g.White, g.Result, found})
 	}
-	fmt.Println(format.Printable(analysis.Heading(g)))
-	if err := printAnalysisTable(found.Table()); err != nil {
-		return err
-	}
-	shown, caption := g.Final(), "The last position"
-	if found.Turn >= 0 {
-		shown, caption = g.After(found.Turn), "Before that move"
-	}
-	fmt.Printf("\n%s\n%s: %v\n\n%s", found.Verdict, caption, shown, analysis.Draw(shown))
-	return nil
+	return reports.PrintGameAnalysis(os.Stdout, g, found)
 }
 
 // writePage writes nothing for an analysis that was interrupted.
-func (f *analyzeFlags) writePage(ctx context.Context, p page.Page) error {
+func (f *analyzeFlags) writePage(ctx context.Context, write func() error) error {
 	if ctx.Err() != nil || f.html == "" {
 		return ctx.Err()
 	}
-	html, err := p.HTML()
-	if err != nil {
-		return err
-	}
-	return atomicfile.Write(f.html, html)
-}
-
-func printAnalysisTable(t page.Table) error {
-	if len(t.Rows) == 0 {
-		return nil
-	}
-	fmt.Println()
-	return printCells(append([][]string{t.Head}, t.Rows...))
+	return write()
 }

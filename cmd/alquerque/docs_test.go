@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"alquerque/internal/page"
+	"alquerque/internal/format"
 	"alquerque/internal/testkit"
 )
 
@@ -57,7 +57,7 @@ func TestManualHasNoDeadLinks(t *testing.T) {
 			_, err := os.Stat(target)
 			found := link[2] == ""
 			for _, heading := range headings.FindAllStringSubmatch(pages[target], -1) {
-				found = found || page.Anchor(heading[1]) == link[2]
+				found = found || format.Anchor(heading[1]) == link[2]
 			}
 			if err != nil || !found {
 				t.Errorf("%s: %s leads nowhere", path, link[0])

@@ -5,15 +5,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"alquerque/datasets"
 	"alquerque/game"
-	"alquerque/internal/format"
-	"alquerque/internal/page"
+	"alquerque/reports"
 	"alquerque/selfplay/grade"
 )
 
@@ -61,7 +60,7 @@ func (f *gradeFlags) run(ctx context.Context, dirs []string) error {
 		err = fmt.Errorf("%s holds no games", dirs[0])
 	}
 	if err == nil && f.out != "" {
-		err = page.CheckFolder(f.out, grade.PageKind)
+		err = reports.CheckGradesFolder(f.out)
 	}
 	if err != nil {
 		return err
@@ -82,14 +81,18 @@ func (f *gradeFlags) run(ctx context.Context, dirs []string) error {
 		}
 	}
 	if f.out != "" {
-		if err := result.WritePage(f.out); err != nil {
+		if err := reports.WriteGrades(f.out, result); err != nil {
 			return err
 		}
 	}
 	if f.asJSON {
 		return printJSON(result)
 	}
-	return printGrades(result, f.out)
+	if err := reports.PrintGrades(os.Stdout, result); err != nil || f.out == "" {
+		return err
+	}
+	_, err = fmt.Printf("\nreport: %s\n", filepath.Join(f.out, "index.html"))
+	return err
 }
 
 func (f *gradeFlags) grade(ctx context.Context, set datasets.Set) (result *grade.Result, err error) {
@@ -113,26 +116,4 @@ func (f *gradeFlags) grade(ctx context.Context, set datasets.Set) (result *grade
 		notef("The values proved so far are saved in %s. The same command resumes.", f.cache)
 	}
 	return result, cmp.Or(closeErr, err)
-}
-
-func printGrades(result *grade.Result, out string) error {
-	table := newTable()
-	fmt.Fprintf(table, "%s.\n", result.Scope())
-	for _, b := range result.Bots {
-		fmt.Fprintf(table, "\n%s, %s\n", b.Name, format.Plural(b.Games, "game"))
-		for _, cells := range b.Table() {
-			fmt.Fprintf(table, "  %s\n", strings.Join(cells, "\t"))
-		}
-		fmt.Fprintf(table, "  %s\n", b.ConversionText())
-		if len(b.Worst) > 0 {
-			fmt.Fprintln(table, "  Worst mistakes:")
-		}
-		for _, m := range b.Worst {
-			fmt.Fprintf(table, "    %v\tgame %d\t%s\n", m.Position, m.Game, m.Text())
-		}
-	}
-	if out != "" {
-		fmt.Fprintf(table, "\nreport: %s\n", filepath.Join(out, page.IndexFile))
-	}
-	return table.Flush()
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"alquerque/reports"
 	"alquerque/selfplay/ladder"
 )
 
@@ -67,7 +68,7 @@ func (f *levelsFlags) run(ctx context.Context) (err error) {
 		return err
 	}
 	report := filepath.Join(f.out, "report")
-	if err := result.WritePage(report); err != nil {
+	if err := reports.WriteLadder(report, result); err != nil {
 		return err
 	}
 	if noteAll(result.Warnings); f.asJSON {

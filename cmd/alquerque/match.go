@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"os"
 	"path/filepath"
 
 	"github.com/spf13/cobra"
 
 	"alquerque/datasets"
-	"alquerque/internal/matchtext"
 	"alquerque/reports"
 	"alquerque/selfplay"
 )
@@ -70,11 +70,11 @@ func (f *matchFlags) run(ctx context.Context, args []string) error {
 	}
 	result, err := selfplay.Match(ctx, bots[0], bots[1], selfplay.MatchOptions{
 		Games: f.games, SPRT: test, Book: v.book, Rules: f.rules, Seed: f.seed, Clock: v.clock, Runner: v.runner, Dir: f.out,
-		Progress: func(r *selfplay.MatchResult) { bar.setWithStatus(r.Games, total, matchtext.Status(r)) },
+		Progress: func(r *selfplay.MatchResult) { bar.setWithStatus(r.Games, total, matchStatus(r)) },
 	})
 	if bar.finish(); err != nil {
 		if result != nil && result.Games > 0 {
-			notef("After %d games: %s", result.Games, matchtext.Status(result))
+			notef("After %d games: %s", result.Games, matchStatus(result))
 		}
 		noteResumable(ctx, f.out)
 		return err
@@ -83,16 +83,15 @@ func (f *matchFlags) run(ctx context.Context, args []string) error {
 	return cmp.Or(f.print(result), f.report(result), verdictStatus(result.Verdict))
 }
 
-func (f *matchFlags) print(result *selfplay.MatchResult) (err error) {
+func (f *matchFlags) print(result *selfplay.MatchResult) error {
 	defer noteAll(result.Warnings)
 	switch {
 	case f.asJSON:
 		return printJSON(result)
 	case f.asMarkdown:
-		_, err = fmt.Print(matchtext.Markdown(result))
-		return err
+		return reports.PrintMatchMarkdown(os.Stdout, result)
 	}
-	return printRows(matchtext.Match(result))
+	return reports.PrintMatch(os.Stdout, result)
 }
 
 func (f *matchFlags) report(result *selfplay.MatchResult) error {
@@ -120,4 +119,17 @@ func writePage(out string, write func(dir string) error) error {
 	}
 	notef("report: %s", filepath.Join(dir, "index.html"))
 	return nil
+}
+
+// matchStatus is a running match in a few words.
+func matchStatus(r *selfplay.MatchResult) string {
+	status := fmt.Sprintf("%+.0f Elo", r.Elo)
+	if r.Caveat == "" {
+		status = fmt.Sprintf("%+.0f ± %.0f Elo", r.Elo, r.EloError)
+	}
+	if r.SPRT != nil {
+		lower, upper := r.SPRT.Limits()
+		status += fmt.Sprintf(", LLR %.2f (%.2f, %.2f)", *r.LLR, lower, upper)
+	}
+	return status
 }

@@ -2,10 +2,11 @@ package main
 
 import (
 	"fmt"
+	"os"
 
 	"github.com/spf13/cobra"
 
-	"alquerque/internal/matchtext"
+	"alquerque/reports"
 	"alquerque/stats"
 )
 
@@ -73,15 +74,13 @@ func (f *statsFlags) run() error {
 	case stats.Games:
 		figures.Cells, figures.N0, figures.N1, figures.N2 = len(c), c[0], c[1], c[2]
 	}
-	rows := append([]matchtext.Row{matchtext.Counts(counts)}, matchtext.Estimate(figures.Estimate)...)
 	if test != nil {
 		figures.testFigures = judge(*test, counts)
-		rows = append(rows, matchtext.Test(*test, figures.Verdict, figures.LLR)...)
 	}
 	if f.asJSON {
 		return printJSON(figures)
 	}
-	return printRows(rows)
+	return reports.PrintCounts(os.Stdout, counts, test)
 }
 
 func judge(test stats.SPRT, counts stats.Counts) *testFigures {

@@ -11,7 +11,6 @@ import (
 	"alquerque/game"
 	"alquerque/internal/format"
 	"alquerque/selfplay/bot"
-	"alquerque/selfplay/grade"
 	"alquerque/selfplay/suite"
 )
 
@@ -194,7 +193,7 @@ func (f *suiteRunFlags) report(problems *suite.Suite, result, before *suite.Resu
 func printSuiteReport(r suiteReport) error {
 	const mostListed = 10
 	table := newTable()
-	fmt.Fprintf(table, "%s: %d of %d right, %s\n", r.Bot.Name, r.Right, r.Positions, grade.ShareText(r.Share))
+	fmt.Fprintf(table, "%s: %d of %d right, %s\n", r.Bot.Name, r.Right, r.Positions, format.PercentInterval(r.Share.Value, r.Share.Low, r.Share.High))
 	for _, group := range r.Groups {
 		fmt.Fprintf(table, "  %s\t%d of %d\t%s\n", group.Group, group.Right, group.Positions, format.Percent(group.Share.Value))
 	}

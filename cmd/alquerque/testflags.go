@@ -8,7 +8,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"alquerque/internal/matchtext"
 	"alquerque/selfplay"
 	"alquerque/selfplay/bot"
 	"alquerque/selfplay/openings"
@@ -108,12 +107,4 @@ func noteAll(lines []string) {
 	for _, line := range lines {
 		notef("%s", line)
 	}
-}
-
-func printRows(rows []matchtext.Row) error {
-	table := newTable()
-	for _, row := range rows {
-		fmt.Fprintf(table, "%s\t%s\n", row.Label, row.Text)
-	}
-	return table.Flush()
 }

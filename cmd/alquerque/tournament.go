@@ -3,12 +3,10 @@ package main
 import (
 	"cmp"
 	"context"
-	"fmt"
-	"strings"
+	"os"
 
 	"github.com/spf13/cobra"
 
-	"alquerque/internal/matchtext"
 	"alquerque/reports"
 	"alquerque/selfplay"
 )
@@ -73,13 +71,5 @@ func (f *tournamentFlags) print(result *selfplay.TournamentResult) error {
 	if f.asJSON {
 		return printJSON(result)
 	}
-	table := newTable()
-	for _, cells := range append(append(matchtext.Standings(result), nil), matchtext.Crosstable(result)...) {
-		fmt.Fprintln(table, strings.Join(cells, "\t"))
-	}
-	fmt.Fprintln(table)
-	for _, line := range matchtext.RatingNotes(result) {
-		fmt.Fprintln(table, line)
-	}
-	return table.Flush()
+	return reports.PrintTournament(os.Stdout, result)
 }

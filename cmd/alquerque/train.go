@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"alquerque/eval"
+	"alquerque/reports"
 	"alquerque/selfplay/bot"
 	"alquerque/selfplay/train"
 )
@@ -112,7 +113,7 @@ func (f *trainFlags) run(command *cobra.Command, args []string) (err error) {
 			noted = state.Last().Number
 			noteGeneration(state.Last())
 		}
-		return state.WritePage(report)
+		return reports.WriteTraining(report, state)
 	}
 	state, err := train.Run(ctx, f.out, options)
 	if bars.finish(); err != nil {

@@ -4,12 +4,11 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"os"
 	"path/filepath"
-	"strings"
 
 	"github.com/spf13/cobra"
 
-	"alquerque/internal/matchtext"
 	"alquerque/reports"
 	"alquerque/selfplay"
 	"alquerque/selfplay/bot"
@@ -75,7 +74,7 @@ func (f *tuneFlags) run(ctx context.Context, text string) error {
 	o.Progress = func(done, total int64, values []float64) {
 		bar.setWithStatus(done, total, fmt.Sprintf("%.4g", values[:min(len(values), 4)]))
 	}
-	o.TestProgress = func(r *selfplay.MatchResult) { bar.setWithStatus(r.Games, o.TestGames, "test: "+matchtext.Status(r)) }
+	o.TestProgress = func(r *selfplay.MatchResult) { bar.setWithStatus(r.Games, o.TestGames, "test: "+matchStatus(r)) }
 	result, err := spsa.Tune(ctx, spec, parameters, o)
 	if bar.finish(); err != nil {
 		noteResumable(ctx, f.out)
@@ -89,13 +88,9 @@ func (f *tuneFlags) print(result *spsa.Result) error {
 	if f.asJSON {
 		return printJSON(result)
 	}
-	table := newTable()
-	for _, cells := range append(matchtext.Parameters(result), nil) {
-		fmt.Fprintln(table, strings.Join(cells, "\t"))
+	if err := reports.PrintTune(os.Stdout, result); err != nil || f.out == "" {
+		return err
 	}
-	rows := append(matchtext.Match(result.Test), matchtext.Row{Label: "tuned bot", Text: result.Tuned.String()})
-	if f.out != "" {
-		rows = append(rows, matchtext.Row{Label: "saved as", Text: filepath.Join(f.out, spsa.BotFile)})
-	}
-	return cmp.Or(table.Flush(), printRows(rows))
+	_, err := fmt.Printf("saved as        %s\n", filepath.Join(f.out, spsa.BotFile))
+	return err
 }

@@ -30,3 +30,12 @@ func Notation(start game.Position, from int, moves []game.Move) string {
 	}
 	return strings.Join(words, " ")
 }
+
+// Outcome writes a result and its cause: "White wins (blocked)".
+func Outcome(result game.Result, ending game.Ending) string {
+	text := [...]string{game.Unfinished: "unfinished", game.BlackWins: "Black wins", game.WhiteWins: "White wins", game.Draw: "drawn"}[result]
+	if ending != "" {
+		text += " (" + string(ending) + ")"
+	}
+	return text
+}

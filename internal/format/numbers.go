@@ -47,3 +47,8 @@ func Signed(x float64, decimals int) string {
 	}
 	return "+" + digits
 }
+
+// PercentInterval writes a share and its interval: "12.5% (10.0% to 15.1%)".
+func PercentInterval(share, low, high float64) string {
+	return fmt.Sprintf("%s (%s to %s)", Percent(share), Percent(low), Percent(high))
+}

@@ -14,7 +14,6 @@ import (
 	"alquerque/eval"
 	"alquerque/eval/fit"
 	"alquerque/game"
-	"alquerque/internal/page"
 	"alquerque/reports"
 	"alquerque/selfplay"
 	"alquerque/selfplay/bot"
@@ -63,7 +62,7 @@ const (
 func Run(ctx context.Context, dir string, options Options) (*Result, error) {
 	r := &Result{Dataset: filepath.Join(dir, "games"), Weights: filepath.Join(dir, "weights.json"), Warnings: []string{}}
 	reportDir := filepath.Join(dir, "report")
-	if err := errors.Join(fit.CheckPath(r.Weights), page.CheckFolder(reportDir, "report")); err != nil {
+	if err := errors.Join(fit.CheckPath(r.Weights), reports.CheckFolder(reportDir)); err != nil {
 		return nil, err
 	}
 	if err := r.play(ctx, options); err != nil {

@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"alquerque/game"
-	"alquerque/internal/chart"
 	"alquerque/internal/format"
-	"alquerque/internal/page"
+	"alquerque/reports/internal/chart"
+	"alquerque/reports/internal/page"
 	"alquerque/reports/internal/tally"
 )
 

@@ -8,7 +8,7 @@ import (
 	"alquerque/datasets"
 	"alquerque/game"
 	"alquerque/internal/format"
-	"alquerque/internal/page"
+	"alquerque/reports/internal/page"
 	"alquerque/reports/internal/tally"
 	"alquerque/selfplay/analysis"
 	"alquerque/solver"

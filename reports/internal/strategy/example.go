@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"alquerque/game"
-	"alquerque/internal/page"
+	"alquerque/reports/internal/page"
 	"alquerque/solver"
 )
 

@@ -4,10 +4,10 @@ import (
 	"fmt"
 
 	"alquerque/game"
-	"alquerque/internal/chart"
 	"alquerque/internal/format"
-	"alquerque/internal/page"
 	"alquerque/internal/rng"
+	"alquerque/reports/internal/chart"
+	"alquerque/reports/internal/page"
 	"alquerque/reports/internal/tally"
 	"alquerque/solver"
 )

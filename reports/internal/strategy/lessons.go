@@ -9,7 +9,7 @@ import (
 	"alquerque/datasets"
 	"alquerque/game"
 	"alquerque/internal/format"
-	"alquerque/internal/page"
+	"alquerque/reports/internal/page"
 	"alquerque/selfplay/analysis"
 	"alquerque/solver"
 )
@@ -113,7 +113,7 @@ func (c *lessonCollector) annotate(s stage, tables *solver.Tables) (lessons []Le
 		point = strings.NewReplacer(
 			"MOVE", format.Notation(g.Start, ply-1, g.Moves[ply-1:ply]), "WINNER", capital(g.Result.String()), "PIECES", format.Plural(p.size, "piece"),
 		).Replace(point)
-		lessons = append(lessons, Lesson{title, point, g.ID, g.Black, g.White, p.ply, g.Start, g.Moves, analysis.Heading(g), analysis.Game{}})
+		lessons = append(lessons, Lesson{title, point, g.ID, g.Black, g.White, p.ply, g.Start, g.Moves, page.GameTitle(g), analysis.Game{}})
 	}
 	add(c.combination, "A sacrifice that pays", "With MOVE WINNER leaves a piece to be taken. When the captures stop, WINNER has gained PIECES.")
 	add(c.comeback, "A win from behind", "WINNER is PIECES down here, and still wins.")
@@ -129,7 +129,7 @@ func lessonSection(lessons []Lesson) page.Section {
 		section.Add(page.Text("Each game opens at its key moment. " + analysis.Legend))
 	}
 	for _, l := range lessons {
-		replay := l.notes.Replay()
+		replay := page.Annotated(l.notes)
 		maps.DeleteFunc(replay.Remarks, func(ply int, _ page.Remark) bool {
 			return l.notes.Plies[ply].Mark != analysis.Proved && ply != l.notes.Turn
 		})

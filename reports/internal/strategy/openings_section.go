@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"alquerque/internal/format"
-	"alquerque/internal/page"
+	"alquerque/reports/internal/page"
 	"alquerque/reports/internal/tally"
 	"alquerque/solver"
 )

@@ -4,9 +4,9 @@ import (
 	"fmt"
 
 	"alquerque/game"
-	"alquerque/internal/chart"
 	"alquerque/internal/format"
-	"alquerque/internal/page"
+	"alquerque/reports/internal/chart"
+	"alquerque/reports/internal/page"
 	"alquerque/reports/internal/tally"
 )
 

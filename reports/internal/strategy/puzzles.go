@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"alquerque/game"
-	"alquerque/internal/page"
+	"alquerque/reports/internal/page"
 	"alquerque/selfplay/analysis"
 	"alquerque/solver"
 )

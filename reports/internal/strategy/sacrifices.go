@@ -6,7 +6,7 @@ import (
 
 	"alquerque/game"
 	"alquerque/internal/format"
-	"alquerque/internal/page"
+	"alquerque/reports/internal/page"
 	"alquerque/reports/internal/tally"
 )
 

@@ -3,7 +3,7 @@ package strategy
 import (
 	"alquerque/game"
 	"alquerque/internal/format"
-	"alquerque/internal/page"
+	"alquerque/reports/internal/page"
 	"alquerque/reports/internal/tally"
 )
 

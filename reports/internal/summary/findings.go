@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"alquerque/internal/format"
-	"alquerque/internal/page"
+	"alquerque/reports/internal/page"
 	"alquerque/reports/internal/tally"
 )
 

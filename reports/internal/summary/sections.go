@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"slices"
 
-	"alquerque/internal/chart"
 	"alquerque/internal/format"
-	"alquerque/internal/page"
+	"alquerque/reports/internal/chart"
+	"alquerque/reports/internal/page"
 	"alquerque/reports/internal/tally"
 )
 

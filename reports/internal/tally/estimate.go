@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"math"
 
-	"alquerque/internal/chart"
 	"alquerque/internal/format"
+	"alquerque/reports/internal/chart"
 )
 
 // Estimate is a figure with its interval and its sample size.

@@ -7,10 +7,10 @@ import (
 	"testing"
 
 	"alquerque/game"
-	"alquerque/internal/chart"
 	"alquerque/internal/format"
-	"alquerque/internal/page"
 	"alquerque/internal/testkit"
+	"alquerque/reports/internal/chart"
+	"alquerque/reports/internal/page"
 )
 
 const hostile = `<script>alert("x")</script>`

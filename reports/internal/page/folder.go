@@ -16,7 +16,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"alquerque/internal/atomicfile"
-	"alquerque/internal/chart"
+	"alquerque/reports/internal/chart"
 )
 
 // The files of a report's folder.

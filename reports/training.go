@@ -1,16 +1,17 @@
-package train
+package reports
 
 import (
 	"fmt"
 
-	"alquerque/internal/chart"
 	"alquerque/internal/format"
-	"alquerque/internal/page"
+	"alquerque/reports/internal/chart"
+	"alquerque/reports/internal/page"
+	"alquerque/selfplay/train"
 )
 
-// WritePage makes dir hold a training run's page (index.html), its numbers
+// WriteTraining makes dir hold a training run's page (index.html), its numbers
 // (report.json) and the plots of strength, loss and errors by generation.
-func (s *State) WritePage(dir string) error {
+func WriteTraining(dir string, s *train.State) error {
 	final := page.Fact{Label: "Against the start", Value: "not yet measured", Detail: "the final match ends a run"}
 	if s.Final != nil {
 		final.Value = format.Signed(s.Final.Elo, 0) + " Elo"
@@ -30,7 +31,7 @@ func (s *State) WritePage(dir string) error {
 	return page.Write(dir, p, s)
 }
 
-func trainingFigures(s *State) page.Row {
+func trainingFigures(s *train.State) page.Row {
 	var strength, promoted, gains, before, after, errors []chart.Point
 	for _, g := range s.Generations {
 		x := float64(g.Number)
@@ -65,10 +66,14 @@ func trainingFigures(s *State) page.Row {
 		"From the second generation on, with 95% intervals. Against a weak start, such gains hardly show.", chart.Rule{}, chart.Dots{Colour: chart.Blue, Points: gains}))
 }
 
-func generationsTable(s *State) page.Table {
+func generationsTable(s *train.State) page.Table {
 	table := page.Table{Head: []string{"Generation", "Promoted", "Against the champion", "Positions", "Held-out loss", "Errors", "Seconds"}, TextColumns: 2}
 	for _, g := range s.Generations[1:] {
-		table.Add(fmt.Sprint(g.Number), map[bool]string{true: "yes", false: "no"}[g.Promoted],
+		promoted := "no"
+		if g.Promoted {
+			promoted = "yes"
+		}
+		table.Add(fmt.Sprint(g.Number), promoted,
 			fmt.Sprintf("%s Elo\n± %.0f", format.Signed(g.AgainstChampion.Elo, 0), g.AgainstChampion.EloError),
 			format.Count(g.Positions), fmt.Sprintf("%.4f", g.LossAfter), format.Percent(g.Errors.Value), fmt.Sprintf("%.0f", g.Seconds))
 	}

@@ -7,9 +7,9 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
-	"alquerque/internal/page"
 	"alquerque/internal/testbrowser"
 	"alquerque/internal/testkit"
+	"alquerque/reports/internal/page"
 )
 
 func TestReplayInBrowser(t *testing.T) {

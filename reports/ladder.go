@@ -1,16 +1,17 @@
-package ladder
+package reports
 
 import (
 	"fmt"
 
-	"alquerque/internal/chart"
 	"alquerque/internal/format"
-	"alquerque/internal/page"
+	"alquerque/reports/internal/chart"
+	"alquerque/reports/internal/page"
+	"alquerque/selfplay/ladder"
 )
 
-// WritePage makes dir hold a ladder's page (index.html), its numbers
+// WriteLadder makes dir hold a ladder's page (index.html), its numbers
 // (report.json) and the plot of its ratings.
-func (r *Result) WritePage(dir string) error {
+func WriteLadder(dir string, r *ladder.Result) error {
 	ratings := chart.Dots{Name: "measured, with 95% interval", Colour: chart.Blue}
 	table := page.Table{Head: []string{"Level", "Bot", "Elo", "Against the level below"}, TextColumns: 2}
 	for _, level := range r.Levels {
@@ -32,6 +33,6 @@ func (r *Result) WritePage(dir string) error {
 	p := page.Page{Kind: "levels", Title: "Difficulty levels", Subtitle: format.Plural(r.Games, "game"), Sections: []page.Section{section}}
 	return page.Write(dir, p, struct {
 		page.Header
-		*Result
+		*ladder.Result
 	}{page.HeaderOf(p.Kind), r})
 }

@@ -6,7 +6,8 @@ import (
 	"io"
 	"slices"
 
-	"alquerque/internal/chart"
+	"alquerque/internal/format"
+	"alquerque/reports/internal/chart"
 )
 
 // Block is a piece of a section.
@@ -51,16 +52,9 @@ type Details struct {
 	Blocks  []Block
 }
 
-// Table is a table that scrolls sideways on a narrow screen.
-type Table struct {
-	Caption string
-	Head    []string
-	Rows    [][]string
-	// TextColumns is the number of leading columns that hold words, at least one.
-	// The others are set to the right, as figures. A cell's lines after the first
-	// are small print, which suits an interval.
-	TextColumns int
-}
+// Table scrolls sideways on a narrow screen. A cell's lines after the first are
+// small print, which suits an interval.
+type Table format.Table
 
 // Add appends a row to t.
 func (t *Table) Add(cells ...string) { t.Rows = append(t.Rows, cells) }
@@ -114,9 +108,9 @@ func (b Figure) render(r *renderer, w io.Writer) error {
 	if err != nil {
 		return err
 	}
-	name := Anchor(b.Name)
+	name := format.Anchor(b.Name)
 	if name == "" || slices.ContainsFunc(r.plots, func(p plotFile) bool { return p.Name == name }) {
-		name = Anchor(fmt.Sprint(name, " ", len(r.plots)+1))
+		name = format.Anchor(fmt.Sprint(name, " ", len(r.plots)+1))
 	}
 	r.plots = append(r.plots, plotFile{name, b.Chart, svg})
 	return show(r, w, "figure", struct {

@@ -10,8 +10,10 @@ import (
 	"regexp"
 	"strings"
 
-	"alquerque/internal/chart"
+	"alquerque/internal/atomicfile"
+	"alquerque/internal/format"
 	"alquerque/internal/version"
+	"alquerque/reports/internal/chart"
 )
 
 // Page is one HTML file that needs no other.
@@ -39,13 +41,6 @@ func (s *Section) Warn(texts []string) {
 	}
 }
 
-// Anchor returns the fragment that links to the section with this title.
-func Anchor(title string) string {
-	return strings.Join(strings.FieldsFunc(strings.ToLower(title), func(r rune) bool {
-		return (r < 'a' || r > 'z') && (r < '0' || r > '9')
-	}), "-")
-}
-
 var (
 	//go:embed page.html blocks.html board.html
 	templateFiles embed.FS
@@ -55,7 +50,7 @@ var (
 	script string
 
 	templates = template.Must(template.New("").Funcs(template.FuncMap{
-		"anchor": Anchor,
+		"anchor": format.Anchor,
 		"prose":  prose,
 		"lines":  func(text string) []string { return strings.Split(text, "\n") },
 		"render": new(renderer).render, // replaced for each page
@@ -84,6 +79,15 @@ func (r *renderer) render(b Block) (template.HTML, error) {
 
 // HTML returns the page as one file, without links to plots or numbers beside it.
 func (p Page) HTML() ([]byte, error) { return p.html(&renderer{}) }
+
+// WriteFile replaces a file by the page's [Page.HTML].
+func (p Page) WriteFile(path string) error {
+	html, err := p.HTML()
+	if err != nil {
+		return err
+	}
+	return atomicfile.Write(path, html)
+}
 
 func (p Page) html(r *renderer) ([]byte, error) {
 	set, err := templates.Clone()
