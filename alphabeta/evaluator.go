@@ -6,31 +6,31 @@ import (
 	"alquerque/internal/rng"
 )
 
-// evaluator scores leaves. A network is most of a node's cost, so it is spared
-// where the features settle the matter, and its latest scores are remembered.
+// evaluator scores leaves. A network is most of a node's cost, so it is skipped
+// when the features alone are far outside the window, and its scores are cached.
 type evaluator struct {
 	weights *eval.Weights
-	// features is weights without the network, or nil if that is never to stand in.
+	// features is weights without the network, or nil if the network is never skipped.
 	features *eval.Weights
 	margin   eval.Score
 	noise    eval.Score
 	seed     uint64
-	latest   [1 << latestBits]struct {
+	cache    [1 << cacheBits]struct {
 		position game.Position
 		score    eval.Score
 	}
 }
 
 const (
-	latestBits = 14 // small enough for the processor's cache
+	cacheBits = 14 // small enough for the processor's cache
 	// A network seldom moves a score by this much, in units of the weights' scale.
-	networkReach = 5
+	networkMargin = 5
 )
 
 func (e *evaluator) prepare(options Options) {
 	e.weights, e.noise = options.Weights, options.Noise
 	if e.weights.Network() != nil && !options.Exact && e.noise == 0 {
-		e.features, e.margin = e.weights.WithNetwork(nil), eval.Score(networkReach*e.weights.Scale()*float64(eval.Piece))
+		e.features, e.margin = e.weights.WithNetwork(nil), eval.Score(networkMargin*e.weights.Scale()*float64(eval.Piece))
 	}
 }
 
@@ -46,7 +46,7 @@ func (e *evaluator) within(p game.Position, low, high eval.Score) eval.Score {
 }
 
 func (e *evaluator) score(p game.Position) eval.Score {
-	slot := &e.latest[scatter(p)>>(64-latestBits)]
+	slot := &e.cache[hashOf(p)>>(64-cacheBits)]
 	if slot.position != p {
 		slot.position, slot.score = p, e.weights.Evaluate(p)
 	}
@@ -54,7 +54,7 @@ func (e *evaluator) score(p game.Position) eval.Score {
 		return slot.score
 	}
 	// The sum of three uniform numbers in -1..1 has a standard deviation of 1.
-	dice := rng.Mix(p.Key() ^ e.seed)
-	bell := int64(int16(dice)) + int64(int16(dice>>16)) + int64(int16(dice>>32))
-	return max(-eval.Limit, min(eval.Limit, slot.score+eval.Score(bell*int64(e.noise)>>15)))
+	random := rng.Mix(p.Key() ^ e.seed)
+	sum := int64(int16(random)) + int64(int16(random>>16)) + int64(int16(random>>32))
+	return max(-eval.Limit, min(eval.Limit, slot.score+eval.Score(sum*int64(e.noise)>>15)))
 }

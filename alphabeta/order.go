@@ -73,7 +73,7 @@ var directions = [16]uint8{1: 0, 15: 1, 5: 2, 6: 3, 7: 4, 11: 5, 10: 6, 9: 7}
 
 const historyLimit = 1 << 13
 
-func (h *history) fade() {
+func (h *history) halve() {
 	for side := range h.steps {
 		for i := range h.steps[side] {
 			h.steps[side][i] /= 2
@@ -89,16 +89,16 @@ func (s *Searcher) scoresAt(side game.Side, ply int) (steps, replies *stepScores
 	return &s.history.steps[side&1], &s.history.replies[side&1][after&31]
 }
 
-// rank gives each move a priority: the hint first, then long captures or steps
+// rank gives each move a priority: the hash move first, then long captures or steps
 // with a good history.
-func (s *Searcher) rank(side game.Side, ply, hint int) {
+func (s *Searcher) rank(side game.Side, ply, hashMove int) {
 	f := &s.frames[ply]
 	steps, replies := s.scoresAt(side, ply)
 	f.ranks = f.ranks[:0]
 	for i, m := range f.moves {
 		var priority int
 		switch {
-		case i == hint:
+		case i == hashMove:
 			priority = math.MaxInt32
 		case m.IsCapture():
 			priority = m.Taken().Count()

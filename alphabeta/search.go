@@ -3,7 +3,6 @@ package alphabeta
 import (
 	"alquerque/eval"
 	"alquerque/game"
-	"alquerque/internal/horizon"
 )
 
 const (
@@ -15,7 +14,8 @@ const (
 // bound on the side where it lies.
 func (s *Searcher) search(p game.Position, depth, ply int, alpha, beta eval.Score) eval.Score {
 	if s.nodes >= s.nextPoll {
-		if s.poll(); s.stopped {
+		s.poll()
+		if s.stopped {
 			return 0
 		}
 	}
@@ -27,7 +27,7 @@ func (s *Searcher) search(p game.Position, depth, ply int, alpha, beta eval.Scor
 	}
 	if ply > 0 {
 		if s.options.Tables != nil {
-			if score, known := horizon.Probe(s.options.Tables, p, ply); known {
+			if score, known := probe(s.options.Tables, p, ply); known {
 				return score
 			}
 		}
@@ -50,7 +50,8 @@ func (s *Searcher) expand(p game.Position, depth, ply int, alpha, beta eval.Scor
 	f := &s.frames[ply]
 	if !quiet {
 		// Half of all positions have one forced capture, which is not worth a table entry.
-		if f.generate(p); len(f.moves) == 1 && ply > 0 {
+		f.generate(p)
+		if len(f.moves) == 1 && ply > 0 {
 			return s.forced(p, depth, ply, alpha, beta)
 		}
 		if depth == 0 { // nor is a choice among captures past the horizon
@@ -60,15 +61,16 @@ func (s *Searcher) expand(p game.Position, depth, ply int, alpha, beta eval.Scor
 		}
 	}
 	principal := beta-alpha > 1
-	slot, hint := s.table.slot(p), -1
+	slot, hashMove := s.table.slot(p), -1
 	if s.table.holds(slot, p) {
-		hint = int(slot.move)
-		if score := slot.scoreAt(ply); !principal && slot.settles(p, depth, score, beta, s.options.Exact) {
+		hashMove = int(slot.move)
+		if score := slot.scoreAt(ply); !principal && slot.cutsOff(p, depth, score, beta, s.options.Exact) {
 			return score
 		}
 	}
 	if quiet {
-		if f.generate(p); len(f.moves) == 0 {
+		f.generate(p)
+		if len(f.moves) == 0 {
 			return eval.Score(ply) - eval.Win
 		}
 		if !principal && depth <= s.pruning.deepest && !beta.Decisive() {
@@ -79,15 +81,15 @@ func (s *Searcher) expand(p game.Position, depth, ply int, alpha, beta eval.Scor
 		}
 	}
 	if ply == 0 {
-		hint = s.rootHint()
+		hashMove = s.rootMove()
 	}
-	s.rank(p.Side(), ply, hint)
+	s.rank(p.Side(), ply, hashMove)
 	best, chosen := s.tryMoves(p, depth, ply, alpha, beta)
 	if s.stopped {
 		return 0
 	}
-	if best <= alpha && hint >= 0 {
-		chosen = hint
+	if best <= alpha && hashMove >= 0 {
+		chosen = hashMove
 	}
 	s.table.store(slot, p, depth, ply, best, boundOf(best, alpha, beta), chosen)
 	return best

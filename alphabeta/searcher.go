@@ -11,7 +11,7 @@ import (
 
 	"alquerque/eval"
 	"alquerque/game"
-	"alquerque/internal/horizon"
+	"alquerque/internal/quiescence"
 	"alquerque/solver"
 )
 
@@ -34,7 +34,7 @@ type Options struct {
 	// Margin scales the lead at which a node is cut short; zero means 1.
 	Margin float64
 	// Noise is the standard deviation of an error added to each evaluation. It is
-	// fixed for a position within a game, so the bot misjudges but does not flail.
+	// fixed for a position within a game, so the bot's plans stay consistent.
 	Noise eval.Score
 }
 
@@ -103,15 +103,17 @@ func (s *Searcher) Search(ctx context.Context, p game.Position, limits Limits) R
 	s.begin(ctx, limits)
 	s.table.useRules(p.Rules())
 	root := &s.frames[0]
-	if root.generate(p); len(root.moves) == 0 {
+	root.generate(p)
+	if len(root.moves) == 0 {
 		return Result{Score: finalScore(p, 0)}
 	}
-	if score, known := horizon.Probe(s.options.Tables, p, 0); known {
+	if score, known := probe(s.options.Tables, p, 0); known {
 		return s.lookUp(p, score, limits.Report)
 	}
 	s.best = Result{Move: root.moves[0], Score: s.evaluator.score(p), Line: append(s.best.Line[:0], root.moves[0])}
 	for depth := 1; depth <= min(cmp.Or(limits.Depth, MaxDepth), MaxDepth); depth++ {
-		if s.deepen(p, depth); s.stopped {
+		s.deepen(p, depth)
+		if s.stopped {
 			break
 		}
 		s.best.Depth, s.best.Nodes = depth, s.nodes
@@ -133,17 +135,18 @@ func (s *Searcher) lookUp(p game.Position, score eval.Score, report func(Result)
 	s.best = Result{Score: score, Depth: 1, Nodes: int64(len(root.moves)), Line: s.best.Line}
 	for _, m := range root.moves {
 		child := p.Play(m)
-		answer, known := horizon.Probe(s.options.Tables, child, 1)
+		answer, known := probe(s.options.Tables, child, 1)
 		if !known {
 			answer = finalScore(child, 1)
 		} else if answer == 0 {
-			answer = horizon.Settle(s.options.Weights, child, root.moves[len(root.moves):])
+			answer = quiescence.Search(s.options.Weights.Evaluate, eval.Limit, child, root.moves[len(root.moves):])
 		}
 		if -answer > best {
 			best, s.best.Move = -answer, m
 		}
 	}
-	if s.best.Line = append(s.best.Line[:0], s.best.Move); report != nil {
+	s.best.Line = append(s.best.Line[:0], s.best.Move)
+	if report != nil {
 		report(s.best)
 	}
 	return s.best
@@ -152,10 +155,11 @@ func (s *Searcher) lookUp(p game.Position, score eval.Score, report func(Result)
 func (s *Searcher) begin(ctx context.Context, limits Limits) {
 	s.ctx, s.nodes, s.nextPoll, s.stopped = ctx, 0, 0, false
 	s.nodeLimit = cmp.Or(limits.Nodes, math.MaxInt64)
-	if s.deadline = (time.Time{}); limits.Time > 0 {
+	s.deadline = time.Time{}
+	if limits.Time > 0 {
 		s.deadline = time.Now().Add(limits.Time)
 	}
-	s.history.fade()
+	s.history.halve()
 }
 
 // deepen runs one iteration, first in a narrow window around the last score.
@@ -196,4 +200,4 @@ func (s *Searcher) poll() {
 	s.nextPoll = min(s.nodes+interval, s.nodeLimit)
 }
 
-func (s *Searcher) rootHint() int { return slices.Index(s.frames[0].moves, s.best.Move) }
+func (s *Searcher) rootMove() int { return slices.Index(s.frames[0].moves, s.best.Move) }

@@ -65,11 +65,11 @@ func (t *table) useRules(rules game.Rules) {
 
 // slot ignores the quiet count, so that a best move serves at every count.
 func (t *table) slot(p game.Position) *entry {
-	return &t.entries[scatter(p)>>(t.shift&63)]
+	return &t.entries[hashOf(p)>>(t.shift&63)]
 }
 
-// scatter spreads boards evenly over its high bits.
-func scatter(p game.Position) uint64 { return p.Key() * 0x9E3779B97F4A7C15 }
+// hashOf spreads boards evenly over its high bits.
+func hashOf(p game.Position) uint64 { return p.Key() * 0x9E3779B97F4A7C15 }
 
 func (t *table) holds(e *entry, p game.Position) bool { return e.key == p.Key() && e.epoch == t.epoch }
 
@@ -99,8 +99,8 @@ func (e *entry) scoreAt(ply int) eval.Score { return shifted(eval.Score(e.score)
 // count to stand in for another.
 const farFromLimit = 12
 
-// settles reports whether the entry answers a null-window search of p just below beta.
-func (e *entry) settles(p game.Position, depth int, score, beta eval.Score, exact bool) bool {
+// cutsOff reports whether the entry answers a null-window search of p just below beta.
+func (e *entry) cutsOff(p game.Position, depth int, score, beta eval.Score, exact bool) bool {
 	needed := atMost
 	if score >= beta {
 		needed = atLeast

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"alquerque/game"
+	"alquerque/internal/record"
 )
 
 // Game is the record of one game, and one row of a dataset.
@@ -43,11 +44,11 @@ type Search struct {
 const (
 	Agreement   game.Ending = "agreement"
 	Resignation game.Ending = "resignation"
-	Crash       game.Ending = "crash"
-	Hang        game.Ending = "hang"
-	Flood       game.Ending = "flood"
-	IllegalMove game.Ending = "illegal-move"
-	OutOfTime   game.Ending = "time"
+	Crash       game.Ending = record.Crash
+	Hang        game.Ending = record.Hang
+	Flood       game.Ending = record.Flood
+	IllegalMove game.Ending = record.IllegalMove
+	OutOfTime   game.Ending = record.OutOfTime
 )
 
 // Forfeited reports whether the loser failed instead of being beaten.

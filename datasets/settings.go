@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"alquerque/game"
+	"alquerque/internal/record"
 )
 
 // Settings is everything that decides a dataset's games. A writer may add to a
@@ -28,15 +29,9 @@ type Settings struct {
 	Shard Shard `json:"shard,omitzero"`
 }
 
-// Bot describes a player of a dataset.
-type Bot struct {
-	Name string `json:"name"`
-	Spec string `json:"spec"`
-	// Weights is the SHA-256 of the evaluation weights it plays with.
-	Weights string `json:"weights_sha256,omitempty"`
-	// Files is the SHA-256 of an external engine's program and the files that its arguments name.
-	Files string `json:"files_sha256,omitempty"`
-}
+// Bot describes a player of a dataset: its Name, its Spec, and the SHA-256 of its
+// Weights and of an external engine's Files.
+type Bot = record.Bot
 
 // differences says, a phrase for each, where other departs from s.
 func (s Settings) differences(other Settings) string {

@@ -88,14 +88,18 @@ func AppendValues(values []float64, p game.Position) []float64 {
 	var counts featureCounts
 	own, other := moverUp(p)
 	counts.measure(own, other, p.StepsLeft())
-	for f, count := range counts {
+	for f, count := range counts[:featureCount] {
 		values = append(values, float64(count)/float64(Feature(f).divisor()))
 	}
 	return values
 }
 
 // featureCounts holds each feature's value times its divisor.
-type featureCounts [featureCount]int32
+type featureCounts [paddedCount]int32
+
+// paddedCount rounds the features up to a multiple of four, which is how many
+// [Weights.Evaluate] takes at a time.
+const paddedCount = (featureCount + 3) / 4 * 4
 
 const (
 	piecesAtPar   = 16

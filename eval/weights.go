@@ -35,8 +35,8 @@ func (s Score) Decisive() bool { return s > Limit || s < -Limit }
 type Weights struct {
 	features [featureCount]float64
 	scale    float64
-	fixed    [featureCount]int32 // in units of 1/fixedOne of a Score, per count
-	network  *network.Network    // nil without one
+	fixed    [paddedCount]int32 // in units of 1/fixedOne of a Score, per count
+	network  *network.Network   // nil without one
 	hash     func() string
 }
 

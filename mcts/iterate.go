@@ -44,7 +44,7 @@ func (s *Searcher) expand(at nodeIndex, p game.Position) bool {
 	children := s.tree.childrenOf(n)
 	if !s.options.NoProofs {
 		for i := range children {
-			s.recognise(&children[i], p.Play(children[i].move))
+			s.proveLeaf(&children[i], p.Play(children[i].move))
 		}
 		s.prove(n)
 	}
@@ -66,9 +66,9 @@ func (s *Searcher) pickByUCB(parent *node) nodeIndex {
 		return 0
 	}
 	// Positive floats order as their bits do, so the choice needs no branch.
-	best, reach := uint64(0), s.explore*squareRoot(2*logarithm(parent.visits))
+	best, exploration := uint64(0), s.explore*squareRoot(2*logarithm(parent.visits))
 	for i := range children {
-		bound := children[i].estimate + float32(reach*children[i].doubt)
+		bound := children[i].estimate + float32(exploration*children[i].bonusWeight)
 		best = max(best, uint64(math.Float32bits(bound))<<32|uint64(^uint32(i)))
 	}
 	return nodeIndex(^uint32(best))
@@ -79,28 +79,28 @@ func (n *node) updateMean() {
 	const untried = 1e9
 	switch {
 	case n.proven != solver.Unknown:
-		n.estimate, n.doubt = provenWorth(n.proven), 0
+		n.estimate, n.bonusWeight = provenWorth(n.proven), 0
 	case n.visits == 0:
 		n.estimate = untried
 	default:
 		share := 1 / float32(n.visits)
-		n.estimate, n.doubt = float32(n.total)*share, squareRoot(share)
+		n.estimate, n.bonusWeight = float32(n.total)*share, squareRoot(share)
 	}
 }
 
-// priorReach is the constant of the PUCT rule at the default exploration.
-const priorReach = 0.5
+// puctConstant is the constant of the PUCT rule at the default exploration.
+const puctConstant = 0.5
 
 // pickByPrior returns the child with the largest worth + c * prior * sqrt(N) / (1 + n),
 // which is AlphaZero's PUCT rule (Silver and others, 2017).
 func (s *Searcher) pickByPrior(parent *node) (chosen nodeIndex) {
 	children := s.tree.childrenOf(parent)
-	best, reach := float32(-1), priorReach*s.explore*squareRoot(float32(parent.visits)+1)
+	best, exploration := float32(-1), puctConstant*s.explore*squareRoot(float32(parent.visits)+1)
 	for i := range children {
 		child := &children[i]
 		bound := s.worth(child)
 		if child.proven == solver.Unknown {
-			bound += reach * child.doubt / (1 + float32(child.visits))
+			bound += exploration * child.bonusWeight / (1 + float32(child.visits))
 		}
 		if bound > best && child.proven != solver.Win {
 			best, chosen = bound, nodeIndex(i)

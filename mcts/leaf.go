@@ -1,8 +1,9 @@
 package mcts
 
 import (
+	"alquerque/eval"
 	"alquerque/game"
-	"alquerque/internal/horizon"
+	"alquerque/internal/quiescence"
 	"alquerque/solver"
 )
 
@@ -12,7 +13,7 @@ func (s *Searcher) valueLeaf(n *node, p game.Position) float32 {
 	case n.proven != solver.Unknown:
 		return provenWorth(n.proven)
 	case s.options.Playouts:
-		result, _ := p.Playout(s.dice.Uint64())
+		result, _ := p.Playout(s.random.Uint64())
 		return float32(result.Score(p.Side().Opponent()))
 	}
 	s.updateMinimax(n)
@@ -31,16 +32,16 @@ func (s *Searcher) evaluateChildren(children []node, p game.Position) {
 		if child.proven != solver.Unknown {
 			child.estimate = provenWorth(child.proven)
 		} else {
-			score := horizon.Settle(s.options.Weights, p.Play(child.move), s.moves[:0])
+			score := quiescence.Search(s.options.Weights.Evaluate, eval.Limit, p.Play(child.move), s.moves[:0])
 			child.estimate = float32(s.options.Weights.Expected(-score))
 		}
 		best = max(best, child.estimate)
 	}
 	for i := range children {
-		children[i].doubt = priorWidth / (priorWidth + best - children[i].estimate)
-		sum += children[i].doubt
+		children[i].bonusWeight = priorWidth / (priorWidth + best - children[i].estimate)
+		sum += children[i].bonusWeight
 	}
 	for i := range children {
-		children[i].doubt /= sum
+		children[i].bonusWeight /= sum
 	}
 }

@@ -17,8 +17,8 @@ func finalValue(p game.Position) solver.Value {
 	return solver.Loss
 }
 
-// recognise marks a new node as proven if the game is over or in the tables.
-func (s *Searcher) recognise(n *node, p game.Position) {
+// proveLeaf marks a new node as proven if the game is over or in the tables.
+func (s *Searcher) proveLeaf(n *node, p game.Position) {
 	if p.StepsLeft() <= 0 || !p.CanMove() {
 		n.proven = finalValue(p)
 	} else if tables := s.options.Tables; tables != nil && p.PieceCount() <= tables.Pieces() {
@@ -68,9 +68,9 @@ func provenWorth(value solver.Value) float32 {
 	return 0.5
 }
 
-// favourite returns the child to play: by proof, then by visits, then by worth.
+// bestChild returns the child to play: by proof, then by visits, then by worth.
 // A proven draw is played if that child looks worse than one.
-func (s *Searcher) favourite(parent nodeIndex) nodeIndex {
+func (s *Searcher) bestChild(parent nodeIndex) nodeIndex {
 	n := &s.tree.nodes[parent]
 	children := s.tree.childrenOf(n)
 	best, draw := 0, -1

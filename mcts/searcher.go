@@ -70,7 +70,7 @@ type Searcher struct {
 	explore   float32
 	averaging float32
 	tree      tree
-	dice      rng.Source
+	random    rng.Source
 	path      []nodeIndex
 	moves     []game.Move
 	line      []game.Move
@@ -91,14 +91,14 @@ func New(options Options) *Searcher {
 // Reset drops the tree and seeds the playouts.
 func (s *Searcher) Reset(seed uint64) {
 	s.tree.nodes = s.tree.nodes[:0]
-	s.dice = rng.Source(seed)
+	s.random = rng.Source(seed)
 }
 
 // Search returns the best move in p. It ends at a limit, when ctx does, or when
 // the result is proven; whenever it ends, the move is legal.
 func (s *Searcher) Search(ctx context.Context, p game.Position, limits Limits) Result {
 	if s.options.NoReuse || !s.tree.moveRootTo(p) {
-		s.tree.plant(p)
+		s.tree.reset(p)
 	}
 	if result, _ := p.Outcome(); result != game.Unfinished {
 		final := finalValue(p)
@@ -127,9 +127,9 @@ func (s *Searcher) Search(ctx context.Context, p game.Position, limits Limits) R
 
 func (s *Searcher) result(iterations int64) Result {
 	nodes := s.tree.nodes
-	first := s.favourite(root)
+	first := s.bestChild(root)
 	s.line = s.line[:0]
-	for at := first; ; at = s.favourite(at) {
+	for at := first; ; at = s.bestChild(at) {
 		if s.line = append(s.line, nodes[at].move); nodes[at].children == 0 {
 			break
 		}

@@ -18,13 +18,13 @@ type node struct {
 	move   game.Move
 	total  float64 // the sum of the leaves' results; float32 would stop counting at 2^24
 	visits float64
-	// With playouts, estimate is the mean and doubt is 1/sqrt(visits). With the
+	// With playouts, estimate is the mean and bonusWeight is 1/sqrt(visits). With the
 	// evaluation, they are the minimax value and the prior.
-	estimate, doubt float32
-	first           nodeIndex
-	children        uint16
-	proven          solver.Value
-	plies           uint8 // how far the proven result is
+	estimate, bonusWeight float32
+	first                 nodeIndex
+	children              uint16
+	proven                solver.Value
+	plies                 uint8 // how far the proven result is
 }
 
 // tree is an arena of nodes, and a spare one that a kept subtree is copied to.
@@ -39,7 +39,7 @@ func newTree(bytes int) tree {
 	return tree{limit: min(max(bytes/2/int(unsafe.Sizeof(node{})), mostMoves), 1<<31-1)}
 }
 
-func (t *tree) plant(p game.Position) {
+func (t *tree) reset(p game.Position) {
 	t.nodes, t.position = append(t.nodes[:0], node{}), p
 }
 

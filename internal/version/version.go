@@ -14,10 +14,27 @@ func String() string {
 	if release != "" {
 		return release
 	}
-	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" && info.Main.Version != "(devel)" {
-		return info.Main.Version
+	if info, ok := debug.ReadBuildInfo(); ok {
+		return fromBuild(info)
 	}
 	return "devel"
+}
+
+// fromBuild names a build from a clone by its commit. "go run" records none.
+func fromBuild(info *debug.BuildInfo) string {
+	if info.Main.Version != "" && info.Main.Version != "(devel)" {
+		return info.Main.Version
+	}
+	name := "devel"
+	for _, setting := range info.Settings {
+		switch {
+		case setting.Key == "vcs.revision":
+			name += fmt.Sprintf("-%.12s", setting.Value)
+		case setting.Key == "vcs.modified" && setting.Value == "true":
+			name += "+dirty"
+		}
+	}
+	return name
 }
 
 // FormatTooNew is the error for a file that a later release wrote.

@@ -66,7 +66,7 @@ func (a *alphaBetaPlayer) NewGame(ctx context.Context, seed uint64) error {
 }
 
 func (a *alphaBetaPlayer) Choose(ctx context.Context, turn Turn) (Choice, error) {
-	if a.share > 0 && turn.Position.Jumpers() == 0 && a.explorer.dice.Float64() < a.share {
+	if a.share > 0 && turn.Position.Jumpers() == 0 && a.explorer.random.Float64() < a.share {
 		return a.explorer.Choose(ctx, turn)
 	}
 	bounds := turn.limits(a.limits, Limits{Nodes: 10_000})

@@ -44,6 +44,9 @@ func kindNamed(name string) (*kind, error) {
 
 // key finds a key in any case. What follows a prefix keeps its case.
 func (k *kind) key(name string) (Key, error) {
+	if k == nil {
+		return Key{}, errNoBot
+	}
 	var accepted []string
 	for _, key := range k.keys {
 		switch n := len(key.Name); {

@@ -42,10 +42,10 @@ func (s Spec) Resolved() Spec {
 	if s.Kind() != "level" {
 		return s
 	}
-	return rungs()[s.integer("level")-1]
+	return levelSpecs()[s.integer("level")-1]
 }
 
-var rungs = sync.OnceValue(func() (specs [levelCount]Spec) {
+var levelSpecs = sync.OnceValue(func() (specs [levelCount]Spec) {
 	for i := range specs {
 		name := fmt.Sprintf("levels/level-%02d.toml", i+1)
 		text, err := levelFiles.ReadFile(name)

@@ -54,11 +54,11 @@ func TestPerfectsTrapsCatchMoreMistakes(t *testing.T) {
 	truth := testtables.Open(t, dir, game.Rules{})
 	// pitfalls adds up, over drawn positions, the share of replies that lose after the bot's move.
 	pitfalls := func(player bot.Player) (sum float64) {
-		dice := rng.Source(1)
+		random := rng.Source(1)
 		for found := 0; found < 100; {
 			p := testkit.FEN(t, "1w1w1/5/5/5/1bbb1 w 0")
 			for ply := 0; ply < 6 && len(p.Moves()) > 0; ply++ {
-				p = p.Play(p.Moves()[dice.IntN(len(p.Moves()))])
+				p = p.Play(p.Moves()[random.IntN(len(p.Moves()))])
 			}
 			if value, _ := truth.Probe(p); value != solver.Draw || p.Jumpers() != 0 {
 				continue

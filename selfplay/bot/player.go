@@ -8,6 +8,7 @@ import (
 
 	"alquerque/eval"
 	"alquerque/game"
+	"alquerque/internal/record"
 )
 
 // Player is a running bot. It plays one game at a time, on one goroutine.
@@ -75,6 +76,20 @@ type Forfeit struct {
 }
 
 func (f *Forfeit) Error() string { return fmt.Sprintf("%s: %s", f.Ending, f.Note) }
+
+// Ask returns a player's choice, and a [*Forfeit] if the move is not legal. Once
+// ctx has ended it returns that error instead, because a search that was cut
+// short says nothing about the player.
+func Ask(ctx context.Context, player Player, turn Turn) (Choice, error) {
+	choice, err := player.Choose(ctx, turn)
+	switch {
+	case ctx.Err() != nil:
+		return Choice{}, ctx.Err()
+	case err == nil && !turn.Position.Legal(choice.Move):
+		return Choice{}, &Forfeit{Ending: record.IllegalMove, Note: fmt.Sprintf("%v is not legal in %v", choice.Move, turn.Position)}
+	}
+	return choice, err
+}
 
 // limits returns the bounds of a built-in search: the turn's, else the spec's,
 // cut to a share of the clock. With none of these it returns fallback.

@@ -17,12 +17,12 @@ func init() {
 }
 
 type randomPlayer struct {
-	dice  rng.Source
-	moves []game.Move
+	random rng.Source
+	moves  []game.Move
 }
 
 func (r *randomPlayer) NewGame(_ context.Context, seed uint64) error {
-	r.dice = rng.Source(seed)
+	r.random = rng.Source(seed)
 	return nil
 }
 
@@ -30,7 +30,7 @@ func (r *randomPlayer) Choose(_ context.Context, turn Turn) (Choice, error) {
 	if r.moves = turn.Position.AppendMoves(r.moves[:0]); len(r.moves) == 0 {
 		return Choice{}, errGameOver
 	}
-	return Choice{Move: r.moves[r.dice.IntN(len(r.moves))]}, nil
+	return Choice{Move: r.moves[r.random.IntN(len(r.moves))]}, nil
 }
 
 func (r *randomPlayer) Close() error { return nil }

@@ -21,7 +21,7 @@ func (s Spec) ServeUGI(ctx context.Context, in io.Reader, out io.Writer, rules g
 	if err := engine.NewGame(ctx); err != nil {
 		return err
 	}
-	defer engine.retire()
+	defer engine.closePlayer()
 	return ugi.Serve(ctx, in, out, fmt.Sprintf("alquerque %s %s", version.String(), s.Name()), engine)
 }
 
@@ -85,11 +85,11 @@ func (b *servedBot) SetOption(name, value string) error {
 		}
 		b.spec = spec
 	}
-	b.retire()
+	b.closePlayer()
 	return nil
 }
 
-func (b *servedBot) retire() {
+func (b *servedBot) closePlayer() {
 	if b.player != nil {
 		_ = b.player.Close() // its successor does not depend on it
 		b.player = nil

@@ -12,14 +12,14 @@ import (
 	"strings"
 	"time"
 
-	"alquerque/datasets"
 	"alquerque/eval"
 	"alquerque/game"
+	"alquerque/internal/record"
 )
 
 // Spec describes a bot. It never changes once made, and is safe for concurrent
 // use. Its weights are read when it is made, so a file that changes during a run
-// changes no game.
+// changes no game. The zero Spec is no bot: its Kind is empty, and it cannot start.
 type Spec struct {
 	kind     *kind
 	settings []setting     // sorted by key
@@ -29,12 +29,19 @@ type Spec struct {
 
 type setting struct{ key, value string }
 
+// noKind stands for the kind of the zero Spec, which has no keys and cannot start.
+var noKind kind
+
+var errNoBot = errors.New("no bot was given")
+
+func (s Spec) kindOrNone() *kind { return cmp.Or(s.kind, &noKind) }
+
 // Kind returns the part of the spec before the colon.
-func (s Spec) Kind() string { return s.kind.name }
+func (s Spec) Kind() string { return s.kindOrNone().name }
 
 // Keys lists the settings that the bot's kind accepts.
 func (s Spec) Keys() []Key {
-	return slices.DeleteFunc(slices.Clone(s.kind.keys), func(k Key) bool { return k.prefix })
+	return slices.DeleteFunc(slices.Clone(s.kindOrNone().keys), func(k Key) bool { return k.prefix })
 }
 
 // Value returns a key's value, or its default, or "".
@@ -65,14 +72,14 @@ func (s Spec) String() string {
 	parts := make([]string, len(s.settings))
 	for i, set := range s.settings {
 		parts[i] = set.key + "=" + quoted(set.value)
-		if set.key == s.kind.name {
+		if set.key == s.kindOrNone().name {
 			parts[i] = set.value
 		}
 	}
 	if len(parts) == 0 {
-		return s.kind.name
+		return s.kindOrNone().name
 	}
-	return s.kind.name + ":" + strings.Join(parts, ",")
+	return s.kindOrNone().name + ":" + strings.Join(parts, ",")
 }
 
 // With returns s with a key set to another value.
@@ -107,14 +114,14 @@ func (s Spec) Weights() *eval.Weights {
 	return s.weights
 }
 
-// Describe returns what a dataset records of the bot.
-func (s Spec) Describe() datasets.Bot {
-	described := datasets.Bot{Name: s.Name(), Spec: s.String()}
+// Describe returns what a dataset records of the bot, as a datasets.Bot.
+func (s Spec) Describe() record.Bot {
+	described := record.Bot{Name: s.Name(), Spec: s.String()}
 	if w := s.Weights(); w != nil {
 		described.Weights = w.Hash()
 	}
-	if s.kind.files != nil {
-		described.Files = s.kind.files(s)
+	if s.kindOrNone().files != nil {
+		described.Files = s.kindOrNone().files(s)
 	}
 	return described
 }
@@ -122,13 +129,13 @@ func (s Spec) Describe() datasets.Bot {
 // Deterministic reports whether the bot, without a clock, plays the same way
 // whatever the game's seed.
 func (s Spec) Deterministic() bool {
-	return s.Value(moveTimeKey.Name) == "" && (s.kind.seeded == nil || !s.kind.seeded(s))
+	return s.Value(moveTimeKey.Name) == "" && (s.kindOrNone().seeded == nil || !s.kindOrNone().seeded(s))
 }
 
 // New starts a player for games under rules.
 func (s Spec) New(rules game.Rules) (Player, error) {
 	if s.kind == nil {
-		return nil, errors.New("no bot was given")
+		return nil, errNoBot
 	}
 	player, err := s.kind.start(s, rules)
 	if err != nil {
@@ -177,10 +184,10 @@ func (s *Spec) add(k Key, value string) error {
 }
 
 func (s Spec) check() error {
-	if s.kind.check == nil {
+	if s.kindOrNone().check == nil {
 		return nil
 	}
-	return s.kind.check(s)
+	return s.kindOrNone().check(s)
 }
 
 func (s Spec) values(key string) (given []string) {

@@ -14,9 +14,9 @@ import (
 	"strings"
 	"time"
 
-	"alquerque/datasets"
 	"alquerque/eval"
 	"alquerque/game"
+	"alquerque/internal/record"
 	"alquerque/selfplay/bot/internal/ugi"
 )
 
@@ -74,7 +74,7 @@ func newExternal(s Spec, rules game.Rules) (*external, error) {
 	e := &external{spec: s, rules: rules, limits: s.limits()}
 	e.timeout, _ = time.ParseDuration(s.Value("timeout"))
 	// A short timeout is meant for moves; starting can take far longer.
-	e.command = ugi.Command{Program: program, Args: s.values("arg"), Dir: s.Value("dir"), Patience: max(e.timeout, defaultTimeout)}
+	e.command = ugi.Command{Program: program, Args: s.values("arg"), Dir: s.Value("dir"), Timeout: max(e.timeout, defaultTimeout)}
 	return e, nil
 }
 
@@ -160,20 +160,20 @@ func (e *external) configure(ctx context.Context) error {
 
 func (e *external) NewGame(ctx context.Context, seed uint64) error {
 	// An engine that died after its last game has lost nothing by it.
-	if e.engine != nil && e.greet(ctx, seed) == nil {
+	if e.engine != nil && e.beginGame(ctx, seed) == nil {
 		return nil
 	}
 	if err := e.start(ctx); err != nil {
 		return err
 	}
-	return e.greet(ctx, seed)
+	return e.beginGame(ctx, seed)
 }
 
-func (e *external) greet(ctx context.Context, seed uint64) error {
+func (e *external) beginGame(ctx context.Context, seed uint64) error {
 	if _, ok := e.engine.Option(ugi.SeedOption); ok {
 		e.engine.SetOption(ugi.SeedOption, strconv.FormatUint(seed, 10))
 	}
-	return e.blame(e.engine.NewGame(ctx))
+	return e.asForfeit(e.engine.NewGame(ctx))
 }
 
 func (e *external) Choose(ctx context.Context, turn Turn) (Choice, error) {
@@ -196,15 +196,15 @@ func (e *external) Choose(ctx context.Context, turn Turn) (Choice, error) {
 	for side, c := range turn.Clocks {
 		search.Limits.Time[side], search.Limits.Increment[side] = c.Left, c.Increment
 	}
-	answer, err := e.engine.Search(ctx, search, e.patience(limits, clock))
-	if failure, ok := errors.AsType[*ugi.Failure](err); ok && failure.Ending == datasets.Hang && clock != (Clock{}) && limits == (Limits{}) {
-		failure.Ending = datasets.OutOfTime
+	answer, err := e.engine.Search(ctx, search, e.moveTimeout(limits, clock))
+	if failure, ok := errors.AsType[*ugi.Failure](err); ok && failure.Ending == record.Hang && clock != (Clock{}) && limits == (Limits{}) {
+		failure.Ending = record.OutOfTime
 	}
-	return Choice{Move: answer.Move, Score: eval.Score(answer.Score), Scored: answer.Scored, Depth: answer.Depth, Nodes: answer.Nodes}, e.blame(err)
+	return Choice{Move: answer.Move, Score: eval.Score(answer.Score), Scored: answer.Scored, Depth: answer.Depth, Nodes: answer.Nodes}, e.asForfeit(err)
 }
 
-// patience returns how long to wait for a move.
-func (e *external) patience(limits Limits, clock Clock) time.Duration {
+// moveTimeout returns how long to wait for a move.
+func (e *external) moveTimeout(limits Limits, clock Clock) time.Duration {
 	switch {
 	case clock != Clock{}:
 		// Soon after the flag has fallen there is nothing left to wait for.
@@ -217,8 +217,8 @@ func (e *external) patience(limits Limits, clock Clock) time.Duration {
 	return timeForDepth
 }
 
-// blame turns an engine's failure into a forfeit. After any error the engine is gone.
-func (e *external) blame(err error) error {
+// asForfeit turns an engine's failure into a forfeit. After any error the engine is gone.
+func (e *external) asForfeit(err error) error {
 	if err != nil {
 		_ = e.Close()
 	}

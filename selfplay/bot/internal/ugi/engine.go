@@ -14,8 +14,8 @@ import (
 	"strings"
 	"time"
 
-	"alquerque/datasets"
 	"alquerque/game"
+	"alquerque/internal/record"
 )
 
 // Command says how to start an engine. No shell is involved.
@@ -24,8 +24,8 @@ type Command struct {
 	Args    []string
 	// Dir is the engine's working folder; empty means ours.
 	Dir string
-	// Patience is how long the engine may take over anything but a search.
-	Patience time.Duration
+	// Timeout is how long the engine may take over anything but a search.
+	Timeout time.Duration
 }
 
 // Failure is an engine's breach of the protocol. The engine has been ended.
@@ -45,10 +45,10 @@ type Engine struct {
 	Name    string
 	Options []Option
 
-	process  *process
-	patience time.Duration
-	request  []byte
-	closed   bool
+	process *process
+	timeout time.Duration
+	request []byte
+	closed  bool
 }
 
 // Start runs an engine and reads its greeting.
@@ -61,8 +61,8 @@ func Start(ctx context.Context, c Command) (*Engine, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	e := &Engine{process: p, patience: c.Patience, request: []byte("ugi\n")}
-	err = e.exchange(ctx, "ugiok", e.patience, func(word, rest string) {
+	e := &Engine{process: p, timeout: c.Timeout, request: []byte("ugi\n")}
+	err = e.exchange(ctx, "ugiok", e.timeout, func(word, rest string) {
 		switch words := strings.Fields(rest); {
 		case word == "id" && len(words) > 1 && words[0] == "name":
 			e.Name = strings.Join(words[1:], " ")
@@ -125,7 +125,7 @@ func (e *Engine) SetCheckedOption(name, value string) error {
 // engine refuses a command.
 func (e *Engine) Sync(ctx context.Context) (complaint string, err error) {
 	e.request = append(e.request, "isready\n"...)
-	err = e.exchange(ctx, "readyok", e.patience, func(word, rest string) {
+	err = e.exchange(ctx, "readyok", e.timeout, func(word, rest string) {
 		if text, ok := strings.CutPrefix(word+" "+rest, errorPrefix); ok && complaint == "" {
 			complaint = text
 		}
@@ -150,12 +150,12 @@ type Search struct {
 	Report func(Answer)
 }
 
-// Search asks for a move, and waits no longer than patience for a legal one.
-func (e *Engine) Search(ctx context.Context, s Search, patience time.Duration) (Answer, error) {
+// Search asks for a move, and waits no longer than timeout for a legal one.
+func (e *Engine) Search(ctx context.Context, s Search, timeout time.Duration) (Answer, error) {
 	e.request = appendGo(appendPosition(e.request, s.Start, s.Moves), s.Limits)
 	var answer Answer
 	var move string
-	err := e.exchange(ctx, "bestmove", patience, func(word, rest string) {
+	err := e.exchange(ctx, "bestmove", timeout, func(word, rest string) {
 		switch word {
 		case "info":
 			answer.readInfo(rest)
@@ -167,7 +167,7 @@ func (e *Engine) Search(ctx context.Context, s Search, patience time.Duration) (
 		return Answer{}, err
 	}
 	if answer.Move, err = s.Position.ParseMove(move); err != nil {
-		return Answer{}, e.fail(datasets.IllegalMove, fmt.Sprintf("illegal move in %v: %v", s.Position, err))
+		return Answer{}, e.fail(record.IllegalMove, fmt.Sprintf("illegal move in %v: %v", s.Position, err))
 	}
 	return answer, nil
 }
@@ -179,19 +179,19 @@ func firstWord(line string) (word, rest string) {
 	return line, ""
 }
 
-// exchange sends the pending request and hands each line to hear, up to the one
+// exchange sends the pending request and hands each line to handle, up to the one
 // that starts with the word awaited. It reads on the caller's goroutine, which
 // saves a hand-over for every line; killing the engine is what interrupts it.
-func (e *Engine) exchange(ctx context.Context, awaited string, patience time.Duration, hear func(word, rest string)) error {
+func (e *Engine) exchange(ctx context.Context, awaited string, timeout time.Duration, handle func(word, rest string)) error {
 	p := e.process
 	p.output.Store(0)
-	watchdog, release := time.AfterFunc(patience, p.kill), context.AfterFunc(ctx, p.kill)
+	watchdog, release := time.AfterFunc(timeout, p.kill), context.AfterFunc(ctx, p.kill)
 	// If the write fails the engine is gone, and what it left to read says why.
 	if _, err := p.in.Write(e.request); err != nil {
 		defer time.AfterFunc(exitGrace, p.kill).Stop()
 	}
 	e.request = e.request[:0]
-	err := e.readUntil(awaited, hear)
+	err := e.readUntil(awaited, handle)
 	late, cancelled := !watchdog.Stop(), !release()
 	switch {
 	case cancelled:
@@ -199,20 +199,20 @@ func (e *Engine) exchange(ctx context.Context, awaited string, patience time.Dur
 		p.end(0)
 		return context.Cause(ctx)
 	case errors.Is(err, bufio.ErrBufferFull):
-		return e.fail(datasets.Flood, fmt.Sprintf("wrote a line of more than %d KiB", maxLine>>10))
+		return e.fail(record.Flood, fmt.Sprintf("wrote a line of more than %d KiB", maxLine>>10))
 	case p.output.Load() > maxOutput:
-		return e.fail(datasets.Flood, fmt.Sprintf("wrote more than %d MiB without %q", maxOutput>>20, awaited))
+		return e.fail(record.Flood, fmt.Sprintf("wrote more than %d MiB without %q", maxOutput>>20, awaited))
 	case late:
-		return e.fail(datasets.Hang, fmt.Sprintf("no %q within %v", awaited, patience.Round(time.Millisecond)))
+		return e.fail(record.Hang, fmt.Sprintf("no %q within %v", awaited, timeout.Round(time.Millisecond)))
 	case err != nil && p.end(exitGrace):
-		return e.fail(datasets.Crash, fmt.Sprintf("ended (%v) before %q", p.state, awaited))
+		return e.fail(record.Crash, fmt.Sprintf("ended (%v) before %q", p.state, awaited))
 	case err != nil:
-		return e.fail(datasets.Crash, fmt.Sprintf("closed its output before %q", awaited))
+		return e.fail(record.Crash, fmt.Sprintf("closed its output before %q", awaited))
 	}
 	return nil
 }
 
-func (e *Engine) readUntil(awaited string, hear func(word, rest string)) error {
+func (e *Engine) readUntil(awaited string, handle func(word, rest string)) error {
 	p := e.process
 	for {
 		line, err := p.lines.ReadSlice('\n')
@@ -221,7 +221,7 @@ func (e *Engine) readUntil(awaited string, hear func(word, rest string)) error {
 			return err
 		}
 		word, rest := firstWord(string(bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\ufeff")))))
-		if hear(word, rest); word == awaited {
+		if handle(word, rest); word == awaited {
 			return nil
 		}
 	}

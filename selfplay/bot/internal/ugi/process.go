@@ -25,8 +25,8 @@ const (
 type process struct {
 	in, out, errOut *os.File
 	lines           *bufio.Reader
-	// killFamily ends the program and its descendants.
-	killFamily func()
+	// killGroup ends the program and its descendants.
+	killGroup func()
 	// exited is closed once state is set, and drained once errOut has ended.
 	exited, drained chan struct{}
 	state           *os.ProcessState
@@ -69,15 +69,15 @@ func (p *process) supervise(cmd *exec.Cmd, started chan<- error) {
 	// Linux kills the child when the thread that started it ends.
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
-	kill, err := startFamily(cmd)
+	kill, err := startGroup(cmd)
 	if err != nil {
 		started <- err
 		return
 	}
-	p.killFamily = sync.OnceFunc(kill)
+	p.killGroup = sync.OnceFunc(kill)
 	started <- nil
 	_ = cmd.Wait() // the state tells
-	p.killFamily()
+	p.killGroup()
 	p.state = cmd.ProcessState
 	close(p.exited)
 }
@@ -99,7 +99,7 @@ func (p *process) drainErrors() {
 
 // kill ends the program, and with it any read or write that waits for it.
 func (p *process) kill() {
-	p.killFamily()
+	p.killGroup()
 	closeAll(p.in, p.out)
 }
 

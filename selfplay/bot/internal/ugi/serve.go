@@ -71,7 +71,7 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, name string, bot Bo
 			case words[0] == "quit":
 				return nil
 			default:
-				if err := s.obey(ctx, words[0], words[1:]); err != nil {
+				if err := s.handle(ctx, words[0], words[1:]); err != nil {
 					s.refuse(words[0], err)
 				}
 			}
@@ -96,7 +96,7 @@ func readLines(ctx context.Context, in io.Reader, lines chan<- string) error {
 	return scanner.Err()
 }
 
-func (s *server) obey(ctx context.Context, command string, words []string) error {
+func (s *server) handle(ctx context.Context, command string, words []string) error {
 	switch command {
 	case "ugi":
 		s.finish()

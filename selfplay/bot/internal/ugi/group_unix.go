@@ -7,9 +7,9 @@ import (
 	"syscall"
 )
 
-// startFamily starts cmd in a process group of its own, which kill ends. The
+// startGroup starts cmd in a process group of its own, which kill ends. The
 // group also keeps Ctrl-C at the terminal from looking like a crash.
-func startFamily(cmd *exec.Cmd) (kill func(), err error) {
+func startGroup(cmd *exec.Cmd) (kill func(), err error) {
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	dieWithParent(cmd.SysProcAttr)
 	if err := cmd.Start(); err != nil {

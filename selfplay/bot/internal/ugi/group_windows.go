@@ -8,9 +8,9 @@ import (
 	"golang.org/x/sys/windows"
 )
 
-// startFamily starts cmd in a job object, whose processes end when kill closes
+// startGroup starts cmd in a job object, whose processes end when kill closes
 // it or when this program ends.
-func startFamily(cmd *exec.Cmd) (kill func(), err error) {
+func startGroup(cmd *exec.Cmd) (kill func(), err error) {
 	job, err := windows.CreateJobObject(nil, nil)
 	if err != nil {
 		return nil, err

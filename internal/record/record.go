@@ -1,0 +1,24 @@
+// Package record holds the parts of a game's record that bots produce. Package
+// datasets exports them; they live here so that a bot links no Parquet.
+package record
+
+import "alquerque/game"
+
+// Bot describes a player of a dataset.
+type Bot struct {
+	Name string `json:"name"`
+	Spec string `json:"spec"`
+	// Weights is the SHA-256 of the evaluation weights it plays with.
+	Weights string `json:"weights_sha256,omitempty"`
+	// Files is the SHA-256 of an external engine's program and the files that its arguments name.
+	Files string `json:"files_sha256,omitempty"`
+}
+
+// The ways in which a player forfeits a game.
+const (
+	Crash       game.Ending = "crash"
+	Hang        game.Ending = "hang"
+	Flood       game.Ending = "flood"
+	IllegalMove game.Ending = "illegal-move"
+	OutOfTime   game.Ending = "time"
+)
