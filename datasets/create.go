@@ -9,16 +9,13 @@ import (
 )
 
 // stagingName is the hidden folder in which Create builds a dataset.
-const stagingName = ".staging"
+const stagingName = ".alquerque-staging"
 
 // Create makes a new dataset of all the games or, after an error, of none. The
 // rules are those of the games, of which there must be at least one.
 func Create(dir string, settings Settings, games iter.Seq2[*Game, error]) (err error) {
 	isNew := !exists(dir)
-	if err := prepare(dir); err != nil {
-		return err
-	}
-	lock, err := lockFolder(dir)
+	lock, err := claimFolder(dir)
 	if err != nil {
 		return err
 	}
@@ -28,11 +25,12 @@ func Create(dir string, settings Settings, games iter.Seq2[*Game, error]) (err e
 	staging := filepath.Join(dir, stagingName)
 	defer func() {
 		os.RemoveAll(staging)
-		lock.Close()
-		if err != nil {
-			os.Remove(lock.Path())
+		if err == nil {
+			lock.Close()
+			return
 		}
-		if err != nil && isNew {
+		lock.Discard()
+		if isNew {
 			os.Remove(dir)
 		}
 	}()

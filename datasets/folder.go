@@ -4,36 +4,28 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
-	"strings"
-
-	"github.com/gofrs/flock"
 
 	"alquerque/internal/atomicfile"
+	"alquerque/internal/outdir"
 	"alquerque/internal/version"
 )
-
-const lockName = ".lock"
 
 // folder is a dataset's files, as their only writer sees them.
 type folder struct {
 	dir      string
-	lock     *flock.Flock
+	lock     *outdir.Lock
 	manifest manifest
 	encoder  encoder
 }
 
-// claim locks a dataset, creating it if need be, and returns what it holds.
-func claim(dir string, settings Settings) (*folder, *Dataset, error) {
+// openFolder locks a dataset, creating it if need be, and returns what it holds.
+func openFolder(dir string, settings Settings) (*folder, *Dataset, error) {
 	if err := settings.Rules.Validate(); err != nil {
 		return nil, nil, err
 	}
 	settings.Rules.QuietLimit = settings.Rules.Limit()
-	if err := prepare(dir); err != nil {
-		return nil, nil, err
-	}
-	lock, err := lockFolder(dir)
+	lock, err := claimFolder(dir)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -45,34 +37,12 @@ func claim(dir string, settings Settings) (*folder, *Dataset, error) {
 	return f, existing, nil
 }
 
-func lockFolder(dir string) (*flock.Flock, error) {
-	lock := flock.New(filepath.Join(dir, lockName), flock.SetPermissions(0o666))
-	if locked, err := lock.TryLock(); err != nil {
-		return nil, fmt.Errorf("cannot lock %s: %w", dir, err)
-	} else if !locked {
-		return nil, fmt.Errorf("%s is in use: another run is writing to it", dir)
+// claimFolder reads any manifest first, because other programs use that file name too.
+func claimFolder(dir string) (*outdir.Lock, error) {
+	if _, err := readManifest(dir); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
 	}
-	return lock, nil
-}
-
-// prepare makes dir, and refuses a folder that holds something other than a dataset.
-func prepare(dir string) error {
-	if _, err := readManifest(dir); !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	if err := os.MkdirAll(dir, 0o777); err != nil {
-		return err
-	}
-	files, err := os.ReadDir(dir)
-	if err != nil || exists(filepath.Join(dir, manifestName)) {
-		return err
-	}
-	for _, file := range files {
-		if name := file.Name(); !strings.HasPrefix(name, ".") && name != "lost+found" {
-			return fmt.Errorf("%s is not a dataset and is not empty (it holds %s but no %s): choose another folder", dir, name, manifestName)
-		}
-	}
-	return nil
+	return outdir.Kind{Name: "a dataset", Marker: manifestName}.Claim(dir)
 }
 
 func (f *folder) load(settings Settings) (*Dataset, error) {
@@ -92,7 +62,6 @@ func (f *folder) load(settings Settings) (*Dataset, error) {
 			return nil, err
 		}
 	}
-	atomicfile.RemoveLeftovers(f.dir)
 	f.manifest = m
 	return newDataset(f.dir, m, last), m.write(f.dir)
 }

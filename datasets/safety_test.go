@@ -214,7 +214,7 @@ func TestRefusals(t *testing.T) {
 	other = settings
 	other.Bots = []datasets.Bot{settings.Bots[0], {Name: "two", Spec: "random", Weights: "ab"}}
 	wantError(t, appendError(dir, other), "the weights of bot 2 (random) are different")
-	wantError(t, appendError(filepath.Dir(dir), settings), "not a dataset and is not empty")
+	wantError(t, appendError(filepath.Dir(dir), settings), "cannot be used for a dataset")
 
 	w, err := datasets.Append(dir, settings)
 	testkit.Check(t, err)

@@ -42,7 +42,7 @@ type Writer struct {
 // or empty. It refuses other settings than those of the games there, a damaged
 // dataset, a folder that holds other things, and a second writer.
 func Append(dir string, settings Settings) (*Writer, error) {
-	f, existing, err := claim(dir, settings)
+	f, existing, err := openFolder(dir, settings)
 	if err != nil {
 		return nil, err
 	}
@@ -85,7 +85,7 @@ func (w *Writer) Expect(runGames int64) error {
 func (w *Writer) Write(g *Game) error {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if err := w.refusal(g); err != nil {
+	if err := w.checkNext(g); err != nil {
 		return fmt.Errorf("%s: cannot store game %d: %w", w.folder.dir, g.ID, err)
 	}
 	if err := w.failed(nil); err != nil {
@@ -102,7 +102,7 @@ func (w *Writer) Write(g *Game) error {
 	return nil
 }
 
-func (w *Writer) refusal(g *Game) error {
+func (w *Writer) checkNext(g *Game) error {
 	if err := g.checkShape(); err != nil {
 		return err
 	}

@@ -12,11 +12,14 @@ import (
 	"golang.org/x/term"
 )
 
-// progress shows how far one stage has come: as a bar on a terminal, and
-// elsewhere as a line now and then. It is safe for concurrent use.
-type progress struct {
-	mu          sync.Mutex
-	label       string
+// progressBar shows how far the current stage has come: as a bar on a terminal,
+// and elsewhere as a line now and then. Its zero value is ready for report, and it
+// is safe for concurrent use. Call finish before printing anything else.
+type progressBar struct {
+	mu    sync.Mutex
+	label string
+	// running is set from the start of a stage until finish.
+	running     bool
 	bar         *progressbar.ProgressBar
 	lastShown   time.Time
 	done, total int64
@@ -24,38 +27,57 @@ type progress struct {
 	holdup string
 }
 
-// latest is the stage that began last.
-var latest atomic.Pointer[progress]
+// latest is the bar whose stage began last.
+var latest atomic.Pointer[progressBar]
 
 const (
 	barInterval = 100 * time.Millisecond
 	logInterval = 10 * time.Second
 )
 
-// newProgress starts a stage. Call finish before printing anything else.
-func newProgress(label string) *progress {
-	p := &progress{label: label, lastShown: time.Now()}
+// newProgress starts a bar for work that does not name its stages.
+func newProgress(label string) *progressBar {
+	p := new(progressBar)
+	p.begin(label)
+	return p
+}
+
+// begin starts a stage, unless it is the current one.
+func (p *progressBar) begin(stage string) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.running && p.label == stage {
+		return
+	}
+	p.erase()
+	p.label, p.running, p.lastShown, p.holdup = stage, true, time.Now(), ""
 	if term.IsTerminal(int(os.Stderr.Fd())) {
 		p.bar = progressbar.NewOptions64(1,
-			progressbar.OptionSetWriter(os.Stderr), progressbar.OptionSetDescription(label),
+			progressbar.OptionSetWriter(os.Stderr), progressbar.OptionSetDescription(stage),
 			progressbar.OptionSetWidth(20), progressbar.OptionShowCount(), progressbar.OptionSetRenderBlankState(true),
 			progressbar.OptionUseANSICodes(true), progressbar.OptionClearOnFinish())
 	}
 	latest.Store(p)
-	return p
+}
+
+// report is the Progress callback of the libraries' options.
+func (p *progressBar) report(stage string, done, total int64) {
+	p.begin(stage)
+	p.set(done, total)
 }
 
 // showHoldup says, each time it changes, what keeps the current stage waiting.
 // The words before its colon stay on the bar until holdup is empty.
 func showHoldup(holdup string) {
-	latest.CompareAndSwap(nil, &progress{label: "games"})
+	latest.CompareAndSwap(nil, &progressBar{label: "games"})
 	p := latest.Load()
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if holdup == p.holdup {
 		return
 	}
-	if p.holdup = holdup; p.bar != nil {
+	p.holdup = holdup
+	if p.bar != nil {
 		fmt.Fprint(os.Stderr, clearLine)
 	}
 	if holdup != "" {
@@ -70,10 +92,10 @@ func showHoldup(holdup string) {
 const clearLine = "\r\x1b[2K"
 
 // set records that done of total units are complete. A total of zero is unknown.
-func (p *progress) set(done, total int64) { p.setWithStatus(done, total, "") }
+func (p *progressBar) set(done, total int64) { p.setWithStatus(done, total, "") }
 
 // setWithStatus is set with a few words on how things stand.
-func (p *progress) setWithStatus(done, total int64, status string) {
+func (p *progressBar) setWithStatus(done, total int64, status string) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.done, p.total = done, total
@@ -90,7 +112,7 @@ func (p *progress) setWithStatus(done, total int64, status string) {
 	p.lastShown = time.Now()
 }
 
-func (p *progress) count() string {
+func (p *progressBar) count() string {
 	if p.total <= 0 {
 		return fmt.Sprintf("%s: %d", p.label, p.done)
 	}
@@ -98,30 +120,31 @@ func (p *progress) count() string {
 }
 
 // finish removes the bar. It may be called more than once.
-func (p *progress) finish() {
+func (p *progressBar) finish() {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.bar != nil {
-		fmt.Fprint(os.Stderr, clearLine)
-		p.bar = nil
-	}
+	p.erase()
 }
 
-// stages shows one stage after another. Its zero value is ready, and it is for
-// one goroutine at a time.
-type stages struct{ current *progress }
+func (p *progressBar) erase() {
+	if p.bar != nil {
+		fmt.Fprint(os.Stderr, clearLine)
+	}
+	p.bar, p.running = nil, false
+}
+
+// stages is a progressBar whose set is report.
+type stages struct{ current *progressBar }
 
 func (s *stages) set(stage string, done, total int64) {
-	if s.current == nil || s.current.label != stage {
-		s.finish()
-		s.current = newProgress(stage)
+	if s.current == nil {
+		s.current = new(progressBar)
 	}
-	s.current.set(done, total)
+	s.current.report(stage, done, total)
 }
 
 func (s *stages) finish() {
 	if s.current != nil {
 		s.current.finish()
-		s.current = nil
 	}
 }

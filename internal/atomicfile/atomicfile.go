@@ -12,7 +12,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
+	"regexp"
 )
 
 const tempSuffix = ".partial"
@@ -76,11 +76,11 @@ func replace(path string, fill func(io.Writer) error) error {
 	return nil
 }
 
+// tempName matches the names that replace makes, and no file of a user's such as ".draft.partial".
+var tempName = regexp.MustCompile(`^\..+\.[A-Z2-7]{8}\` + tempSuffix + `$`)
+
 // IsLeftover reports whether path names the temporary file of a write.
-func IsLeftover(path string) bool {
-	name := filepath.Base(path)
-	return strings.HasPrefix(name, ".") && strings.HasSuffix(name, tempSuffix)
-}
+func IsLeftover(path string) bool { return tempName.MatchString(filepath.Base(path)) }
 
 // RemoveLeftovers deletes what killed writes left in dir. The caller must be the
 // only writer there.

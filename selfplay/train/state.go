@@ -6,14 +6,10 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"time"
 
-	"github.com/gofrs/flock"
-
-	"alquerque/internal/atomicfile"
 	"alquerque/internal/textfile"
 	"alquerque/stats"
 )
@@ -22,7 +18,6 @@ const (
 	stateFormat  = "alquerque-training"
 	stateVersion = 1
 	stateFile    = "train.json"
-	lockFile     = ".lock"
 )
 
 // State is a run so far, and the content of its train.json.
@@ -85,30 +80,6 @@ func (s *State) Spent() (spent time.Duration) {
 		spent += time.Duration(g.Seconds * float64(time.Second))
 	}
 	return spent
-}
-
-// lockFolder makes dir ours alone. It must be new, empty, or a training run's.
-func lockFolder(dir string) (*flock.Flock, error) {
-	if err := os.MkdirAll(dir, 0o777); err != nil {
-		return nil, err
-	}
-	entries, err := os.ReadDir(dir)
-	if err != nil {
-		return nil, err
-	}
-	isState := func(e os.DirEntry) bool { return e.Name() == stateFile }
-	isOther := func(e os.DirEntry) bool { return e.Name() != lockFile && !atomicfile.IsLeftover(e.Name()) }
-	if !slices.ContainsFunc(entries, isState) && slices.ContainsFunc(entries, isOther) {
-		return nil, fmt.Errorf("%s holds other files and no %s: give a new or empty folder", dir, stateFile)
-	}
-	lock := flock.New(filepath.Join(dir, lockFile))
-	if locked, err := lock.TryLock(); err != nil {
-		return nil, err
-	} else if !locked {
-		return nil, fmt.Errorf("%s is in use by another training run", dir)
-	}
-	atomicfile.RemoveLeftovers(dir)
-	return lock, nil
 }
 
 // resume returns the state in dir, or a new one.

@@ -14,6 +14,7 @@ import (
 	"alquerque/eval/fit"
 	"alquerque/game"
 	"alquerque/internal/atomicfile"
+	"alquerque/internal/outdir"
 	"alquerque/selfplay"
 	"alquerque/selfplay/bot"
 	"alquerque/selfplay/openings"
@@ -79,11 +80,11 @@ func Run(ctx context.Context, dir string, options Options) (*State, error) {
 			return nil, fmt.Errorf("%v cannot be trained, because it takes no weights", spec)
 		}
 	}
-	lock, err := lockFolder(dir)
+	lock, err := outdir.Kind{Name: "a training run", Marker: stateFile}.Claim(dir)
 	if err != nil {
 		return nil, err
 	}
-	defer lock.Unlock()
+	defer lock.Close()
 	r := &run{Options: options, dir: dir, exam: newExam(options.Tables, options.Rules)}
 	if r.state, err = resume(dir, options.settings()); err != nil {
 		return nil, err

@@ -13,6 +13,7 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"alquerque/eval"
+	"alquerque/internal/outdir"
 	"alquerque/internal/testkit"
 	"alquerque/internal/testtables"
 	"alquerque/selfplay"
@@ -79,14 +80,14 @@ func TestRunLearnsAndResumesExactly(t *testing.T) {
 }
 
 func TestFolderOfOtherFilesOrAnotherRunIsRefused(t *testing.T) {
-	if _, err := lockFolder(filepath.Dir(testkit.File(t, "notes.txt", "mine"))); err == nil || !strings.Contains(err.Error(), "holds other files") {
+	if _, err := Run(t.Context(), filepath.Dir(testkit.File(t, "notes.txt", "mine")), smallRun(t)); err == nil || !strings.Contains(err.Error(), "holds other files") {
 		t.Errorf("got %v", err)
 	}
 	dir := t.TempDir()
-	lock, err := lockFolder(dir)
+	lock, err := outdir.TryLock(dir)
 	testkit.Check(t, err)
-	defer lock.Unlock()
-	if _, err := lockFolder(dir); err == nil || !strings.Contains(err.Error(), "in use") {
+	defer lock.Close()
+	if _, err := Run(t.Context(), dir, smallRun(t)); err == nil || !strings.Contains(err.Error(), "in use") {
 		t.Errorf("got %v", err)
 	}
 }

@@ -1,0 +1,88 @@
+package outdir
+
+import (
+	"context"
+	"errors"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"alquerque/internal/atomicfile"
+	"alquerque/internal/testkit"
+)
+
+var album = Kind{Name: "an album", Marker: "album.json"}
+
+func folderOf(t *testing.T, names ...string) string {
+	dir := t.TempDir()
+	for _, name := range names {
+		testkit.Check(t, os.WriteFile(filepath.Join(dir, name), nil, 0o666))
+	}
+	return dir
+}
+
+func TestClaim(t *testing.T) {
+	for _, c := range []struct {
+		kind      Kind
+		dir, want string
+	}{
+		{album, filepath.Join(t.TempDir(), "new", "deep"), ""},
+		{album, folderOf(t, ".hidden", "lost+found"), ""},
+		{album, folderOf(t, "album.json", "notes.txt"), ""},
+		{album, folderOf(t, "notes.txt"), "other files (such as notes.txt)"},
+		{Kind{Name: "a new album"}, folderOf(t, "album.json"), "other files (such as album.json)"},
+		{album, testkit.File(t, "album", ""), "is a file"},
+		{album, "", "has no name"},
+	} {
+		lock, err := c.kind.Claim(c.dir)
+		if err == nil {
+			defer lock.Close()
+		}
+		if (err == nil) != (c.want == "") || err != nil && !strings.Contains(err.Error(), c.want) {
+			t.Errorf("%s: got %v, want %q", c.dir, err, c.want)
+		}
+		if _, statErr := os.Stat(filepath.Join(c.dir, lockName)); err != nil && statErr == nil {
+			t.Errorf("%s was refused, but has a lock file", c.dir)
+		}
+	}
+}
+
+func TestSecondWriterIsRefusedOrWaits(t *testing.T) {
+	dir := t.TempDir()
+	first, err := album.Claim(dir)
+	testkit.Check(t, err)
+	if _, err := album.Claim(dir); err == nil || !strings.Contains(err.Error(), "in use") {
+		t.Errorf("got %v", err)
+	}
+	ctx, cancel := context.WithCancel(t.Context())
+	go cancel()
+	if _, err := WaitLock(ctx, dir); !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v", err)
+	}
+	go first.Close()
+	second, err := WaitLock(t.Context(), dir)
+	testkit.Check(t, err)
+	second.Close()
+}
+
+func TestOnlyOurOwnTemporaryFilesAreRemoved(t *testing.T) {
+	var temporary string
+	elsewhere := t.TempDir()
+	testkit.Check(t, atomicfile.WriteFrom(filepath.Join(elsewhere, album.Marker), func(io.Writer) error {
+		entries, err := os.ReadDir(elsewhere)
+		temporary = entries[0].Name()
+		return err
+	}))
+	kept := map[string]bool{temporary: false, ".draft.partial": true, ".notes.chapter1.partial": true}
+	dir := folderOf(t, temporary, ".draft.partial", ".notes.chapter1.partial")
+	lock, err := album.Claim(dir)
+	testkit.Check(t, err)
+	defer lock.Close()
+	for name, want := range kept {
+		if _, err := os.Stat(filepath.Join(dir, name)); (err == nil) != want {
+			t.Errorf("%s: kept is %v", name, !want)
+		}
+	}
+}
