@@ -3,11 +3,11 @@ package selfplay
 import (
 	"context"
 	"errors"
-	"hash/fnv"
 	"iter"
 
 	"alquerque/datasets"
 	"alquerque/game"
+	"alquerque/internal/rng"
 	"alquerque/selfplay/openings"
 )
 
@@ -196,21 +196,12 @@ func (s *series) take(g *datasets.Game) error {
 
 // isRepeat notes a pair's opening and moves, and reports whether both are old.
 func (s *series) isRepeat(pair Pair) bool {
-	start := pair.Opening().Position()
-	s.starts[start] = true
+	s.starts[pair.Opening().Position()] = true
 	s.Openings = len(s.starts)
 	s.Reused = s.Reused || pair[0].Pair/int64(len(s.pairings)) >= int64(s.Openings)
 
-	text := append(make([]byte, 0, 2048), start.String()...)
-	for _, g := range pair {
-		text = append(append(append(text, 0), g.Black...), g.Ending...)
-		for _, m := range g.Moves {
-			text, _ = m.AppendText(text)
-		}
-	}
-	hash := fnv.New64a()
-	hash.Write(text)
-	repeat := s.played[hash.Sum64()]
-	s.played[hash.Sum64()] = true
+	hash := rng.Derive(datasets.PairHash(pair[:]...), uint64(pair[0].OpeningPlies))
+	repeat := s.played[hash]
+	s.played[hash] = true
 	return repeat && pair[0].ID >= s.stored // half a pair on disk must get its partner
 }

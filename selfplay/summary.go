@@ -6,7 +6,6 @@ import (
 
 	"alquerque/datasets"
 	"alquerque/game"
-	"alquerque/internal/gamehash"
 )
 
 // Summary counts the games of a dataset.
@@ -33,7 +32,7 @@ func Summarize(ctx context.Context, dir string) (Summary, error) {
 	for _, player := range dataset.Settings.Bots {
 		summary.Wins[player.Name] = 0
 	}
-	prints, plies := make([]uint64, 0, dataset.Len()), 0
+	hashes, plies := make([]uint64, 0, dataset.Len()), 0
 	for g, err := range dataset.Games() {
 		if err == nil {
 			err = ctx.Err()
@@ -42,11 +41,10 @@ func Summarize(ctx context.Context, dir string) (Summary, error) {
 			return Summary{}, err
 		}
 		summary.count(g)
-		moves, _ := gamehash.Of(g)
-		prints, plies = append(prints, moves), plies+len(g.Moves)
+		hashes, plies = append(hashes, g.MovesHash()), plies+len(g.Moves)
 	}
-	slices.Sort(prints)
-	summary.Distinct = int64(len(slices.Compact(prints)))
+	slices.Sort(hashes)
+	summary.Distinct = int64(len(slices.Compact(hashes)))
 	summary.MeanPlies = float64(plies) / float64(max(1, summary.Games))
 	return summary, nil
 }

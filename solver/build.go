@@ -5,16 +5,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"runtime"
 	"runtime/debug"
-	"time"
-
-	"github.com/gofrs/flock"
 
 	"alquerque/game"
-	"alquerque/internal/atomicfile"
+	"alquerque/internal/outdir"
 	"alquerque/internal/usercache"
 )
 
@@ -42,12 +37,11 @@ func BuildTables(ctx context.Context, dir string, options BuildOptions) (err err
 	if err := options.Rules.Validate(); err != nil {
 		return err
 	}
-	lock, err := lockFolder(ctx, dir)
+	lock, err := outdir.WaitLock(ctx, dir)
 	if err != nil {
 		return err
 	}
 	defer lock.Close()
-	atomicfile.RemoveLeftovers(dir)
 	t := newTables(options.Rules, pieces)
 	defer func() { err = errors.Join(err, t.Close()) }()
 	var missing []material
@@ -61,17 +55,6 @@ func BuildTables(ctx context.Context, dir string, options BuildOptions) (err err
 		}
 	}
 	return t.build(ctx, dir, missing, options)
-}
-
-func lockFolder(ctx context.Context, dir string) (*flock.Flock, error) {
-	if err := os.MkdirAll(dir, 0o777); err != nil {
-		return nil, err
-	}
-	lock := flock.New(filepath.Join(dir, ".lock"))
-	if _, err := lock.TryLockContext(ctx, 50*time.Millisecond); err != nil {
-		return nil, err
-	}
-	return lock, nil
 }
 
 func (t *Tables) build(ctx context.Context, dir string, missing []material, options BuildOptions) error {

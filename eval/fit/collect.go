@@ -9,7 +9,6 @@ import (
 
 	"alquerque/datasets"
 	"alquerque/game"
-	"alquerque/internal/gamehash"
 	"alquerque/internal/parallel"
 	"alquerque/internal/rng"
 )
@@ -120,8 +119,7 @@ func (c *corpus) read(ctx context.Context, part datasets.Part, l *labeller, byOp
 			c.pairs, lastPair = append(c.pairs, pairShare{}), g.Pair
 		}
 		pair := &c.pairs[len(c.pairs)-1]
-		_, hash := gamehash.Of(g)
-		pair.hash += rng.Derive(hash, uint64(g.OpeningPlies)) // the samples start there
+		pair.hash += rng.Derive(datasets.PairHash(g), uint64(g.OpeningPlies)) // the samples start there
 		if pair.games++; g.Result != game.Draw {
 			pair.decisive++
 		}

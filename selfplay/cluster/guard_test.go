@@ -17,6 +17,7 @@ import (
 	"alquerque/datasets"
 	"alquerque/eval"
 	"alquerque/game"
+	"alquerque/internal/outdir"
 	"alquerque/internal/testgames"
 	"alquerque/internal/testkit"
 	"alquerque/selfplay"
@@ -230,8 +231,8 @@ func TestServerSaysWhyItCannotStart(t *testing.T) {
 	defer taken.Close()
 	store := t.TempDir()
 	wantError(t, Serve(t.Context(), ServeOptions{Listen: taken.Addr().String(), Store: store, Log: ignore}), "Error listening")
-	lock, err := lockStore(store)
+	lock, err := outdir.TryLock(store)
 	testkit.Check(t, err)
 	defer lock.Close()
-	wantError(t, Serve(t.Context(), ServeOptions{Listen: "127.0.0.1:0", Store: store}), "in use by another server")
+	wantError(t, Serve(t.Context(), ServeOptions{Listen: "127.0.0.1:0", Store: store}), "is in use")
 }

@@ -8,13 +8,13 @@ import (
 	"net"
 	"net/netip"
 	"os"
-	"path/filepath"
 	"strconv"
 	"strings"
 	"time"
 
-	"github.com/gofrs/flock"
 	"github.com/nats-io/nats-server/v2/server"
+
+	"alquerque/internal/outdir"
 )
 
 // ServeOptions describes an embedded NATS server.
@@ -39,7 +39,10 @@ func Serve(ctx context.Context, options ServeOptions) error {
 	if err != nil {
 		return err
 	}
-	lock, err := lockStore(options.Store)
+	if err := os.MkdirAll(options.Store, 0o700); err != nil { // private, unlike other folders
+		return err
+	}
+	lock, err := outdir.TryLock(options.Store)
 	if err != nil {
 		return err
 	}
@@ -101,18 +104,6 @@ func (o ServeOptions) config() (*server.Options, error) {
 		o.Log("Without --tls-cert, the token and the games cross the network unencrypted.")
 	}
 	return config, nil
-}
-
-func lockStore(dir string) (*flock.Flock, error) {
-	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return nil, err
-	}
-	lock := flock.New(filepath.Join(dir, ".lock"))
-	locked, err := lock.TryLock()
-	if err == nil && !locked {
-		err = fmt.Errorf("%s is in use by another server", dir)
-	}
-	return lock, err
 }
 
 // serverLog turns the server's fatal errors into a result, where its own logger would exit.

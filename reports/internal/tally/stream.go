@@ -6,7 +6,6 @@ import (
 
 	"alquerque/datasets"
 	"alquerque/game"
-	"alquerque/internal/gamehash"
 )
 
 // Pair is the games that were played from one opening: two, or one without a partner.
@@ -39,13 +38,11 @@ func NewLedger(games int) *Ledger {
 // Enter returns the next pair.
 func (l *Ledger) Enter(games []*datasets.Game) Pair {
 	l.serial++
-	pair := Pair{Games: games, Unit: Unit{Serial: l.serial}}
+	pair := Pair{Games: games, Hash: datasets.PairHash(games...), Unit: Unit{Serial: l.serial}}
 	for _, g := range games {
-		moves, whole := gamehash.Of(g)
-		if !l.games.add(moves) {
+		if !l.games.add(g.MovesHash()) {
 			pair.Fresh++
 		}
-		pair.Hash += whole
 	}
 	if l.pairs.add(pair.Hash) {
 		l.repeats[pair.Hash]++
