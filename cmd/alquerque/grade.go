@@ -18,13 +18,14 @@ import (
 
 type gradeFlags struct {
 	proverFlags
-	options         grade.Options
-	cache, out      string
-	noCache, asJSON bool
+	options grade.Options
+	cache   cacheFlags
+	out     string
+	asJSON  bool
 }
 
 func init() {
-	flags := gradeFlags{options: grade.Options{Games: 200, Worst: 6, MaxPieces: 2 * game.MaxPieces}}
+	flags := gradeFlags{options: grade.Options{Games: 200, Worst: 6}}
 	command := &cobra.Command{
 		Use:   "grade DATASET...",
 		Short: "Count each bot's mistakes against perfect play",
@@ -40,14 +41,12 @@ only the games that it adds.`,
 		Args: cobra.MinimumNArgs(1),
 		RunE: func(command *cobra.Command, args []string) error { return flags.run(command.Context(), args) },
 	}
-	flags.pool.Limits.Nodes = defaultProofNodes
+	flags.oracle.Limits.Nodes, flags.oracle.MaxPieces = defaultProofNodes, 2*game.MaxPieces
 	flags.addTo(command)
 	addIntFlag(command, &flags.options.Games, "games", 0, 1<<30, "games to sample, or 0 for all")
-	addIntFlag(command, &flags.options.MaxPieces, "max-pieces", 2, 2*game.MaxPieces, "search no position that has more pieces")
+	addIntFlag(command, &flags.oracle.MaxPieces, "max-pieces", 2, 2*game.MaxPieces, "search no position that has more pieces")
 	addIntFlag(command, &flags.options.Worst, "worst", 0, 10_000, "mistakes to show for each bot")
-	command.Flags().StringVar(&flags.cache, "cache", "", "`FILE` of proved values (default one in the user's cache)")
-	command.Flags().BoolVar(&flags.noCache, "no-cache", false, "neither read nor write a cache")
-	command.MarkFlagsMutuallyExclusive("cache", "no-cache")
+	flags.cache.addTo(command)
 	command.Flags().StringVar(&flags.out, "out", "", "also write a page with the mistakes as boards to `DIR`")
 	addSeedFlag(command, &flags.options.Seed)
 	addJSONFlag(command, &flags.asJSON)
@@ -75,7 +74,7 @@ func (f *gradeFlags) run(ctx context.Context, dirs []string) error {
 		return err
 	}
 	for _, b := range result.Bots {
-		if b.Unknown > 0 && f.options.MaxPieces == 2*game.MaxPieces {
+		if b.Unknown > 0 && f.oracle.MaxPieces == 2*game.MaxPieces {
 			notef("Some decisions are unknown. %s", f.advice())
 			break
 		}
@@ -95,25 +94,20 @@ func (f *gradeFlags) run(ctx context.Context, dirs []string) error {
 	return err
 }
 
-func (f *gradeFlags) grade(ctx context.Context, set datasets.Set) (result *grade.Result, err error) {
-	if rules := set[0].Settings.Rules; !f.noCache {
-		if f.cache == "" {
-			if f.cache, err = grade.DefaultCachePath(rules); err != nil {
-				return nil, err
-			}
-		}
-		if f.options.Cache, err = grade.OpenCache(f.cache, rules); err != nil {
-			return nil, err
-		}
+func (f *gradeFlags) grade(ctx context.Context, set datasets.Set) (*grade.Result, error) {
+	cache, err := f.cache.open(set[0].Settings.Rules)
+	if err != nil {
+		return nil, err
 	}
 	defer f.adviseIfSlow()()
-	bar := newProgress("games")
-	f.options.Pool, f.options.Progress = f.pool, bar.set
-	result, err = grade.Datasets(ctx, set, f.options)
+	var bar stages
+	f.oracle.Cache = cache
+	f.options.Oracle, f.options.Progress = f.oracle, bar.set
+	result, err := grade.Datasets(ctx, set, f.options)
 	bar.finish()
-	closeErr := f.options.Cache.Close()
-	if errors.Is(err, context.Canceled) && closeErr == nil && !f.noCache {
-		notef("The values proved so far are saved in %s. The same command resumes.", f.cache)
+	closeErr := cache.Close()
+	if errors.Is(err, context.Canceled) && closeErr == nil && cache != nil {
+		notef("The values proved so far are saved in %s. The same command resumes.", cache.Path())
 	}
 	return result, cmp.Or(closeErr, err)
 }

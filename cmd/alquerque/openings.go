@@ -10,7 +10,6 @@ import (
 
 	"alquerque/internal/atomicfile"
 	"alquerque/internal/format"
-	"alquerque/internal/provers"
 	"alquerque/selfplay/openings"
 )
 
@@ -49,7 +48,7 @@ side to move. Openings that are not solved within the limits are left out.
 	command.Flags().BoolVar(&flags.asFENs, "fen", false, "write positions instead of move lists")
 	command.Flags().StringVar(&flags.out, "out", "", "`FILE` to write (default standard output)")
 	command.Flags().StringSliceVar(&flags.values, "value", nil, "keep only openings with one of these true `VALUES`: win, draw, loss")
-	flags.prover.pool.Limits.Nodes = defaultProofNodes
+	flags.prover.oracle.Limits.Nodes = defaultProofNodes
 	flags.prover.addTo(command)
 	addSeedFlag(command, &flags.options.Seed)
 	addRulesFlag(command, &flags.options.Rules)
@@ -70,29 +69,23 @@ func (f *openingsFlags) run(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	candidates, unsolved := book.All(), 0
 	if len(wanted) > 0 {
 		tables, err := f.prover.open(ctx, f.options.Rules)
 		if err != nil {
 			return err
 		}
 		defer tables.Close()
-		candidates = provers.WithValue(ctx, f.prover.pool, candidates, wanted, &unsolved)
 	}
-	bar := newProgress("openings")
-	defer bar.finish()
-	var list []openings.Opening
-	for opening := range candidates {
-		if f.asFENs {
-			opening = openings.Opening{Start: opening.Position()}
-		}
-		if list = append(list, opening); len(list) == f.count || ctx.Err() != nil {
-			break
-		}
-		bar.set(int64(len(list)), int64(f.count))
+	var bar stages
+	list, unsolved, err := book.Select(ctx, openings.SelectOptions{Count: f.count, Values: wanted, Oracle: f.prover.oracle, Progress: bar.set})
+	bar.finish()
+	if err != nil {
+		return err
 	}
-	if bar.finish(); ctx.Err() != nil {
-		return ctx.Err()
+	if f.asFENs {
+		for i, opening := range list {
+			list[i] = openings.Opening{Start: opening.Position()}
+		}
 	}
 	if unsolved > 0 {
 		notef("Left out %s that could not be solved. %s", format.Plural(unsolved, "opening"), f.prover.advice())

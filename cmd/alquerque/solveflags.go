@@ -53,35 +53,63 @@ const defaultProofNodes = 30_000_000
 // proverFlags are the flags of the commands that prove values.
 type proverFlags struct {
 	tables string
-	pool   provers.Pool
+	oracle solver.OracleOptions
+	pool   provers.Pool // for solve, until it uses oracle
 }
 
 // addTo adds the flags. The limits' defaults are what f holds.
 func (f *proverFlags) addTo(command *cobra.Command) {
-	f.pool.Memory = solver.DefaultMemory
+	f.oracle.Memory, f.oracle.Limits.Time = solver.DefaultMemory, f.pool.Limits.Time
 	addTablesFlag(command, &f.tables)
-	addWorkersFlag(command, &f.pool.Workers)
-	addIntFlag(command, &f.pool.Limits.Nodes, "nodes", 0, 1e15, "positions to look at for each value, or 0 for no limit")
-	command.Flags().Var((*timeLimit)(&f.pool.Limits.Time), "time", "time for each value, such as 10s, or 0 for no limit")
-	command.Flags().Var((*memorySize)(&f.pool.Memory), "memory", "memory for all workers' proofs, besides the tables")
+	addWorkersFlag(command, &f.oracle.Workers)
+	addIntFlag(command, &f.oracle.Limits.Nodes, "nodes", 0, 1e15, "positions to look at for each value, or 0 for no limit")
+	command.Flags().Var((*timeLimit)(&f.oracle.Limits.Time), "time", "time for each value, such as 10s, or 0 for no limit")
+	command.Flags().Var((*memorySize)(&f.oracle.Memory), "memory", "memory for all workers' proofs, besides the tables")
 }
 
-// open loads the tables into f.pool. The caller closes them.
+// open loads the tables into f.oracle. The caller closes them.
 func (f *proverFlags) open(ctx context.Context, rules game.Rules) (tables *solver.Tables, err error) {
-	f.pool.Tables, err = loadTables(ctx, f.tables, rules)
-	return f.pool.Tables, err
+	f.oracle.Tables, err = loadTables(ctx, f.tables, rules)
+	f.pool = provers.Pool{Tables: f.oracle.Tables, Limits: f.oracle.Limits, Memory: f.oracle.Memory, Workers: f.oracle.Workers}
+	return f.oracle.Tables, err
+}
+
+// cacheFlags choose the cache of proved values.
+type cacheFlags struct {
+	path string
+	off  bool
+}
+
+func (f *cacheFlags) addTo(command *cobra.Command) {
+	command.Flags().StringVar(&f.path, "cache", "", "`FILE` of proved values (default one in the user's cache)")
+	command.Flags().BoolVar(&f.off, "no-cache", false, "neither read nor write a cache")
+	command.MarkFlagsMutuallyExclusive("cache", "no-cache")
+}
+
+// open returns the cache, which may be nil. The caller closes it. The default
+// cache only saves time, so a command goes on without it if it cannot be opened.
+func (f *cacheFlags) open(rules game.Rules) (*solver.Cache, error) {
+	if f.off {
+		return nil, nil
+	}
+	cache, err := solver.OpenCache(f.path, rules)
+	if err != nil && f.path == "" {
+		notef("Proved values will not be kept: %v", err)
+		return nil, nil
+	}
+	return cache, err
 }
 
 // advice says how to get more values proved.
 func (f *proverFlags) advice() string {
-	return strings.TrimSpace("Raise --nodes, --time or --memory to prove more. " + tablesAdvice(f.pool.Tables, f.tables))
+	return strings.TrimSpace("Raise --nodes, --time or --memory to prove more. " + tablesAdvice(f.oracle.Tables, f.tables))
 }
 
 // adviseIfSlow points to larger tables if the function that it returns is not called soon.
 func (f *proverFlags) adviseIfSlow() (done func() bool) {
-	const patience = 15 * time.Second
-	advice := tablesAdvice(f.pool.Tables, f.tables)
-	return time.AfterFunc(patience, func() {
+	const delay = 15 * time.Second
+	advice := tablesAdvice(f.oracle.Tables, f.tables)
+	return time.AfterFunc(delay, func() {
 		if advice != "" {
 			notef("%s", advice)
 		}

@@ -28,7 +28,7 @@ type suiteMakeFlags struct {
 }
 
 func suiteMakeCommand() *cobra.Command {
-	flags := suiteMakeFlags{options: suite.MakeOptions{Count: 500, MinPieces: 2, MaxPieces: 12}}
+	flags := suiteMakeFlags{options: suite.MakeOptions{Count: suite.DefaultCount, MinPieces: 2, MaxPieces: 12}}
 	command := &cobra.Command{
 		Use:   "make [DATASET...] --out FILE",
 		Short: "Collect critical positions and their right moves",
@@ -47,7 +47,7 @@ those in which a search of material cannot tell right from wrong.`,
 			return flags.run(command.Context(), args)
 		},
 	}
-	flags.pool.Limits.Nodes = defaultProofNodes / 10
+	flags.oracle.Limits.Nodes = defaultProofNodes / 10
 	flags.addTo(command)
 	addIntFlag(command, &flags.options.Count, "count", 1, suite.MaxProblems, "positions to collect")
 	addIntFlag(command, &flags.options.MinPieces, "min-pieces", 2, 2*game.MaxPieces, "fewest pieces, of both sides together")
@@ -76,10 +76,11 @@ func (f *suiteMakeFlags) run(ctx context.Context, dirs []string) (err error) {
 	}
 	defer tables.Close()
 	defer f.adviseIfSlow()()
-	bar := newProgress("positions")
-	f.options.Pool, f.options.Progress = f.pool, bar.set
+	var bar stages
+	f.options.Oracle, f.options.Progress = f.oracle, bar.set
 	made, err := suite.Make(ctx, f.options)
-	if bar.finish(); err != nil {
+	bar.finish()
+	if err != nil {
 		return err
 	}
 	if len(made.Problems) < f.options.Count {
@@ -156,7 +157,8 @@ func (f *suiteRunFlags) run(ctx context.Context, botText string) error {
 	bar := newProgress("positions")
 	f.options.Progress = bar.set
 	result, err := problems.Run(ctx, spec, f.options)
-	if bar.finish(); err == nil && f.save != "" {
+	bar.finish()
+	if err == nil && f.save != "" {
 		err = result.Save(f.save)
 	}
 	if err != nil {

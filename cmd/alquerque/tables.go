@@ -52,7 +52,8 @@ func (f *tablesFlags) build(ctx context.Context) (err error) {
 	var bar stages
 	f.options.Progress = buildProgress(&bar, f.options.Pieces, f.dir)
 	err = solver.BuildTables(ctx, f.dir, f.options)
-	if bar.finish(); err != nil {
+	bar.finish()
+	if err != nil {
 		return err
 	}
 	fmt.Printf("The tables of up to %d pieces are in %s.\n", f.options.Pieces, f.dir)

@@ -1,4 +1,6 @@
 // Package grade measures recorded play against the true values of its positions.
+// [Datasets] counts each bot's mistakes; package reports shows the result, and
+// docs/grading.md explains the figures.
 package grade
 
 import (
@@ -9,25 +11,25 @@ import (
 
 	"alquerque/datasets"
 	"alquerque/game"
-	"alquerque/internal/provers"
+	"alquerque/internal/parallel"
+	"alquerque/internal/progress"
 	"alquerque/internal/rng"
 	"alquerque/solver"
 )
 
-// Options says what to grade and with what means. The zero value grades every game in full.
+// Options says what to grade and how. The zero value grades every game in full,
+// which is slow without tables.
 type Options struct {
-	Pool provers.Pool
+	// Oracle says how values are proved. Its Remember is always on.
+	Oracle solver.OracleOptions
 	// Games is the size of a random sample, or zero for all games. With the same
 	// Seed, a larger sample contains a smaller one.
 	Games int
 	Seed  uint64
-	// MaxPieces, unless zero, leaves positions with more pieces unsearched.
-	MaxPieces int
 	// Worst is the number of mistakes to list for each bot.
 	Worst int
-	Cache *Cache
 	// Progress, if set, is told the games graded and their total.
-	Progress func(done, total int64)
+	Progress func(stage string, done, total int64)
 }
 
 // source is a game and the dataset that it is from.
@@ -45,29 +47,28 @@ type valued struct {
 
 // Datasets grades the moves that the players chose in games of one set of rules.
 func Datasets(ctx context.Context, set datasets.Set, options Options) (*Result, error) {
-	result := &Result{Format: "alquerque-grade", Version: 1, AllGames: set.Len(), TablePieces: options.Pool.Tables.Pieces(), Bots: []Bot{}}
-	options.Pool.Remember = true // games share enough positions to halve the work
+	result := &Result{Format: "alquerque-grade", Version: 1, AllGames: set.Len(), TablePieces: options.Oracle.Tables.Pieces(), Bots: []Bot{}}
+	options.Oracle.Remember = true // games share enough positions to halve the work
 	games, total := sample(set, options.Games, options.Seed)
-	bots := map[string]*ledger{}
-	for g, err := range provers.Map(ctx, options.Pool, games, options.value) {
-		if err = cmp.Or(err, options.Cache.save()); err != nil {
+	bots := map[string]*botTally{}
+	for g, err := range solver.Map(ctx, options.Oracle, games, valueGame) {
+		if err != nil {
 			return nil, err
 		}
 		for _, name := range slices.Compact([]string{g.Black, g.White}) {
 			if bots[name] == nil {
-				bots[name] = &ledger{name: name, keep: options.Worst}
+				bots[name] = &botTally{name: name, keep: options.Worst}
 			}
 			bots[name].add(g)
 		}
-		if result.Games++; options.Progress != nil {
-			options.Progress(int64(result.Games), int64(total))
-		}
+		result.Games++
+		progress.Func(options.Progress).Report("games", int64(result.Games), int64(total))
 	}
-	for _, l := range bots {
-		result.Bots = append(result.Bots, l.summary())
+	for _, b := range bots {
+		result.Bots = append(result.Bots, b.summary())
 	}
 	slices.SortFunc(result.Bots, func(a, b Bot) int { return cmp.Compare(a.Name, b.Name) })
-	return result, options.findRightMoves(ctx, result)
+	return result, findRightMoves(ctx, options.Oracle, result)
 }
 
 // sample yields the games whose places in the set have the lowest hashes.
@@ -107,38 +108,15 @@ func sample(set datasets.Set, size int, seed uint64) (games iter.Seq2[source, er
 	}, total
 }
 
-// value works from the end of a game, where each proof helps with the one before it.
-func (o Options) value(ctx context.Context, pr *solver.Prover, g source) valued {
-	v := valued{source: g, values: make([]solver.Value, len(g.Moves)+1)}
+// valueGame leaves the positions of the given opening unknown.
+func valueGame(ctx context.Context, oracle *solver.Oracle, g source) valued {
+	v := valued{source: g, values: make([]solver.Value, g.OpeningPlies)}
 	for _, p := range g.Positions() {
 		v.positions = append(v.positions, p)
 	}
 	v.positions = append(v.positions, g.Final())
-	for ply := len(g.Moves); ply >= g.OpeningPlies && ctx.Err() == nil; ply-- {
-		p := v.positions[ply]
-		if ply < len(g.Moves) && (v.values[ply+1] == solver.Loss || v.values[ply+1] != solver.Unknown && !hasChoice(p)) {
-			v.values[ply] = v.values[ply+1].Opposite()
-		} else {
-			v.values[ply] = o.solve(ctx, pr, p)
-		}
-	}
+	v.values = append(v.values, oracle.Game(ctx, v.positions[g.OpeningPlies], g.Moves[g.OpeningPlies:])...)
 	return v
-}
-
-func (o Options) solve(ctx context.Context, pr *solver.Prover, p game.Position) solver.Value {
-	tablePieces, limits := o.Pool.Tables.Pieces(), o.Pool.Limits
-	if value, _ := o.Pool.Tables.Probe(p); value != solver.Unknown {
-		return value
-	}
-	if o.MaxPieces > 0 && p.PieceCount() > o.MaxPieces {
-		return solver.Unknown
-	}
-	if value, final := o.Cache.lookUp(p, tablePieces, limits); final {
-		return value
-	}
-	solution := pr.Solve(ctx, p, limits)
-	o.Cache.add(p, solution, tablePieces, limits)
-	return solution.Value
 }
 
 // hasChoice reports whether the moves of p lead to more than one position.
@@ -147,22 +125,21 @@ func hasChoice(p game.Position) bool {
 	return slices.ContainsFunc(moves, func(m game.Move) bool { return p.Play(m) != p.Play(moves[0]) })
 }
 
-func (o Options) findRightMoves(ctx context.Context, result *Result) error {
+func findRightMoves(ctx context.Context, options solver.OracleOptions, result *Result) error {
 	var mistakes []*Mistake
 	for _, bot := range result.Bots {
 		for i := range bot.Worst {
 			mistakes = append(mistakes, &bot.Worst[i])
 		}
 	}
-	find := func(ctx context.Context, pr *solver.Prover, mistake *Mistake) *Mistake {
-		p := mistake.Position
-		mistake.Right = slices.DeleteFunc(p.Moves(), func(m game.Move) bool { return o.solve(ctx, pr, p.Play(m)).Opposite() != mistake.Before })
-		return mistake
+	find := func(ctx context.Context, oracle *solver.Oracle, m *Mistake) *Mistake {
+		m.Right = oracle.RightMoves(ctx, m.Position, m.Before)
+		return m
 	}
-	for _, err := range provers.Map(ctx, o.Pool, provers.Jobs(slices.Values(mistakes)), find) {
+	for _, err := range solver.Map(ctx, options, parallel.Jobs(slices.Values(mistakes)), find) {
 		if err != nil {
 			return err
 		}
 	}
-	return o.Cache.save()
+	return nil
 }

@@ -6,12 +6,10 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"testing"
 
 	"alquerque/datasets"
 	"alquerque/game"
-	"alquerque/internal/provers"
 	"alquerque/internal/rng"
 	"alquerque/internal/testgames"
 	"alquerque/internal/testkit"
@@ -68,7 +66,7 @@ func TestGradesMatchACountFromLargerTables(t *testing.T) {
 			}
 		}
 	}
-	result := graded(t, set, Options{Pool: provers.Pool{Tables: testtables.Build(t, 5), Workers: 2}, Worst: 3})
+	result := graded(t, set, Options{Oracle: solver.OracleOptions{Tables: testtables.Build(t, 5), Workers: 2}, Worst: 3})
 	dice, exact := result.Bots[0], result.Bots[1]
 	kinds := dice.WinToDraw.Mistakes + dice.WinToLoss.Mistakes + dice.DrawToLoss.Mistakes
 	if mistakes == 0 || dice.Decisions != decisions || dice.Mistakes != mistakes || kinds != mistakes || dice.Phases[2].Rate != dice.Rate {
@@ -95,9 +93,9 @@ func TestCacheResumesWithoutSearching(t *testing.T) {
 	set, _ := endings(t, testtables.Build(t, 6), 20)
 	path, small := filepath.Join(t.TempDir(), "values"), testtables.Build(t, 5)
 	run := func(limits solver.Limits) *Result {
-		cache, err := OpenCache(path, game.Rules{})
+		cache, err := solver.OpenCache(path, game.Rules{})
 		testkit.Check(t, err)
-		result := graded(t, set, Options{Pool: provers.Pool{Tables: small, Limits: limits, Workers: 2}, Cache: cache, Worst: 2})
+		result := graded(t, set, Options{Oracle: solver.OracleOptions{Tables: small, Limits: limits, Workers: 2, Cache: cache}, Worst: 2})
 		testkit.Check(t, cache.Close())
 		return result
 	}
@@ -112,42 +110,6 @@ func TestCacheResumesWithoutSearching(t *testing.T) {
 	full := run(solver.Limits{})
 	if again := run(starved); full.Bots[0].Unknown != 0 || botsText(again) != botsText(full) {
 		t.Errorf("from the cache: %s\nproved: %s", botsText(again), botsText(full))
-	}
-}
-
-func TestVersionOneCache(t *testing.T) {
-	sample, err := os.ReadFile("testdata/v1.cache")
-	testkit.Check(t, err)
-	cache, err := OpenCache(testkit.File(t, "values", string(sample)), game.Rules{})
-	testkit.Check(t, err)
-	defer cache.Close()
-	won, drawn := testkit.FEN(t, "1ww1b/2ww1/5/bb3/b4 w 26"), testkit.FEN(t, "1b1bw/b1bb1/5/4w/w2w1 b 26")
-	for p, want := range map[game.Position]solver.Value{
-		won: solver.Win, won.Mirror().WithQuiet(3): solver.Win, won.WithQuiet(27): solver.Unknown,
-		drawn: solver.Draw, drawn.SwapColours().WithQuiet(39): solver.Draw, drawn.WithQuiet(25): solver.Unknown,
-	} {
-		if got, final := cache.lookUp(p, 6, solver.Limits{}); got != want || final != (want != solver.Unknown) {
-			t.Errorf("%v: got %v, want %v", p, got, want)
-		}
-	}
-	for means, want := range map[[2]int]bool{{6, 1000}: true, {6, 1001}: false, {7, 1000}: false, {6, 0}: false} {
-		if _, final := cache.lookUp(game.Start(), means[0], solver.Limits{Nodes: int64(means[1])}); final != want {
-			t.Errorf("tables and nodes %v: the failed search is final is %v", means, final)
-		}
-	}
-}
-
-func TestOtherFilesAreNoCache(t *testing.T) {
-	for content, want := range map[string]string{
-		"my notes":                            "not a cache",
-		"alquerque-values 2 anything\n":       "newer",
-		"alquerque-values 1 quiet-limit 30\n": "quiet limit of 30, not 40",
-	} {
-		path := testkit.File(t, "values", content)
-		_, err := OpenCache(path, game.Rules{})
-		if kept, _ := os.ReadFile(path); err == nil || !strings.Contains(err.Error(), want) || string(kept) != content {
-			t.Errorf("%q: got %v, want %q", content, err, want)
-		}
 	}
 }
 

@@ -82,25 +82,25 @@ func (t *tally) rate() Rate {
 	}
 }
 
-// ledger gathers what one bot did.
-type ledger struct {
+// botTally gathers what one bot did.
+type botTally struct {
 	name           string
 	games          int
 	whole          tally
-	phases         [len(Phases)]tally
+	byPhase        [len(phases)]tally
 	won, converted int64
 	keep           int
 	// mistakes are keyed by the canonical boards before and after.
 	mistakes map[[2]uint64]Mistake
 }
 
-func (l *ledger) add(g valued) {
+func (b *botTally) add(g valued) {
 	var whole counts
-	var phases [len(Phases)]counts
+	var byPhase [len(phases)]counts
 	var hadWin [2]bool
 	for ply := g.OpeningPlies; ply < len(g.Moves); ply++ {
 		p, before, after := g.positions[ply], g.values[ply], g.values[ply+1].Opposite()
-		if g.Player(p.Side()) != l.name {
+		if g.Player(p.Side()) != b.name {
 			continue
 		}
 		hadWin[p.Side()] = hadWin[p.Side()] || before == solver.Win
@@ -108,37 +108,38 @@ func (l *ledger) add(g valued) {
 			continue
 		}
 		whole.add(before, after)
-		phases[PhaseOf(p)].add(before, after)
-		if after != solver.Unknown && after < before && l.keep > 0 {
-			l.note(g, ply)
+		byPhase[slices.IndexFunc(phases[:], func(phase Phase) bool { return phase.Has(p.PieceCount()) })].add(before, after)
+		if after != solver.Unknown && after < before && b.keep > 0 {
+			b.addMistake(g, ply)
 		}
 	}
-	l.games++
-	l.whole.add(whole)
-	for i, c := range phases {
-		l.phases[i].add(c)
+	b.games++
+	b.whole.add(whole)
+	for i, c := range byPhase {
+		b.byPhase[i].add(c)
 	}
 	for side, had := range hadWin {
 		if had && g.Result != game.Unfinished {
-			if l.won++; g.Result == game.Side(side).Wins() {
-				l.converted++
+			b.won++
+			if g.Result == game.Side(side).Wins() {
+				b.converted++
 			}
 		}
 	}
 }
 
-func (l *ledger) note(g valued, ply int) {
+func (b *botTally) addMistake(g valued, ply int) {
 	p, before := g.positions[ply], g.values[ply]
 	punished := g.Result == p.Side().Opponent().Wins() || g.Result == game.Draw && before == solver.Win
 	m := Mistake{g.dataset, g.ID, ply, p, g.Moves[ply], before, g.values[ply+1].Opposite(), nil, punished, 1}
 	key := [2]uint64{p.Canonical().Key(), g.positions[ply+1].Canonical().Key()}
-	if earlier, ok := l.mistakes[key]; ok {
+	if earlier, ok := b.mistakes[key]; ok {
 		m = slices.MinFunc([]Mistake{earlier, m}, worseFirst)
 		m.Times = earlier.Times + 1
-	} else if l.mistakes == nil {
-		l.mistakes = map[[2]uint64]Mistake{}
+	} else if b.mistakes == nil {
+		b.mistakes = map[[2]uint64]Mistake{}
 	}
-	l.mistakes[key] = m
+	b.mistakes[key] = m
 }
 
 // worseFirst orders by the value lost, then whether it cost the game, how often
@@ -155,12 +156,12 @@ func worseFirst(a, b Mistake) int {
 		cmp.Compare(a.Dataset, b.Dataset), cmp.Compare(a.Game, b.Game), cmp.Compare(a.Ply, b.Ply))
 }
 
-func (l *ledger) summary() Bot {
-	bot := Bot{Name: l.name, Games: l.games, Rate: l.whole.rate(), Won: l.won, Converted: l.converted, Conversion: stats.Wilson(l.converted, l.won)}
-	for i, phase := range Phases {
-		bot.Phases = append(bot.Phases, PhaseRate{phase, l.phases[i].rate()})
+func (b *botTally) summary() Bot {
+	bot := Bot{Name: b.name, Games: b.games, Rate: b.whole.rate(), Won: b.won, Converted: b.converted, Conversion: stats.Wilson(b.converted, b.won)}
+	for i, phase := range phases {
+		bot.Phases = append(bot.Phases, PhaseRate{phase, b.byPhase[i].rate()})
 	}
-	worst := slices.SortedFunc(maps.Values(l.mistakes), worseFirst)
-	bot.Worst = append([]Mistake{}, worst[:min(l.keep, len(worst))]...)
+	worst := slices.SortedFunc(maps.Values(b.mistakes), worseFirst)
+	bot.Worst = append([]Mistake{}, worst[:min(b.keep, len(worst))]...)
 	return bot
 }

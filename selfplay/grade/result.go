@@ -58,24 +58,6 @@ type PhaseRate struct {
 	Rate
 }
 
-// Phase is a stage of the game, by the pieces on the board.
-type Phase struct {
-	Name      string `json:"phase"`
-	MinPieces int    `json:"min_pieces"`
-	MaxPieces int    `json:"max_pieces"`
-}
-
-// Phases lists the stages in the order of play.
-var Phases = [...]Phase{{"opening", 17, 24}, {"middlegame", 9, 16}, {"endgame", 1, 8}}
-
-// PhaseOf returns the place of p's phase in Phases.
-func PhaseOf(p game.Position) (phase int) {
-	for p.PieceCount() < Phases[phase].MinPieces {
-		phase++
-	}
-	return phase
-}
-
 // Mistake is a move that lost value.
 type Mistake struct {
 	Dataset string `json:"dataset"`

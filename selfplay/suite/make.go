@@ -13,20 +13,25 @@ import (
 	"alquerque/datasets"
 	"alquerque/eval"
 	"alquerque/game"
-	"alquerque/internal/provers"
+	"alquerque/internal/progress"
 	"alquerque/internal/rng"
 	"alquerque/selfplay/openings"
 	"alquerque/solver"
 )
 
-// MakeOptions says which positions to collect.
+// DefaultCount is the number of problems that Make collects, unless it is given another.
+const DefaultCount = 500
+
+// MakeOptions says which positions to collect. The zero value takes positions of
+// any size, which is slow without tables and limits.
 type MakeOptions struct {
-	Pool provers.Pool
+	// Oracle says how values are proved.
+	Oracle solver.OracleOptions
 	// Games is where to look. If it is empty, games are played under Rules.
 	Games datasets.Set
 	Rules game.Rules
 	Seed  uint64
-	// Count is the number of problems wanted.
+	// Count is the number of problems wanted; zero means DefaultCount.
 	Count int
 	// MinPieces and MaxPieces bound the pieces of both sides together; zero sets no bound.
 	MinPieces, MaxPieces int
@@ -34,14 +39,14 @@ type MakeOptions struct {
 	// well as every right one in material, with this many plies searched after it.
 	Subtle int
 	// Progress, if set, is told the problems found and the number wanted.
-	Progress func(done, total int64)
+	Progress func(stage string, done, total int64)
 }
 
 const (
 	// triesPerGame bounds the work on a game that has no critical position.
 	triesPerGame = 8
-	// barrenGames in a row without a new problem end the playing of games.
-	barrenGames = 5000
+	// maxIdleGames in a row without a new problem end the playing of games.
+	maxIdleGames = 5000
 )
 
 // line is a game to search for a problem, or the start of one that is still to be played.
@@ -54,26 +59,26 @@ type line struct {
 // moves lose value. It takes at most one from a game, so that problems are
 // independent, and returns fewer than Count if the games run out.
 func Make(ctx context.Context, o MakeOptions) (*Suite, error) {
-	if o.MaxPieces = cmp.Or(o.MaxPieces, 2*game.MaxPieces); o.MinPieces > o.MaxPieces {
+	o.Count, o.MaxPieces = cmp.Or(o.Count, DefaultCount), cmp.Or(o.MaxPieces, 2*game.MaxPieces)
+	if o.MinPieces > o.MaxPieces {
 		return nil, fmt.Errorf("no position has from %d to %d pieces", o.MinPieces, o.MaxPieces)
 	}
 	lines := o.openingLines
 	if len(o.Games) > 0 {
 		o.Rules, lines = o.Games[0].Settings.Rules, o.recordedLines
 	}
-	s, seen, barren := &Suite{Rules: o.Rules}, map[uint64]bool{}, 0
-	for problem, err := range provers.Map(ctx, o.Pool, iter.Seq2[line, error](lines), o.pick) {
+	s, seen, idleGames := &Suite{Rules: o.Rules}, map[uint64]bool{}, 0
+	for problem, err := range solver.Map(ctx, o.Oracle, iter.Seq2[line, error](lines), o.pick) {
 		if err != nil {
 			return nil, err
 		}
-		if barren++; problem != nil && !seen[problem.Position.Canonical().Key()] {
-			seen[problem.Position.Canonical().Key()], barren = true, 0
+		idleGames++
+		if problem != nil && !seen[problem.Position.Canonical().Key()] {
+			seen[problem.Position.Canonical().Key()], idleGames = true, 0
 			s.Problems = append(s.Problems, *problem)
 		}
-		if o.Progress != nil {
-			o.Progress(int64(len(s.Problems)), int64(o.Count))
-		}
-		if len(s.Problems) >= o.Count || len(o.Games) == 0 && barren == barrenGames {
+		progress.Func(o.Progress).Report("positions", int64(len(s.Problems)), int64(o.Count))
+		if len(s.Problems) >= o.Count || len(o.Games) == 0 && idleGames == maxIdleGames {
 			break
 		}
 	}
@@ -108,75 +113,73 @@ func (o MakeOptions) openingLines(yield func(line, error) bool) {
 	}
 	n := uint64(0)
 	for opening := range book.Endless() {
-		if n++; !yield(line{rng.Derive(o.Seed, n), []game.Position{opening.Position()}}, nil) {
+		n++
+		if !yield(line{rng.Derive(o.Seed, n), []game.Position{opening.Position()}}, nil) {
 			return
 		}
 	}
 }
 
-// counter picks moves by plain minimax of material, which no tuning of the bots changes.
-type counter struct{ *alphabeta.Searcher }
+// materialSearch picks moves by plain minimax of material, which no tuning of the bots changes.
+type materialSearch struct{ *alphabeta.Searcher }
 
-func newCounter() counter {
-	return counter{alphabeta.New(alphabeta.Options{Weights: eval.Plain(), Exact: true, HashBytes: 64 << 10})}
+func newMaterialSearch() materialSearch {
+	return materialSearch{alphabeta.New(alphabeta.Options{Weights: eval.Plain(), Exact: true, HashBytes: 64 << 10})}
 }
 
 // best returns the first of the moves that does best with this many plies searched after it.
-func (c counter) best(ctx context.Context, p game.Position, moves []game.Move, plies int) game.Move {
+func (s materialSearch) best(ctx context.Context, p game.Position, moves []game.Move, plies int) game.Move {
 	scores := make([]eval.Score, len(moves))
 	for i, m := range moves {
-		scores[i] = c.Search(ctx, p.Play(m), alphabeta.Limits{Depth: plies}).Score
+		scores[i] = s.Search(ctx, p.Play(m), alphabeta.Limits{Depth: plies}).Score
 	}
 	return moves[slices.Index(scores, slices.Min(scores))]
 }
 
 // playOut plays from p by a short search of material, choosing at random among equal moves.
-func (o MakeOptions) playOut(ctx context.Context, p game.Position, dice *rand.Rand) (positions []game.Position) {
+func (o MakeOptions) playOut(ctx context.Context, p game.Position, random *rand.Rand) (positions []game.Position) {
 	const plies = 3
-	player := newCounter()
+	player := newMaterialSearch()
 	for moves := p.Moves(); len(moves) > 0 && p.PieceCount() >= o.MinPieces; moves = p.Moves() {
 		positions = append(positions, p)
-		dice.Shuffle(len(moves), func(i, j int) { moves[i], moves[j] = moves[j], moves[i] })
+		random.Shuffle(len(moves), func(i, j int) { moves[i], moves[j] = moves[j], moves[i] })
 		p = p.Play(player.best(ctx, p, moves, plies))
 	}
 	return positions
 }
 
 // pick returns a problem from a game, or nil.
-func (o MakeOptions) pick(ctx context.Context, pr *solver.Prover, l line) *Problem {
+func (o MakeOptions) pick(ctx context.Context, oracle *solver.Oracle, l line) *Problem {
 	source := rng.Source(l.seed)
-	dice := rand.New(&source)
+	random := rand.New(&source)
 	if len(o.Games) == 0 {
-		l.positions = o.playOut(ctx, l.positions[0], dice)
+		l.positions = o.playOut(ctx, l.positions[0], random)
 	}
 	candidates := slices.DeleteFunc(l.positions, func(p game.Position) bool {
 		return p.PieceCount() < o.MinPieces || p.PieceCount() > o.MaxPieces || len(p.Moves()) < 3
 	})
-	dice.Shuffle(len(candidates), func(i, j int) { candidates[i], candidates[j] = candidates[j], candidates[i] })
+	random.Shuffle(len(candidates), func(i, j int) { candidates[i], candidates[j] = candidates[j], candidates[i] })
 	for _, p := range candidates[:min(triesPerGame, len(candidates))] {
-		if problem := o.problemAt(ctx, pr, p); problem != nil && o.isSubtle(ctx, problem) {
+		if problem := problemAt(ctx, oracle, p); problem != nil && o.isSubtle(ctx, problem) {
 			return problem
 		}
 	}
 	return nil
 }
 
-func (o MakeOptions) problemAt(ctx context.Context, pr *solver.Prover, p game.Position) *Problem {
-	value := pr.Solve(ctx, p, o.Pool.Limits).Value
+// problemAt returns nil unless p is proved critical.
+func problemAt(ctx context.Context, oracle *solver.Oracle, p game.Position) *Problem {
+	value := oracle.Value(ctx, p)
 	if value < solver.Draw {
 		return nil
 	}
-	// A winner must still be able to win, and otherwise the opponent must not.
-	problem, moves, attacker := &Problem{Position: p, Value: value}, p.Moves(), p.Side()
-	if value == solver.Draw {
-		attacker = attacker.Opponent()
-	}
+	problem, moves := &Problem{Position: p, Value: value}, p.Moves()
 	for _, m := range moves {
-		wins, proved := pr.CanWin(ctx, p.Play(m), attacker, o.Pool.Limits)
-		if wins == (value == solver.Win) {
+		keeps, settled := oracle.Keeps(ctx, p, value, m)
+		if keeps {
 			problem.Right = append(problem.Right, m)
 		}
-		if !proved || 2*len(problem.Right) >= len(moves) {
+		if !settled || 2*len(problem.Right) >= len(moves) {
 			return nil
 		}
 	}
@@ -188,5 +191,5 @@ func (o MakeOptions) isSubtle(ctx context.Context, problem *Problem) bool {
 		return true
 	}
 	wrongFirst := append(slices.DeleteFunc(problem.Position.Moves(), problem.isRight), problem.Right...)
-	return !problem.isRight(newCounter().best(ctx, problem.Position, wrongFirst, o.Subtle))
+	return !problem.isRight(newMaterialSearch().best(ctx, problem.Position, wrongFirst, o.Subtle))
 }

@@ -72,7 +72,8 @@ func (s *Suite) Score(r *Result) (all Score, groups []Score) {
 		score := Score{Group: group}
 		for i, problem := range s.Problems {
 			if holds(problem) {
-				if score.Positions++; r.Answers[i].Right {
+				score.Positions++
+				if r.Answers[i].Right {
 					score.Right++
 				}
 			}
@@ -87,8 +88,8 @@ func (s *Suite) Score(r *Result) (all Score, groups []Score) {
 	}
 	add("find the win", func(p Problem) bool { return p.Value == solver.Win })
 	add("hold the draw", func(p Problem) bool { return p.Value == solver.Draw })
-	for i, phase := range grade.Phases {
-		add(phase.String(), func(p Problem) bool { return grade.PhaseOf(p.Position) == i })
+	for _, phase := range grade.Phases() {
+		add(phase.String(), func(p Problem) bool { return phase.Has(p.Position.PieceCount()) })
 	}
 	return score("", func(Problem) bool { return true }), groups
 }

@@ -10,7 +10,6 @@ import (
 
 	"alquerque/datasets"
 	"alquerque/game"
-	"alquerque/internal/provers"
 	"alquerque/internal/testengine"
 	"alquerque/internal/testgames"
 	"alquerque/internal/testkit"
@@ -55,7 +54,7 @@ func TestMakeFindsCriticalPositions(t *testing.T) {
 	recorded, err := datasets.OpenAll(testgames.Store(t, datasets.Settings{Kind: "test"}, testgames.Many(300)))
 	testkit.Check(t, err)
 	for _, o := range []MakeOptions{{}, {Games: recorded}, {Subtle: 4}} {
-		o.Pool, o.Count, o.MinPieces, o.MaxPieces = provers.Pool{Tables: tables, Workers: 1}, 10, 4, 5
+		o.Oracle, o.Count, o.MinPieces, o.MaxPieces = solver.OracleOptions{Tables: tables, Workers: 1}, 10, 4, 5
 		s, err := Make(t.Context(), o)
 		testkit.Check(t, err)
 		for _, problem := range s.Problems {
@@ -64,7 +63,7 @@ func TestMakeFindsCriticalPositions(t *testing.T) {
 				t.Errorf("%v was not asked for", problem.Position)
 			}
 		}
-		o.Pool.Workers = 3
+		o.Oracle.Workers = 3
 		again, err := Make(t.Context(), o)
 		testkit.Check(t, err)
 		path := filepath.Join(t.TempDir(), "suite.json")

@@ -1,4 +1,4 @@
-package grade
+package solver
 
 import (
 	"bufio"
@@ -17,7 +17,6 @@ import (
 	"alquerque/game"
 	"alquerque/internal/usercache"
 	"alquerque/internal/version"
-	"alquerque/solver"
 )
 
 // A cache file is a line of text and then records, which are only ever appended.
@@ -28,17 +27,17 @@ const (
 	recordSize   = 20
 )
 
-// record is stored little-endian.
-type record struct {
+// cacheRecord is stored little-endian.
+type cacheRecord struct {
 	Board       uint64 // the key of the canonical position
 	StepsLeft   uint8
-	Value       solver.Value
+	Value       Value
 	TablePieces uint16 // of a search that failed
 	Nodes       uint32 // that it was given
 	Checksum    uint32 // CRC-32 of the rest
 }
 
-func (r record) bytes() []byte {
+func (r cacheRecord) bytes() []byte {
 	b, _ := binary.Append(nil, binary.LittleEndian, r) // fails only for a type of no fixed size
 	return binary.LittleEndian.AppendUint32(b[:recordSize-4], crc32.ChecksumIEEE(b[:recordSize-4]))
 }
@@ -46,7 +45,7 @@ func (r record) bytes() []byte {
 // knowledge is what is proved about a board. A win or a loss stays one with more
 // steps left, and a draw with fewer.
 type knowledge struct {
-	decisive     solver.Value
+	decisive     Value
 	decisiveFrom uint8
 	drawnBelow   uint8
 }
@@ -57,23 +56,26 @@ type attempt struct {
 }
 
 // Cache keeps proved values in a file, which several processes may share. It is
-// safe for concurrent use. A nil *Cache keeps nothing.
+// safe for concurrent use. It serves one quiet limit, and ignores positions under
+// another. A nil *Cache keeps nothing.
 type Cache struct {
+	limit    int // the quiet limit
 	mu       sync.Mutex
 	file     *os.File
 	lock     *flock.Flock
 	boards   map[uint64]knowledge
-	failures map[attempt]record
+	failures map[attempt]cacheRecord
 	unsaved  []byte
 }
 
-// DefaultCachePath returns the file for these rules in the user's cache.
-func DefaultCachePath(rules game.Rules) (string, error) {
-	return usercache.Path(fmt.Sprintf("values-%d.cache", rules.Limit()))
-}
-
-// OpenCache reads the cache at path, or starts one.
-func OpenCache(path string, rules game.Rules) (*Cache, error) {
+// OpenCache reads the cache at path, or starts one. An empty path means the file
+// for these rules in the user's cache folder, or under $ALQUERQUE_CACHE if that is set.
+func OpenCache(path string, rules game.Rules) (_ *Cache, err error) {
+	if path == "" {
+		if path, err = usercache.Path(fmt.Sprintf("values-%d.cache", rules.Limit())); err != nil {
+			return nil, err
+		}
+	}
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return nil, err
 	}
@@ -81,13 +83,18 @@ func OpenCache(path string, rules game.Rules) (*Cache, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &Cache{file: file, boards: map[uint64]knowledge{}, failures: map[attempt]record{}}
+	c := &Cache{limit: rules.Limit(), file: file, boards: map[uint64]knowledge{}, failures: map[attempt]cacheRecord{}}
 	c.lock = flock.New(filepath.Join(filepath.Dir(path), "."+filepath.Base(path)+".lock"))
-	if err := c.locked(func() error { return c.load(rules) }); err != nil {
+	if err := c.locked(c.load); err != nil {
 		return nil, errors.Join(fmt.Errorf("%s: %w", path, err), file.Close())
 	}
 	return c, nil
 }
+
+// Path returns the name of the cache's file.
+func (c *Cache) Path() string { return c.file.Name() }
+
+func (c *Cache) serves(p game.Position) bool { return c != nil && p.Rules().Limit() == c.limit }
 
 func (c *Cache) locked(do func() error) error {
 	if err := c.lock.Lock(); err != nil {
@@ -96,11 +103,11 @@ func (c *Cache) locked(do func() error) error {
 	return errors.Join(do(), c.lock.Unlock())
 }
 
-func (c *Cache) load(rules game.Rules) error {
+func (c *Cache) load() error {
 	content := bufio.NewReader(c.file)
 	header, err := content.ReadSlice('\n')
 	if len(header) == 0 && err == io.EOF {
-		_, err = fmt.Fprintf(c.file, cacheHeader, cacheVersion, rules.Limit())
+		_, err = fmt.Fprintf(c.file, cacheHeader, cacheVersion, c.limit)
 		return err
 	}
 	var format, limit int
@@ -109,8 +116,8 @@ func (c *Cache) load(rules game.Rules) error {
 		return version.FormatTooNew(int64(format), cacheVersion)
 	case n < 2 || err != nil:
 		return errors.New("this is not a cache of values: choose another name")
-	case limit != rules.Limit():
-		return fmt.Errorf("the cache is for a quiet limit of %d, not %d: choose another name", limit, rules.Limit())
+	case limit != c.limit:
+		return fmt.Errorf("the cache is for a quiet limit of %d, not %d: choose another name", limit, c.limit)
 	}
 	for {
 		stored, err := content.Peek(recordSize)
@@ -121,7 +128,7 @@ func (c *Cache) load(rules game.Rules) error {
 		}
 		skip := 1 // past damage, until records line up again
 		if crc32.ChecksumIEEE(stored[:recordSize-4]) == binary.LittleEndian.Uint32(stored[recordSize-4:]) {
-			var r record
+			var r cacheRecord
 			skip, _ = binary.Decode(stored, binary.LittleEndian, &r) // the size is right
 			c.learn(r)
 		}
@@ -129,13 +136,13 @@ func (c *Cache) load(rules game.Rules) error {
 	}
 }
 
-func (c *Cache) learn(r record) {
+func (c *Cache) learn(r cacheRecord) {
 	k := c.boards[r.Board]
 	switch r.Value {
-	case solver.Draw:
+	case Draw:
 		k.drawnBelow = max(k.drawnBelow, r.StepsLeft+1)
-	case solver.Win, solver.Loss:
-		if k.decisive == solver.Unknown || r.StepsLeft < k.decisiveFrom {
+	case Win, Loss:
+		if k.decisive == Unknown || r.StepsLeft < k.decisiveFrom {
 			k.decisive, k.decisiveFrom = r.Value, r.StepsLeft
 		}
 	default:
@@ -145,31 +152,31 @@ func (c *Cache) learn(r record) {
 	c.boards[r.Board] = k
 }
 
-// lookUp returns the value of p, and whether a search with these means would add nothing.
-func (c *Cache) lookUp(p game.Position, tablePieces int, limits solver.Limits) (value solver.Value, final bool) {
-	if c == nil {
-		return solver.Unknown, false
+// lookUp returns the value of p, and whether a search with these tables and limits would add nothing.
+func (c *Cache) lookUp(p game.Position, tablePieces int, limits Limits) (value Value, final bool) {
+	if !c.serves(p) {
+		return Unknown, false
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	board, left := p.Canonical().Key(), uint8(p.StepsLeft())
 	switch k := c.boards[board]; {
 	case left < k.drawnBelow:
-		return solver.Draw, true
-	case k.decisive != solver.Unknown && left >= k.decisiveFrom:
+		return Draw, true
+	case k.decisive != Unknown && left >= k.decisiveFrom:
 		return k.decisive, true
 	}
 	failed := c.failures[attempt{board, left}]
-	return solver.Unknown, limits.Nodes > 0 && limits.Nodes <= int64(failed.Nodes) && tablePieces <= int(failed.TablePieces)
+	return Unknown, limits.Nodes > 0 && limits.Nodes <= int64(failed.Nodes) && tablePieces <= int(failed.TablePieces)
 }
 
 // add notes a proof, or a search that ran out of nodes, so that a resumed run repeats neither.
-func (c *Cache) add(p game.Position, s solver.Solution, tablePieces int, limits solver.Limits) {
-	if c == nil || s.Value == solver.Unknown && s.Spent != solver.OutOfNodes {
+func (c *Cache) add(p game.Position, s Solution, tablePieces int, limits Limits) {
+	if !c.serves(p) || s.Value == Unknown && s.Spent != OutOfNodes {
 		return
 	}
-	r := record{Board: p.Canonical().Key(), StepsLeft: uint8(p.StepsLeft()), Value: s.Value}
-	if s.Value == solver.Unknown {
+	r := cacheRecord{Board: p.Canonical().Key(), StepsLeft: uint8(p.StepsLeft()), Value: s.Value}
+	if s.Value == Unknown {
 		r.TablePieces, r.Nodes = uint16(tablePieces), uint32(min(limits.Nodes, math.MaxUint32))
 	}
 	c.mu.Lock()
