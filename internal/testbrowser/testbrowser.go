@@ -4,7 +4,7 @@ package testbrowser
 
 import (
 	"context"
-	"errors"
+	"fmt"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -17,8 +17,8 @@ import (
 	"alquerque/internal/testkit"
 )
 
-// patience bounds one step. It is only reached when a test is about to fail.
-const patience = 2 * time.Minute
+// stepTimeout bounds one step. It is only reached when a test is about to fail.
+const stepTimeout = 2 * time.Minute
 
 // Browser is a running Chromium.
 type Browser struct{ ctx context.Context }
@@ -30,7 +30,7 @@ func Start(t *testing.T) Browser {
 	home, err := os.MkdirTemp("", "browser")
 	testkit.Check(t, err)
 	options := append(chromedp.DefaultExecAllocatorOptions[:],
-		chromedp.ExecPath(program), chromedp.DisableGPU, chromedp.StartTimeout(patience),
+		chromedp.ExecPath(program), chromedp.DisableGPU, chromedp.StartTimeout(stepTimeout),
 		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true),
 		chromedp.Env("XDG_CONFIG_HOME="+home, "XDG_CACHE_HOME="+home),
 	)
@@ -61,12 +61,12 @@ func (b Browser) Open(t *testing.T, address string, expected ...string) Tab {
 	ctx, closeTab := chromedp.NewContext(b.ctx, chromedp.WithNewBrowserContext())
 	tab := Tab{t, ctx}
 	testkit.Check(t, chromedp.Do(ctx))
-	const lastWord = "the test is over"
+	const lastMessage = "the test is over"
 	messages, drained := chromedp.Console(ctx), make(chan struct{})
 	go func() {
 		defer close(drained)
 		for m, err := range messages {
-			if err != nil || m.Text == lastWord {
+			if err != nil || m.Text == lastMessage {
 				return
 			}
 			if (m.IsException() || m.Type == chromedp.ConsoleError) && !containsAny(m.Text, expected) {
@@ -76,7 +76,7 @@ func (b Browser) Open(t *testing.T, address string, expected ...string) Tab {
 	}()
 	t.Cleanup(func() {
 		// Messages keep their order, so none is missed once this one has come.
-		if _, err := run(tab, chromedp.Evaluate[bool](`console.log("`+lastWord+`"), true`)); err == nil {
+		if _, err := run(tab, chromedp.Evaluate[bool](`console.log("`+lastMessage+`"), true`)); err == nil {
 			<-drained
 		}
 		closeTab()
@@ -101,7 +101,7 @@ func FileURL(path string) string {
 }
 
 func run[T any](tab Tab, action chromedp.Action[T]) (T, error) {
-	ctx, cancel := context.WithTimeout(tab.ctx, patience)
+	ctx, cancel := context.WithTimeout(tab.ctx, stepTimeout)
 	defer cancel()
 	return chromedp.Run(ctx, action)
 }
@@ -126,18 +126,34 @@ func (tab Tab) Do(steps ...chromedp.Action[chromedp.Void]) {
 	Run(tab, chromedp.Steps(steps...))
 }
 
-// Click clicks an element with the mouse. If the page redraws it between finding
-// and clicking, it is found again.
+// Click clicks an element with the mouse, once it is visible.
 func (tab Tab) Click(selector string) {
 	tab.t.Helper()
-	const attempts = 5
-	var err error
-	for range attempts {
-		if _, err = run(tab, chromedp.Click(chromedp.CSS(selector))); err == nil || errors.Is(err, context.DeadlineExceeded) {
-			break
-		}
+	release := tab.Press(selector)
+	release()
+}
+
+// Press waits until an element is visible, and holds the mouse button down on its
+// centre. The button is released at the same place, whatever is there by then.
+func (tab Tab) Press(selector string) (release func()) {
+	tab.t.Helper()
+	const findCentre = `new Promise(function look(resolve) {
+		const element = document.querySelector(%q);
+		if (!element?.checkVisibility()) return setTimeout(look, 10, resolve);
+		element.scrollIntoViewIfNeeded();
+		const [box] = element.getClientRects();
+		resolve([box.x + box.width / 2, box.y + box.height / 2]);
+	})`
+	centre, err := run(tab, chromedp.Evaluate[[2]float64](fmt.Sprintf(findCentre, selector), chromedp.EvalAwaitPromise))
+	if err != nil {
+		tab.t.Fatalf("cannot find %s: %v", selector, err)
 	}
-	testkit.Check(tab.t, err)
+	x, y := centre[0], centre[1]
+	tab.Do(chromedp.MouseEvent("mousePressed", x, y, chromedp.ButtonLeft, chromedp.ClickCount(1)))
+	return func() {
+		tab.t.Helper()
+		tab.Do(chromedp.MouseEvent("mouseReleased", x, y, chromedp.ButtonLeft, chromedp.ClickCount(1)))
+	}
 }
 
 // UsePhone gives the tab a phone's touch screen, 375 pixels wide, and fails the

@@ -32,9 +32,14 @@ func TestInBrowser(t *testing.T) {
 		{"chain that turns, and refused steps", enterChain},
 		{"arrow keys and dragging", useOtherInputs},
 		{"agreed draw and new game in a room", agreeDraw},
-		{"take back, draw and resign against a bot", bargainWithBot},
+		{"take back, draw and resign against a bot", actAgainstBot},
 		{"analysis", analysePastedGame},
 		{"dataset", browseDataset},
+		{"click survives the late closing of a dialog", confirmAfterLateClose},
+		{"click survives new rows", clickRowDuringRedraw},
+		{"click survives an offer that moves the button", clickButtonDuringRedraw},
+		{"click survives an alert that moves the board", clickPointDuringRedraw},
+		{"click survives the start of the game", clickWhileGameOpens},
 	} {
 		t.Run(c.name, func(t *testing.T) { c.test(t, browser) })
 	}
@@ -233,7 +238,7 @@ func agreeDraw(t *testing.T, browser testbrowser.Browser) {
 	}
 }
 
-func bargainWithBot(t *testing.T, browser testbrowser.Browser) {
+func actAgainstBot(t *testing.T, browser testbrowser.Browser) {
 	s := start(t, Options{Options: rooms.Options{Levels: specs(t, "random", "alphabeta:depth=2,weights=plain,exact=true,name=two")}})
 	const losing = "w4/5/5/5/1bbbb w 0"
 	v := visit(t, browser, from(s, losing))
@@ -274,7 +279,6 @@ func analysePastedGame(t *testing.T, browser testbrowser.Browser) {
 	v.sees("#candidates tbody", "e5-e4played")
 	v.picks("e5 d5")
 	v.sees(".move.tried", "e5-d5")
-	v.await(`!document.querySelector("#working").textContent`) // the rows are final
 	v.Click(`#candidates [value="a2-b2"]`)
 	v.await(`location.hash.includes("a2-b2")`)
 	v.reload()
@@ -283,6 +287,7 @@ func analysePastedGame(t *testing.T, browser testbrowser.Browser) {
 	v.sees("#last", "a1-a2")
 	v.Click(`[data-step="last"]`)
 	v.sees("#last", "a2-a3")
+	v.sees("#verdict", "A proven draw for White")
 	v.Click("#play-here")
 	v.sees("#setup-note", "with White to move")
 }

@@ -69,6 +69,11 @@ func (v *visitor) swipe(from, to string) {
 	}
 }
 
+func (v *visitor) eval(script string) {
+	v.t.Helper()
+	testbrowser.Eval[bool](v.Tab, script+"; true")
+}
+
 // choose sets a field as typing in it or picking from it would.
 func (v *visitor) choose(selector, value string) {
 	v.t.Helper()
@@ -81,11 +86,15 @@ func (v *visitor) choose(selector, value string) {
 // await waits until a condition holds and the page has nothing left to do.
 func (v *visitor) await(condition string, args ...any) {
 	v.t.Helper()
-	condition = fmt.Sprintf(condition, args...)
+	v.waitFor(`(` + fmt.Sprintf(condition, args...) + `) && !document.querySelector("[data-busy]")`)
+}
+
+func (v *visitor) waitFor(condition string) {
+	v.t.Helper()
 	const script = `new Promise((resolve) => {
 		const deadline = Date.now() + %d;
 		(function look() {
-			if ((%s) && !document.querySelector("[data-busy]")) resolve("");
+			if (%s) resolve("");
 			else if (Date.now() > deadline) resolve("the page reads: " + document.body.innerText);
 			else setTimeout(look, 10);
 		})();

@@ -4,7 +4,7 @@ import { showCandidates } from "./candidates.js";
 import { $, address, all, isTyping, saveFile } from "./dom.js";
 import { drawMoves } from "./panel.js";
 import { offerPaste } from "./paste.js";
-import { endingText, isOver, playerName, resultText, title } from "./words.js";
+import { endingText, isOver, playerName, resultText, title } from "./text.js";
 
 const stepKeys = { ArrowLeft: "back", ArrowRight: "next", ",": "back", ".": "next", Home: "first", End: "last" };
 

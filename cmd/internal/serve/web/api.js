@@ -1,4 +1,5 @@
 // Requests to the server.
+import { pressEnded } from "./press.js";
 
 // Failure is a refusal by the server or, with status 0, a lost connection.
 export class Failure extends Error {
@@ -8,12 +9,13 @@ export class Failure extends Error {
   }
 }
 
-// patience is longer than the server waits for a change, so only a dead connection uses it up.
-const patience = 35_000;
+// timeout is longer than the server waits for a change, so only a dead connection uses it up.
+const timeout = 35_000;
 
-// request sends a body, if there is one, as JSON or as the bytes of a Blob.
-export async function request(route, { body, token, signal, patient } = {}) {
-  const signals = [signal, !patient && AbortSignal.timeout(patience)].filter(Boolean);
+// request sends a body, if there is one, as JSON or as the bytes of a Blob. It does not
+// return in the middle of a click, because its callers redraw the page.
+export async function request(route, { body, token, signal, untimed } = {}) {
+  const signals = [signal, !untimed && AbortSignal.timeout(timeout)].filter(Boolean);
   let response, content;
   try {
     response = await fetch(`api/${route}`, {
@@ -24,17 +26,18 @@ export async function request(route, { body, token, signal, patient } = {}) {
     });
     content = await (response.headers.get("Content-Type") === "application/json" ? response.json() : response.blob());
   } catch {
-    signal?.throwIfAborted();
-    throw new Failure("The server does not answer.", 0);
+    response = null;
   }
+  await pressEnded();
   signal?.throwIfAborted();
+  if (!response) throw new Failure("The server does not answer.", 0);
   if (!response.ok) throw new Failure(content.error ?? `The server answered with status ${response.status}.`, response.status);
   return content;
 }
 
-// telling returns an error handler that passes a failure's message on. A request
+// onFailure returns an error handler that passes a failure's message on. A request
 // that was called off is no error, and any other exception is a fault of the page.
-export const telling = (tell) => (error) => {
-  if (error instanceof Failure) tell(error.message);
+export const onFailure = (show) => (error) => {
+  if (error instanceof Failure) show(error.message);
   else if (error.name !== "AbortError") throw error;
 };

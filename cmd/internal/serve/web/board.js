@@ -1,6 +1,6 @@
 // Draws the board that the server describes, and animates its moves.
 import { $, element } from "./dom.js";
-import { opponent } from "./words.js";
+import { opponent } from "./text.js";
 
 const files = [..."abcde"];
 const ranks = [..."12345"];
@@ -8,14 +8,14 @@ const ranks = [..."12345"];
 const margin = 12;
 const spacing = 19;
 const hopTime = 230;
-const stillness = matchMedia("(prefers-reduced-motion: reduce)");
+const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 
 export class Board {
   root = $("#board");
   buttons = new Map();
   flipped = false;
   #view = null;
-  #restsAt = 0;
+  #animationEnd = 0;
 
   constructor() {
     for (const point of ranks.toReversed().flatMap((rank) => files.map((file) => file + rank))) {
@@ -80,7 +80,7 @@ export class Board {
 
   // animate plays the last hops of the move that is drawn, or all of them.
   animate(hops = Infinity) {
-    if (stillness.matches || document.hidden || !this.#view.last) return;
+    if (reducedMotion.matches || document.hidden || !this.#view.last) return;
     const path = this.#view.last.path.slice(-hops - 1);
     const [toColumn, toRow] = this.cell(path.at(-1));
     const frames = path.map((point) => this.cell(point)).map(([column, row]) => ({
@@ -92,16 +92,16 @@ export class Board {
       const timing = { delay: hopTime * (hop + 0.5), duration: hopTime / 2, fill: "backwards" };
       this.buttons.get(point).firstChild.animate({ opacity: [1, 0], scale: [1, 0.6] }, timing);
     });
-    this.#restsAt = performance.now() + duration + hopTime;
+    this.#animationEnd = performance.now() + duration + hopTime;
   }
 
-  // restTime returns how long the eye still needs for the last move.
-  restTime() {
-    return Math.max(0, this.#restsAt - performance.now());
+  // animationLeft returns the time until the last move has been shown, with a short pause after it.
+  animationLeft() {
+    return Math.max(0, this.#animationEnd - performance.now());
   }
 
   shake(point) {
-    if (!stillness.matches) this.pieceOn(point).animate({ translate: ["0", "-5%", "5%", "-3%", "0"] }, hopTime);
+    if (!reducedMotion.matches) this.pieceOn(point).animate({ translate: ["0", "-5%", "5%", "-3%", "0"] }, hopTime);
   }
 
   // hint draws an arrow along a path, or removes it.

@@ -1,7 +1,7 @@
 // The table of a position's moves, with their scores and proven values.
-import { request, telling } from "./api.js";
+import { request, onFailure } from "./api.js";
 import { $, element, pause, setText } from "./dom.js";
-import { isOver, pointsOf, scoreText, title } from "./words.js";
+import { isOver, pointsOf, scoreText, title } from "./text.js";
 
 // settleTime spares the server the positions that someone only steps past.
 const settleTime = 120;
@@ -22,7 +22,7 @@ export function showCandidates(board, { stage, signal, played, play }) {
   if (isOver(board)) return;
 
   async function analyse(prove) {
-    const found = await request("analysis", { body: { fen: board.fen, prove }, signal: current, patient: true });
+    const found = await request("analysis", { body: { fen: board.fen, prove }, signal: current, untimed: true });
     const focus = rows.contains(document.activeElement) ? document.activeElement.value : hadFocus && !prove && found.moves[0].move;
     rows.replaceChildren(...found.moves.map((move) => row(move, move.move === played, stage.board, play)));
     if (focus) rows.querySelector(`[value="${focus}"]`).focus({ preventScroll: true });
@@ -36,7 +36,7 @@ export function showCandidates(board, { stage, signal, played, play }) {
     setText("#working", "proving…");
     proven ||= await analyse(true);
     setText("#working", proven ? "" : "? = not proven in time");
-  })().catch(telling((message) => setText("#working", message)));
+  })().catch(onFailure((message) => setText("#working", message)));
 }
 
 function row({ move, score, value, line }, played, board, play) {

@@ -1,7 +1,7 @@
 // The view of the served dataset's games. The address holds the filters and the page.
 import { request } from "./api.js";
 import { $, address, element, setText } from "./dom.js";
-import { counted, playerName, resultText } from "./words.js";
+import { counted, playerName, resultText } from "./text.js";
 
 const forBot = { won: "Won by the bot", lost: "Lost by the bot" };
 

@@ -32,15 +32,18 @@ export function pause(milliseconds, signal) {
   });
 }
 
-export function confirmed(question, answer) {
+// askToConfirm does not listen for the dialog's close event, which can come so late
+// that the dialog is open again with the next question.
+export function askToConfirm(question, answer, onYes) {
   const dialog = $("#confirm");
   $("#question").textContent = question;
   $("#yes").textContent = answer;
-  $("#yes").onclick = () => dialog.close("yes");
+  $("#yes").onclick = () => {
+    dialog.close();
+    onYes();
+  };
   $("#no").onclick = () => dialog.close();
-  dialog.returnValue = "";
   dialog.showModal();
-  return new Promise((resolve) => (dialog.onclose = () => resolve(dialog.returnValue === "yes")));
 }
 
 export async function copyField(button) {

@@ -1,7 +1,7 @@
 // Keeps up with a game on the server, through lost connections and restarts.
 import { request } from "./api.js";
 import { pause, showAlert } from "./dom.js";
-import { tokenOf } from "./memory.js";
+import { tokenOf } from "./storage.js";
 
 const retryTime = 1000;
 const hiddenPollTime = 3000;

@@ -1,12 +1,12 @@
 // The view of a game in progress, in any mode.
-import { request, telling } from "./api.js";
-import { $, address, all, confirmed, element, setText, showAlert } from "./dom.js";
+import { request, onFailure } from "./api.js";
+import { $, address, all, askToConfirm, element, setText, showAlert } from "./dom.js";
 import { follow } from "./follow.js";
-import { choices, keepChoices, keepSeat, tokenOf } from "./memory.js";
+import { choices, keepChoices, keepSeat, tokenOf } from "./storage.js";
 import { drawMoves } from "./panel.js";
-import { endingText, isOver, opponent, playerName, resultText, title } from "./words.js";
+import { endingText, isOver, opponent, playerName, resultText, title } from "./text.js";
 
-export async function openGame({ stage, id, signal, firstPick }) {
+export async function openGame({ stage, id, signal }) {
   let state = null;
 
   function show(next) {
@@ -27,9 +27,11 @@ export async function openGame({ stage, id, signal, firstPick }) {
     if (next.version >= state.version) show(next);
   }
 
-  async function perform(action) {
+  function perform(action) {
     const question = questionBefore(action, state);
-    if (!question || (await confirmed(...question))) stage.enqueue(() => act({ action }));
+    const send = () => stage.enqueue(() => act({ action }));
+    if (question) askToConfirm(...question, send);
+    else send();
   }
 
   const first = await enter(id, signal);
@@ -44,14 +46,13 @@ export async function openGame({ stage, id, signal, firstPick }) {
   $("#link").value = location.href;
   $("#own-name").value = choices().name ?? "";
   show(first);
-  if (firstPick) stage.pick(firstPick);
 
   follow(id, first.version, signal, (next, afresh) => stage.enqueue(async () => {
     if (next.version <= state.version && !afresh) return;
-    if (next.moves.length > state.moves.length) await stage.rest();
+    if (next.moves.length > state.moves.length) await stage.awaitAnimation();
     signal.throwIfAborted();
     show(next);
-  })).catch(telling(showAlert));
+  })).catch(onFailure(showAlert));
 }
 
 // enter returns the game, after taking its open seat if this browser holds none.

@@ -1,8 +1,8 @@
 // The first view: a new game, and the games to go back to.
-import { request, telling } from "./api.js";
+import { request, onFailure } from "./api.js";
 import { $, all, element, setText, showAlert } from "./dom.js";
-import { choices, forgetSeat, keepChoices, keepSeat, seatedGames, tokenOf } from "./memory.js";
-import { counted, isOver, opponent, playerName, resultText, title } from "./words.js";
+import { choices, forgetSeat, keepChoices, keepSeat, seatedGames, tokenOf } from "./storage.js";
+import { counted, isOver, opponent, playerName, resultText, title } from "./text.js";
 
 const form = $("#setup");
 const usualLevel = 3;
@@ -12,16 +12,17 @@ export async function openHome({ server, stage, query, signal, go }) {
   const fen = query.get("fen") ?? "";
   const board = fen ? (await request("replay", { body: { start: fen }, signal })).boards[0] : server.start;
 
-  // A pick on the board starts the game, and is that game's first pick.
-  async function start(firstPick) {
+  // start opens a new game, and reports whether it begins with the board on show.
+  async function start() {
     const chosen = Object.fromEntries(new FormData(form));
     const body = { ...chosen, fen, bot: chosen.mode === "bot" ? chosen.bot : "", side: sideOf(chosen) };
     const state = await request("games", { body, signal });
     keepChoices(chosen);
     keepSeat(state);
-    go(`#game/${state.id}`, { firstPick: state.board.fen === board.fen && firstPick });
+    await go(`#game/${state.id}`);
+    return state.board.fen === board.fen;
   }
-  const startOrExplain = (point) => start(point).catch(telling(showAlert));
+  const startOrExplain = () => start().catch(onFailure(showAlert));
 
   function update() {
     const chosen = Object.fromEntries(new FormData(form));
@@ -32,7 +33,8 @@ export async function openHome({ server, stage, query, signal, go }) {
     stage.show({ board, status: "", locked: chosen.mode !== "shared" && sideOf(chosen) !== board.side });
   }
 
-  stage.claim({ signal, onPick: (point) => board[board.side].includes(point) && startOrExplain(point) });
+  // A pick on the board starts the game, and is that game's first pick.
+  stage.claim({ signal, beforePick: (point) => board[board.side].includes(point) && startOrExplain() });
   fillForm(server);
   setText("#setup-note", [
     fen ? `The game starts from the position shown, with ${title(board.side)} to move.` : server.openings && "The game starts from one of this server's openings.",
@@ -44,7 +46,7 @@ export async function openHome({ server, stage, query, signal, go }) {
     stage.enqueue(() => startOrExplain());
   };
   update();
-  listGames(signal).catch(telling(showAlert));
+  listGames(signal).catch(onFailure(showAlert));
 }
 
 const sideOf = ({ mode, side }) => (mode === "shared" ? "black" : side);

@@ -1,5 +1,6 @@
 // Turns clicks, taps, drags and keys on the board into picks of points.
 import { isTyping } from "./dom.js";
+import { endPress } from "./press.js";
 
 const dragDistance = 8;
 const arrows = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
@@ -29,6 +30,7 @@ function listenToPointer(board, entry) {
     if (!press || !event.isPrimary) return;
     const [x, y] = [event.clientX - press.x, event.clientY - press.y];
     if (!dragged && Math.hypot(x, y) < dragDistance) return;
+    endPress();
     if (!dragged) entry.lift(press.point);
     dragged = true;
     board.pieceOn(press.point).classList.add("moving");

@@ -1,6 +1,6 @@
 // Starts the page, and shows the view that the address names after its "#".
 import { openAnalysis } from "./analysis.js";
-import { request, telling } from "./api.js";
+import { request, onFailure } from "./api.js";
 import { openDataset } from "./dataset.js";
 import { $, all, copyField, setText, showAlert } from "./dom.js";
 import { openGame } from "./game.js";
@@ -12,13 +12,12 @@ const stage = new Stage();
 let server = null;
 let current = new AbortController();
 
-// go opens an address, and can hand its view more than the address says.
-function go(hash, extras) {
+function go(hash) {
   history.pushState(null, "", hash);
-  open(extras);
+  return open();
 }
 
-async function open(extras = {}) {
+async function open() {
   current.abort();
   current = new AbortController();
   const { signal } = current;
@@ -27,17 +26,17 @@ async function open(extras = {}) {
   showAlert("");
   document.title = "Alquerque";
   try {
-    server ??= await introduce(signal);
-    await views.get(page)({ server, stage, id, query: new URLSearchParams(query), signal, go, ...extras });
+    server ??= await loadServerDescription(signal);
+    await views.get(page)({ server, stage, id, query: new URLSearchParams(query), signal, go });
     reveal(page);
   } catch (error) {
     if (signal.aborted) return;
-    telling(showAlert)(error);
+    onFailure(showAlert)(error);
     reveal("none");
   }
 }
 
-async function introduce(signal) {
+async function loadServerDescription(signal) {
   const description = await request("server", { signal });
   $("#dataset-link").hidden = !description.dataset;
   setText("#limit", String(description.start.quiet_limit));

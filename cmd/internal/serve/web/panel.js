@@ -1,6 +1,6 @@
 // The players' bars and the move list.
 import { $, element, setText } from "./dom.js";
-import { counted, opponent, title } from "./words.js";
+import { counted, opponent, title } from "./text.js";
 
 // drawPlayers takes for each side a name, and perhaps a note and a word for its turn.
 export function drawPlayers(players = {}, view, { flipped, over }) {

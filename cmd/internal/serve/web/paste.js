@@ -1,7 +1,7 @@
 // The form that takes a pasted or opened position or game. The server reads it.
-import { request, telling } from "./api.js";
+import { request, onFailure } from "./api.js";
 import { $, setText } from "./dom.js";
-import { playerName, resultText } from "./words.js";
+import { playerName, resultText } from "./text.js";
 
 // offerPaste calls load with the first game of a text, and with any other that is then chosen.
 export function offerPaste(signal, load) {
@@ -17,7 +17,7 @@ export function offerPaste(signal, load) {
     document.activeElement.blur();
     load(games[0]);
   }
-  const readOrExplain = (body) => read(body).catch(telling((message) => {
+  const readOrExplain = (body) => read(body).catch(onFailure((message) => {
     setText("#paste-error", message);
     $("#paste-error").scrollIntoView({ block: "nearest" });
   }));

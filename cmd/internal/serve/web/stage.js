@@ -1,11 +1,12 @@
 // The board with its status line, which every view but the dataset's shares. It
 // enters moves by asking the server about each point that is picked.
-import { request, telling } from "./api.js";
+import { request, onFailure } from "./api.js";
 import { Board } from "./board.js";
 import { $, pause, setText } from "./dom.js";
 import { listen } from "./input.js";
 import { drawPlayers } from "./panel.js";
-import { spokenMove } from "./words.js";
+import { pressEnded } from "./press.js";
+import { spokenMove } from "./text.js";
 
 export class Stage {
   board = new Board();
@@ -23,7 +24,8 @@ export class Stage {
   }
 
   // claim hands the stage to a view until its signal is aborted. The owner has
-  // onMove(move, fen), or onPick(point) to deal with picks itself.
+  // onMove(move, fen), or beforePick(point), which may open another view and returns
+  // whether the pick counts there.
   claim(owner) {
     this.#owner = owner;
     this.#scene = this.#view = null;
@@ -33,18 +35,24 @@ export class Stage {
   // enqueue runs tasks one at a time, so that quick clicks and news from the server keep their order.
   enqueue(task) {
     const { signal } = this.#owner;
+    return this.#enqueueForAnyOwner(() => signal.aborted || task());
+  }
+
+  // Picks are queued this way, so those made while a game opens reach that game.
+  #enqueueForAnyOwner(task) {
     this.#countWaiting(+1);
     this.#queue = this.#queue
-      .then(() => signal.aborted || task())
-      .catch(telling((message) => this.refuse(message)))
+      .then(() => !this.#owner || this.#owner.signal.aborted || task())
+      .catch(onFailure((message) => this.refuse(message)))
       .catch(reportError)
       .finally(() => this.#countWaiting(-1));
     return this.#queue;
   }
 
-  // rest waits until the last move has been seen.
-  async rest() {
-    if (this.board.restTime() > 0) await pause(this.board.restTime());
+  // awaitAnimation waits until the last move has been shown.
+  async awaitAnimation() {
+    if (this.board.animationLeft() > 0) await pause(this.board.animationLeft());
+    await pressEnded();
     this.#owner.signal.throwIfAborted();
   }
 
@@ -74,25 +82,25 @@ export class Stage {
   }
 
   pick(point) {
-    return this.enqueue(() => this.#pick(point, true));
+    return this.#enqueueForAnyOwner(() => this.#pick(point, true));
   }
 
   lift(point) {
-    return this.enqueue(() => this.#view?.path.at(-1) === point || this.#pick(point, false));
+    return this.#enqueueForAnyOwner(() => this.#view?.path.at(-1) === point || this.#pick(point, false));
   }
 
   drop(point) {
-    return this.enqueue(() => this.#view?.path.length && this.#pick(point, false));
+    return this.#enqueueForAnyOwner(() => this.#view?.path.length && this.#pick(point, false));
   }
 
   cancel() {
-    return this.enqueue(() => this.#scene && this.#draw(this.#scene.board));
+    return this.#enqueueForAnyOwner(() => this.#scene && this.#draw(this.#scene.board));
   }
 
   async #pick(point, animate) {
-    const { signal, onPick, onMove } = this.#owner;
-    if (!this.#scene) return;
-    if (onPick) return onPick(point);
+    if (this.#owner.beforePick && !(await this.#owner.beforePick(point))) return;
+    const { signal, onMove } = this.#owner;
+    if (!this.#scene || signal.aborted) return;
     if (this.#scene.locked) return this.refuse(this.#scene.locked);
     const { fen, path } = this.#view;
     const { board, move, refusal } = await request("pick", { body: { fen, path, point }, signal });
