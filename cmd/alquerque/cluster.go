@@ -1,10 +1,15 @@
 package main
 
 import (
+	"errors"
 	"fmt"
+	"os"
+	"strings"
+	"sync"
 
 	"github.com/spf13/cobra"
 
+	"alquerque/internal/textfile"
 	"alquerque/selfplay/cluster"
 )
 
@@ -24,7 +29,34 @@ started again.`,
 	register(jobData, command)
 }
 
-const tokenUsage = "`FILE` with the server's token (default $" + cluster.TokenVariable + ")"
+const tokenVariable = "ALQUERQUE_NATS_TOKEN"
+
+const tokenUsage = "`FILE` with the server's token (default $" + tokenVariable + ")"
+
+// environmentToken takes the token out of the environment, so that the engines
+// that this process starts do not inherit it.
+var environmentToken = sync.OnceValue(func() string {
+	defer os.Unsetenv(tokenVariable)
+	return strings.TrimSpace(os.Getenv(tokenVariable))
+})
+
+// readToken returns the token in a file or, if path is empty, in the environment.
+func readToken(path string) (string, error) {
+	const limit = 16 << 10
+	token := environmentToken()
+	if path == "" {
+		return token, nil
+	}
+	text, err := textfile.Read(path, limit)
+	if err != nil {
+		return "", err
+	}
+	words := strings.Fields(string(text))
+	if len(words) != 1 {
+		return "", fmt.Errorf("%s must hold the token and nothing else, but has %d words", path, len(words))
+	}
+	return words[0], nil
+}
 
 // natsFlags say how to reach a server.
 type natsFlags struct{ url, tokenFile, caFile string }
@@ -32,11 +64,14 @@ type natsFlags struct{ url, tokenFile, caFile string }
 func (f *natsFlags) addTo(command *cobra.Command, usage string) {
 	command.Flags().StringVar(&f.url, "nats", "", usage)
 	command.Flags().StringVar(&f.tokenFile, "token-file", "", tokenUsage)
-	command.Flags().StringVar(&f.caFile, "tls-ca", "", "`FILE` with the certificate that vouches for the server (default the system's)")
+	command.Flags().StringVar(&f.caFile, "tls-ca", "", "`FILE` with the certificate that signed the server's (default the system's)")
 }
 
 func (f *natsFlags) access() (cluster.Access, error) {
-	token, err := cluster.ReadToken(f.tokenFile)
+	if f.url == "" {
+		return cluster.Access{}, errors.New("--nats is empty: write nats://HOST:PORT or tls://HOST:PORT")
+	}
+	token, err := readToken(f.tokenFile)
 	return cluster.Access{URL: f.url, Token: token, CAFile: f.caFile}, err
 }
 
@@ -54,14 +89,14 @@ machines can reach needs a token.`,
   alquerque cluster serve --listen 0.0.0.0:4222 --store queue --token-file token --tls-cert cert.pem --tls-key key.pem`,
 		Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) (err error) {
-			if options.Token, err = cluster.ReadToken(tokenFile); err != nil {
+			if options.Token, err = readToken(tokenFile); err != nil {
 				return err
 			}
 			return cluster.Serve(command.Context(), options)
 		},
 	}
 	flags := command.Flags()
-	flags.StringVar(&options.Listen, "listen", "127.0.0.1:4222", "`HOST:PORT` to listen on; port 0 takes a free one")
+	flags.StringVar(&options.Listen, "listen", cluster.DefaultAddress, "`HOST:PORT` to listen on; port 0 takes a free one")
 	flags.StringVar(&options.Store, "store", "", "`DIR` for the queues")
 	flags.StringVar(&tokenFile, "token-file", "", tokenUsage)
 	flags.StringVar(&options.CertFile, "tls-cert", "", "`FILE` with the server's certificate, in PEM")
@@ -86,7 +121,7 @@ endgame tables, plays only where --engine or --tables offers the same.`,
   alquerque cluster work --nats tls://queue.example:4222 --token-file token --engine ugi:cmd=./old,arg=engine`,
 		Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) (err error) {
-			if options.Access, err = server.access(); err != nil {
+			if options.Server, err = server.access(); err != nil {
 				return err
 			}
 			if options.Engines, err = parseBots(engines); err != nil {
@@ -96,7 +131,7 @@ endgame tables, plays only where --engine or --tables offers the same.`,
 		},
 	}
 	server.addTo(command, "`URL` of the NATS server")
-	addWorkersFlag(command, &options.Cores)
+	addWorkersFlag(command, &options.Workers)
 	command.Flags().StringArrayVar(&engines, "engine", nil, "a `BOT` of the kind ugi that runs may use; give it once for each")
 	command.Flags().StringVar(&options.Tables, "tables", "", "`DIR` of endgame tables that runs may use")
 	_ = command.MarkFlagRequired("nats")

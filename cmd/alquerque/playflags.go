@@ -50,7 +50,7 @@ func (f *playFlags) runner(ctx context.Context) (runner selfplay.Runner, release
 	if err != nil {
 		return nil, nil, err
 	}
-	remote, err := cluster.Connect(ctx, access, showHoldup)
+	remote, err := cluster.Connect(ctx, cluster.ConnectOptions{Server: access, Notice: showHoldup})
 	if err != nil {
 		return nil, nil, err
 	}

@@ -15,9 +15,9 @@ import (
 	"alquerque/solver"
 )
 
-// order describes a bot without naming a command or a path. Whatever else the
-// bot needs, a worker takes from the object store or from its own [Equipment].
-type order struct {
+// botConfig describes a bot without naming a command or a path. Whatever else the
+// bot needs, a worker takes from the object store or from its own [resources].
+type botConfig struct {
 	Kind     string    `json:"kind"`
 	Name     string    `json:"name"`
 	Settings []setting `json:"settings,omitempty"`
@@ -34,12 +34,10 @@ type setting struct {
 	Value string `json:"value"`
 }
 
-// Equipment is what a worker's owner lets jobs use.
-type Equipment struct {
-	// Engines are bots of the kind ugi.
+// resources are the engines and tables of [WorkOptions], which runs may use.
+type resources struct {
 	Engines []bot.Spec
-	// Tables is a folder of endgame tables.
-	Tables string
+	Tables  string
 }
 
 const externalKind = "ugi"
@@ -49,16 +47,16 @@ const externalKind = "ugi"
 var builtIn = map[string]string{"random": "random", "alphabeta": "alphabeta", "mcts": "mcts", "perfect": "perfect", "level": "level:1"}
 
 var (
-	harmlessValue = regexp.MustCompile(`^(?i:true|false|[-+]?\d+(\.\d+)?(e[-+]?\d+)?)$`)
-	// smuggledValue is an option's name that would end early in a setoption command.
-	smuggledValue = regexp.MustCompile(`(?i)\bvalue\b\s|\svalue$|\pC`)
+	numberOrSwitch = regexp.MustCompile(`^(?i:true|false|[-+]?\d+(\.\d+)?(e[-+]?\d+)?)$`)
+	// unsafeOptionName is an option's name that would end early in a setoption command.
+	unsafeOptionName = regexp.MustCompile(`(?i)\bvalue\b\s|\svalue$|\pC`)
 )
 
-// travels reports whether a setting is safe to take from a job: a number, a
+// safeToSend reports whether a setting is safe to take from a job: a number, a
 // switch or one of a few words.
-func travels(spec bot.Spec, set setting) bool {
+func safeToSend(spec bot.Spec, set setting) bool {
 	if name, ok := strings.CutPrefix(set.Key, "option."); ok {
-		return spec.Kind() == externalKind && !smuggledValue.MatchString(name) && harmlessValue.MatchString(set.Value)
+		return spec.Kind() == externalKind && !unsafeOptionName.MatchString(name) && numberOrSwitch.MatchString(set.Value)
 	}
 	return slices.ContainsFunc(spec.Keys(), func(k bot.Key) bool {
 		return k.Name == set.Key && k.Type != bot.Path && (k.Type != bot.Text || k.Choices != nil)
@@ -68,7 +66,7 @@ func travels(spec bot.Spec, set setting) bool {
 // split returns the settings that go to workers, and those that stay.
 func split(spec bot.Spec) (sent, kept []setting) {
 	for key, value := range spec.Settings() {
-		if set := (setting{key, value}); travels(spec, set) {
+		if set := (setting{key, value}); safeToSend(spec, set) {
 			sent = append(sent, set)
 		} else if key != "name" {
 			kept = append(kept, set)
@@ -100,8 +98,8 @@ func tablePieces(dir string, rules game.Rules) (int, error) {
 	return tables.Pieces(), nil
 }
 
-func orderFor(spec bot.Spec, rules game.Rules) (o order, err error) {
-	o = order{Kind: spec.Kind(), Name: spec.Name()}
+func configOf(spec bot.Spec, rules game.Rules) (o botConfig, err error) {
+	o = botConfig{Kind: spec.Kind(), Name: spec.Name()}
 	o.Settings, _ = split(spec)
 	if w := spec.Weights(); w != nil {
 		o.Weights = w.Hash()
@@ -118,15 +116,15 @@ func orderFor(spec bot.Spec, rules game.Rules) (o order, err error) {
 	return o, err
 }
 
-// build makes the bot of an order. It gets weights by their hash.
-func (e Equipment) build(o order, rules game.Rules, weights func(hash string) (*eval.Weights, error)) (bot.Spec, error) {
+// build makes the bot of a config. It gets weights by their hash.
+func (e resources) build(o botConfig, rules game.Rules, weights func(hash string) (*eval.Weights, error)) (bot.Spec, error) {
 	spec, err := e.base(o)
 	if err != nil {
 		return spec, err
 	}
 	_, owners := split(spec)
 	for _, set := range o.Settings {
-		if !travels(spec, set) || slices.ContainsFunc(owners, func(own setting) bool { return strings.EqualFold(own.Key, set.Key) }) {
+		if !safeToSend(spec, set) || slices.ContainsFunc(owners, func(own setting) bool { return strings.EqualFold(own.Key, set.Key) }) {
 			return spec, fmt.Errorf("a job may not set %.40q", set.Key)
 		}
 		if spec, err = spec.With(set.Key, set.Value); err != nil {
@@ -150,7 +148,7 @@ func (e Equipment) build(o order, rules game.Rules, weights func(hash string) (*
 	return spec.With("name", o.Name)
 }
 
-func (e Equipment) base(o order) (bot.Spec, error) {
+func (e resources) base(o botConfig) (bot.Spec, error) {
 	if text, ok := builtIn[o.Kind]; ok {
 		return bot.Parse(text)
 	} else if o.Kind != externalKind {
@@ -171,7 +169,7 @@ func (e Equipment) base(o order) (bot.Spec, error) {
 	return bot.Spec{}, errors.New("no --engine of the worker has the same files, arguments and text options")
 }
 
-func (e Equipment) withTables(spec bot.Spec, wanted int, rules game.Rules) (bot.Spec, error) {
+func (e resources) withTables(spec bot.Spec, wanted int, rules game.Rules) (bot.Spec, error) {
 	if e.Tables == "" {
 		return spec, fmt.Errorf("it needs tables of %d pieces, and the worker has no --tables", wanted)
 	}
@@ -185,8 +183,8 @@ func (e Equipment) withTables(spec bot.Spec, wanted int, rules game.Rules) (bot.
 	return spec.With("tables", e.Tables)
 }
 
-// check refuses equipment that no job could use.
-func (e Equipment) check() error {
+// check refuses resources that no job could use.
+func (e resources) check() error {
 	for _, engine := range e.Engines {
 		if engine.Kind() != externalKind {
 			return fmt.Errorf("%s is built in: --engine is for bots of the kind ugi", engine.Name())

@@ -8,7 +8,9 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/nats-io/nats.go/jetstream"
@@ -49,9 +51,10 @@ func withOwnWeights(t *testing.T) selfplay.Setup {
 func TestSeveralRunsShareWorkersAndLeaveNothingBehind(t *testing.T) {
 	t.Parallel()
 	access, _ := startServer(t, ServeOptions{})
-	startWorker(t, WorkOptions{Access: access})
-	startWorker(t, WorkOptions{Access: access, Cores: 2})
-	runner := connect(t, access, ignore)
+	startWorker(t, WorkOptions{Server: access})
+	startWorker(t, WorkOptions{Server: access, Workers: 2})
+	runner := connect(t, access, nil)
+	runner.cleanupTimeout = time.Hour
 	t.Run("at once", func(t *testing.T) {
 		for i, setup := range []selfplay.Setup{withOwnWeights(t), setupOf(t, "random", "random"), setupOf(t, "random", "alphabeta:depth=1")} {
 			t.Run(fmt.Sprint(i), func(t *testing.T) {
@@ -62,7 +65,7 @@ func TestSeveralRunsShareWorkersAndLeaveNothingBehind(t *testing.T) {
 		}
 	})
 	for _, q := range []queue{jobs, results} {
-		stream, err := runner.link.js.Stream(t.Context(), q.stream)
+		stream, err := runner.connection.js.Stream(t.Context(), q.stream)
 		testkit.Check(t, err)
 		if state := stream.CachedInfo().State; state.Consumers != 0 || q == jobs && state.Msgs != 0 {
 			t.Errorf("%s keeps %d consumers and %d messages", q.stream, state.Consumers, state.Msgs)
@@ -72,15 +75,15 @@ func TestSeveralRunsShareWorkersAndLeaveNothingBehind(t *testing.T) {
 
 func TestInstalledServerWithSmallMessages(t *testing.T) {
 	t.Parallel()
-	access := startInstalledServer(t, fmt.Sprintf("max_payload: 4096\njetstream { store_dir: %q }\nauthorization { user: ann, password: pw }", t.TempDir()))
+	access := startInstalledServer(t, fmt.Sprintf("max_payload: 4096\njetstream { store_dir: %q }\nauthorization { user: ann, password: pw, timeout: 600 }", t.TempDir()))
 	access.URL = strings.Replace(access.URL, "//", "//ann:pw@", 1)
-	startWorker(t, WorkOptions{Access: access})
-	runner := connect(t, access, ignore)
+	startWorker(t, WorkOptions{Server: access})
+	runner := connect(t, access, nil)
 	playsLikeLocal(t, runner, withOwnWeights(t), 20, nil)
 	// Both these batches and their games outgrow a message.
 	playsLikeLocal(t, runner, setupOf(t, "random", "random"), 1000, nil)
 
-	_, err := Connect(t.Context(), startInstalledServer(t, ""), ignore)
+	_, err := Connect(t.Context(), ConnectOptions{Server: startInstalledServer(t, "")})
 	wantError(t, err, "has no JetStream")
 }
 
@@ -90,10 +93,9 @@ func TestWorkersComeAndGo(t *testing.T) {
 	var stop func()
 	runner := connect(t, access, func(notice string) {
 		if strings.HasPrefix(notice, "no workers") && stop == nil {
-			stop = startWorker(t, WorkOptions{Access: access})
+			stop = startWorker(t, WorkOptions{Server: access})
 		}
 	})
-	runner.ackWait = time.Second
 	playsLikeLocal(t, runner, setupOf(t, "random", "random"), 600, func(id int64) {
 		if id == 200 {
 			stop()
@@ -105,8 +107,8 @@ func TestWorkersComeAndGo(t *testing.T) {
 func TestRunOutlivesTheServersStore(t *testing.T) {
 	t.Parallel()
 	access, stop := startServer(t, ServeOptions{})
-	startWorker(t, WorkOptions{Access: access})
-	playsLikeLocal(t, connect(t, access, ignore), withOwnWeights(t), 100, func(id int64) {
+	startWorker(t, WorkOptions{Server: access})
+	playsLikeLocal(t, connect(t, access, nil), withOwnWeights(t), 100, func(id int64) {
 		if id == 20 {
 			stop()
 			startServer(t, ServeOptions{Listen: strings.TrimPrefix(access.URL, "nats://")})
@@ -114,14 +116,14 @@ func TestRunOutlivesTheServersStore(t *testing.T) {
 	})
 }
 
-// firstRun returns the queue of the next run that calls the roll.
-func firstRun(t *testing.T, l *link) func() jetstream.Consumer {
-	calls, err := l.conn.SubscribeSync(callSubject)
+// firstRun returns the queue of the next run that is announced.
+func firstRun(t *testing.T, l *connection) func() jetstream.Consumer {
+	calls, err := l.conn.SubscribeSync(announceSubject)
 	testkit.Check(t, err)
 	return func() jetstream.Consumer {
 		message, err := calls.NextMsgWithContext(t.Context())
 		testkit.Check(t, err)
-		var c call
+		var c announcement
 		testkit.Check(t, json.Unmarshal(message.Data, &c))
 		consumer, err := l.js.Consumer(t.Context(), jobs.stream, c.Run)
 		testkit.Check(t, err)
@@ -129,49 +131,85 @@ func firstRun(t *testing.T, l *link) func() jetstream.Consumer {
 	}
 }
 
-// mishandle has a stand-in worker do something to a run's only batch a number of
-// times, and then lets a real worker try.
-func mishandle(t *testing.T, times int, act func(jetstream.Msg) error) error {
+// mishandle has a fake worker do something to the queue of a run's only batch, and
+// then starts a real worker. No batch times out unless the fake worker arranges it.
+func mishandle(t *testing.T, fake func(*Runner, jetstream.Consumer)) error {
 	access, _ := startServer(t, ServeOptions{})
-	runner := connect(t, access, ignore)
-	runner.ackWait = time.Second
-	await, setup, ended := firstRun(t, runner.link), setupOf(t, "random", "random"), make(chan error)
+	runner := connect(t, access, nil)
+	runner.ackWait, runner.queueCheckInterval = time.Hour, 0
+	await, setup, ended := firstRun(t, runner.connection), setupOf(t, "random", "random"), make(chan error, 1)
 	go func() {
 		_, err := play(t.Context(), runner, setup, 1, nil)
 		ended <- err
 	}()
-	queue := await()
-	for range times {
-		job, err := queue.Next()
-		testkit.Check(t, err)
-		testkit.Check(t, act(job))
-	}
-	startWorker(t, WorkOptions{Access: access})
+	fake(runner, await())
+	startWorker(t, WorkOptions{Server: access})
 	return <-ended
 }
 
-func TestMishandledBatches(t *testing.T) {
+func nextJob(t *testing.T, queue jetstream.Consumer) jetstream.Msg {
+	t.Helper()
+	job, err := queue.Next(jetstream.FetchMaxWait(5 * time.Minute))
+	testkit.Check(t, err)
+	return job
+}
+
+func TestDroppedBatchIsSentAgainAfterAckWait(t *testing.T) {
 	t.Parallel()
-	t.Run("dropped", func(t *testing.T) {
-		t.Parallel()
-		testkit.Check(t, mishandle(t, 1, func(jetstream.Msg) error { return nil }))
-	})
-	t.Run("acknowledged without its games", func(t *testing.T) {
-		t.Parallel()
-		testkit.Check(t, mishandle(t, 1, jetstream.Msg.Ack))
-	})
-	t.Run("never finished", func(t *testing.T) {
-		t.Parallel()
-		wantError(t, mishandle(t, handovers, jetstream.Msg.Nak), "never came back")
-	})
+	testkit.Check(t, mishandle(t, func(runner *Runner, queue jetstream.Consumer) {
+		config := queue.CachedInfo().Config
+		if config.AckWait != runner.ackWait {
+			t.Errorf("the queue waits for %v, want %v", config.AckWait, runner.ackWait)
+		}
+		setAckWait := func(wait time.Duration) {
+			config.AckWait = wait
+			_, err := runner.connection.js.UpdateConsumer(t.Context(), jobs.stream, config)
+			testkit.Check(t, err)
+		}
+		setAckWait(time.Millisecond)
+		nextJob(t, queue)
+		again := nextJob(t, queue)
+		setAckWait(runner.ackWait)
+		testkit.Check(t, again.Nak())
+	}))
+}
+
+func TestBatchAcknowledgedWithoutGamesIsSentAgain(t *testing.T) {
+	t.Parallel()
+	testkit.Check(t, mishandle(t, func(_ *Runner, queue jetstream.Consumer) { testkit.Check(t, nextJob(t, queue).Ack()) }))
+}
+
+func TestBatchThatIsNeverFinishedEndsTheRun(t *testing.T) {
+	t.Parallel()
+	wantError(t, mishandle(t, func(_ *Runner, queue jetstream.Consumer) {
+		for range maxDeliveries {
+			testkit.Check(t, nextJob(t, queue).Nak())
+		}
+	}), "never came back")
+}
+
+func TestOutcomeOnItsWayIsNotTakenForLost(t *testing.T) {
+	t.Parallel()
+	access, _ := startServer(t, ServeOptions{})
+	r := &run{Runner: connect(t, access, nil), name: "RUN", schedule: &schedule{unanswered: 1}, began: time.Now()}
+	r.queueCheckInterval = 0
+	_, err := r.connection.js.Publish(t.Context(), results.prefix+r.name, nil)
+	testkit.Check(t, err)
+	// Nothing reads r.outcomes, as if the submitter were busy.
+	listening, err := r.open(t.Context(), nil)
+	testkit.Check(t, err)
+	defer listening.Stop()
+	for range 3 {
+		testkit.Check(t, r.checkServer(t.Context()))
+	}
 }
 
 func TestBatchThatAlwaysFailsEndsTheRun(t *testing.T) {
 	t.Parallel()
 	setup := setupOf(t, "random", "ugi:cmd="+testkit.Program(t, "false"))
 	access, _ := startServer(t, ServeOptions{})
-	startWorker(t, WorkOptions{Access: access, Equipment: Equipment{Engines: setup.Bots[1:]}})
-	_, err := play(t.Context(), connect(t, access, ignore), setup, 4, nil)
+	startWorker(t, WorkOptions{Server: access, Engines: setup.Bots[1:]})
+	_, err := play(t.Context(), connect(t, access, nil), setup, 4, nil)
 	wantError(t, err, "a batch failed 3 times")
 	wantError(t, err, "cannot start")
 }
@@ -179,11 +217,11 @@ func TestBatchThatAlwaysFailsEndsTheRun(t *testing.T) {
 func TestWorkerWithAnotherSignatureIsRefused(t *testing.T) {
 	t.Parallel()
 	access, _ := startServer(t, ServeOptions{})
-	var told sync.WaitGroup
-	told.Add(1)
-	startWorker(t, WorkOptions{Access: access, signature: "0ld", Log: func(line string) {
+	told := make(chan struct{})
+	tell := sync.OnceFunc(func() { close(told) })
+	startWorker(t, WorkOptions{Server: access, signature: "0ld", Log: func(line string) {
 		if strings.HasPrefix(line, "refused") {
-			told.Done()
+			tell()
 		}
 	}})
 	ctx, cancel := context.WithCancel(t.Context())
@@ -194,7 +232,8 @@ func TestWorkerWithAnotherSignatureIsRefused(t *testing.T) {
 		}
 	})
 	games, err := play(ctx, runner, setupOf(t, "random", "random"), 2, nil)
-	if told.Wait(); len(games) != 0 || !errors.Is(err, context.Canceled) {
+	<-told
+	if len(games) != 0 || !errors.Is(err, context.Canceled) {
 		t.Errorf("got %d games and %v", len(games), err)
 	}
 }
@@ -202,13 +241,13 @@ func TestWorkerWithAnotherSignatureIsRefused(t *testing.T) {
 func TestDeliverysErrorEndsTheRun(t *testing.T) {
 	t.Parallel()
 	access, _ := startServer(t, ServeOptions{})
-	startWorker(t, WorkOptions{Access: access})
+	startWorker(t, WorkOptions{Server: access})
 	enough := errors.New("enough")
 	endless := selfplay.Pairs(func(yield func(openings.Opening) bool) {
 		for yield(openings.Opening{Start: game.Start()}) {
 		}
 	}, 0, 1<<40)
-	err := connect(t, access, ignore).Play(t.Context(), setupOf(t, "random", "random"), endless, func(*datasets.Game) error { return enough })
+	err := connect(t, access, nil).Play(t.Context(), setupOf(t, "random", "random"), endless, func(*datasets.Game) error { return enough })
 	if err != enough {
 		t.Errorf("got %v", err)
 	}
@@ -216,27 +255,25 @@ func TestDeliverysErrorEndsTheRun(t *testing.T) {
 
 type progressCounter struct {
 	jetstream.Msg
-	signals chan struct{}
+	signals atomic.Int32
 }
 
-func (p progressCounter) InProgress() error {
-	select {
-	case p.signals <- struct{}{}:
-	default:
-	}
+func (p *progressCounter) InProgress() error {
+	p.signals.Add(1)
 	return nil
 }
 
 func TestLongBatchKeepsSignalling(t *testing.T) {
-	job := progressCounter{signals: make(chan struct{})}
-	defer keepAlive(t.Context(), job, time.Millisecond)()
-	for range 3 {
-		select {
-		case <-job.signals:
-		case <-time.After(time.Minute):
-			t.Fatal("the signals stopped")
+	synctest.Test(t, func(t *testing.T) {
+		var job progressCounter
+		stop := keepAlive(t.Context(), &job, 2*time.Second)
+		time.Sleep(7 * time.Second)
+		stop()
+		time.Sleep(time.Minute)
+		if got := job.signals.Load(); got != 3 {
+			t.Errorf("got %d signals, want 3", got)
 		}
-	}
+	})
 }
 
 // BenchmarkIntake measures the submitter alone: outcomes of games between
@@ -271,9 +308,9 @@ func BenchmarkIntake(b *testing.B) {
 func BenchmarkTwoCores(b *testing.B) {
 	const games = 2000
 	access, _ := startServer(b, ServeOptions{})
-	startWorker(b, WorkOptions{Access: access})
-	startWorker(b, WorkOptions{Access: access})
-	setup, remote := selfplay.Setup{Bots: selfplay.DefaultBots()}, connect(b, access, ignore)
+	startWorker(b, WorkOptions{Server: access})
+	startWorker(b, WorkOptions{Server: access})
+	setup, remote := selfplay.Setup{Bots: selfplay.DefaultBots()}, connect(b, access, nil)
 	var spent [2]time.Duration
 	for b.Loop() {
 		for i, runner := range []selfplay.Runner{selfplay.Local{Workers: 2}, remote} {
@@ -290,8 +327,8 @@ func BenchmarkTwoCores(b *testing.B) {
 // BenchmarkShortRun measures what each step of a tuning pays for being remote.
 func BenchmarkShortRun(b *testing.B) {
 	access, _ := startServer(b, ServeOptions{})
-	startWorker(b, WorkOptions{Access: access, Cores: 2})
-	setup, remote := setupOf(b, "random", "random"), connect(b, access, ignore)
+	startWorker(b, WorkOptions{Server: access, Workers: 2})
+	setup, remote := setupOf(b, "random", "random"), connect(b, access, nil)
 	for b.Loop() {
 		_, err := play(b.Context(), remote, setup, 16, nil)
 		testkit.Check(b, err)

@@ -31,39 +31,40 @@ func noWeights(string) (*eval.Weights, error) { return nil, errors.New("none") }
 func TestJobsNameNoCommandOrPath(t *testing.T) {
 	program := testkit.Program(t, "false")
 	offered := setupOf(t, "ugi:cmd="+program+",arg=a,option.Book=mine,nodes=9").Bots
-	equipment, engine := Equipment{Engines: offered}, fingerprint(offered[0])
+	equipment, engine := resources{Engines: offered}, fingerprint(offered[0])
 	botFile := testkit.File(t, "bot.toml", "kind = \"random\"\n")
 	for _, c := range []struct {
-		order order
-		want  string
+		botConfig botConfig
+		want      string
 	}{
-		{order{Kind: botFile}, "do not play the kind"},
-		{order{Kind: "ugi:cmd=" + program}, "do not play the kind"},
-		{order{Kind: "ugi", Settings: []setting{{"cmd", program}}}, "no --engine"},
-		{order{Kind: "ugi", Engine: engine, Settings: []setting{{"cmd", program}}}, `may not set "cmd"`},
-		{order{Kind: "ugi", Engine: engine, Settings: []setting{{"ARG", "b"}}}, "may not set"},
-		{order{Kind: "ugi", Engine: engine, Settings: []setting{{"dir", t.TempDir()}}}, "may not set"},
-		{order{Kind: "ugi", Engine: engine, Settings: []setting{{"option.Book", botFile}}}, "may not set"},
-		{order{Kind: "ugi", Engine: engine, Settings: []setting{{"option.Book value x", "1"}}}, "may not set"},
-		{order{Kind: "ugi", Engine: engine, Settings: []setting{{"option.Book", "1"}}}, "may not set"},
-		{order{Kind: "ugi", Engine: engine, Settings: []setting{{"option.A\nquit", "1"}}}, "may not set"},
-		{order{Kind: "alphabeta", Settings: []setting{{"weights", botFile}}}, "may not set"},
-		{order{Kind: "alphabeta", Settings: []setting{{"tables", t.TempDir()}}}, "may not set"},
-		{order{Kind: "alphabeta", Settings: []setting{{"depth", "1,weights=" + botFile}}}, "depth cannot be"},
-		{order{Kind: "alphabeta", TablePieces: 4}, "no --tables"},
+		{botConfig{Kind: botFile}, "do not play the kind"},
+		{botConfig{Kind: "ugi:cmd=" + program}, "do not play the kind"},
+		{botConfig{Kind: "ugi", Settings: []setting{{"cmd", program}}}, "no --engine"},
+		{botConfig{Kind: "ugi", Engine: engine, Settings: []setting{{"cmd", program}}}, `may not set "cmd"`},
+		{botConfig{Kind: "ugi", Engine: engine, Settings: []setting{{"ARG", "b"}}}, "may not set"},
+		{botConfig{Kind: "ugi", Engine: engine, Settings: []setting{{"dir", t.TempDir()}}}, "may not set"},
+		{botConfig{Kind: "ugi", Engine: engine, Settings: []setting{{"option.Book", botFile}}}, "may not set"},
+		{botConfig{Kind: "ugi", Engine: engine, Settings: []setting{{"option.Book value x", "1"}}}, "may not set"},
+		{botConfig{Kind: "ugi", Engine: engine, Settings: []setting{{"option.Book", "1"}}}, "may not set"},
+		{botConfig{Kind: "ugi", Engine: engine, Settings: []setting{{"option.A\nquit", "1"}}}, "may not set"},
+		{botConfig{Kind: "alphabeta", Settings: []setting{{"weights", botFile}}}, "may not set"},
+		{botConfig{Kind: "alphabeta", Settings: []setting{{"tables", t.TempDir()}}}, "may not set"},
+		{botConfig{Kind: "alphabeta", Settings: []setting{{"depth", "1,weights=" + botFile}}}, "depth cannot be"},
+		{botConfig{Kind: "alphabeta", TablePieces: 4}, "no --tables"},
 	} {
-		_, err := equipment.build(c.order, game.Rules{}, noWeights)
+		_, err := equipment.build(c.botConfig, game.Rules{}, noWeights)
 		wantError(t, err, c.want)
 	}
 
 	wanted := setupOf(t, "ugi:cmd="+program+",arg=a,option.Book=mine,option.Hash=4,depth=2,name=old").Bots[0]
-	o, err := orderFor(wanted, game.Rules{})
+	o, err := configOf(wanted, game.Rules{})
 	testkit.Check(t, err)
 	if sent, _ := json.Marshal(o); strings.Contains(string(sent), program) {
 		t.Errorf("the order names the program: %s", sent)
 	}
 	built, err := equipment.build(o, game.Rules{}, noWeights)
-	if testkit.Check(t, err); built.String() != wanted.String() {
+	testkit.Check(t, err)
+	if built.String() != wanted.String() {
 		t.Errorf("got %v, want %v", built, wanted)
 	}
 }
@@ -74,25 +75,26 @@ func TestBotsUseTheWorkersOwnTables(t *testing.T) {
 		testkit.Check(t, solver.BuildTables(t.Context(), dir, solver.BuildOptions{Pieces: pieces}))
 		return dir
 	}
-	o, err := orderFor(setupOf(t, "alphabeta:tables="+tables(3)).Bots[0], game.Rules{})
+	o, err := configOf(setupOf(t, "alphabeta:tables="+tables(3)).Bots[0], game.Rules{})
 	testkit.Check(t, err)
 	own := tables(3)
-	built, err := Equipment{Tables: own}.build(o, game.Rules{}, noWeights)
-	if testkit.Check(t, err); built.Value("tables") != own {
+	built, err := resources{Tables: own}.build(o, game.Rules{}, noWeights)
+	testkit.Check(t, err)
+	if built.Value("tables") != own {
 		t.Errorf("got %v", built)
 	}
-	_, err = Equipment{Tables: tables(2)}.build(o, game.Rules{}, noWeights)
+	_, err = resources{Tables: tables(2)}.build(o, game.Rules{}, noWeights)
 	wantError(t, err, "exactly 3 pieces")
 }
 
-func TestEveryKindOfBotTravels(t *testing.T) {
+func TestEveryKindOfBotCanBeSent(t *testing.T) {
 	for _, found := range regexp.MustCompile(`(?m)^(\w+):`).FindAllStringSubmatch(bot.Reference(), -1) {
 		if kind := found[1]; kind != externalKind {
-			spec, err := Equipment{}.base(order{Kind: kind})
+			spec, err := resources{}.base(botConfig{Kind: kind})
 			testkit.Check(t, err)
-			o, err := orderFor(spec, game.Rules{})
+			o, err := configOf(spec, game.Rules{})
 			testkit.Check(t, err)
-			_, err = Equipment{}.build(o, game.Rules{}, noWeights)
+			_, err = resources{}.build(o, game.Rules{}, noWeights)
 			testkit.Check(t, err)
 		}
 	}
@@ -130,7 +132,7 @@ func TestOutcomesCountOnceAndInOrder(t *testing.T) {
 	testgames.Same(t, delivered, games)
 }
 
-func TestFalseGamesAreRefused(t *testing.T) {
+func TestInvalidGamesAreRefused(t *testing.T) {
 	for want, falsify := range map[string]func(*datasets.Game){
 		"is not legal":          func(g *datasets.Game) { g.Moves[5] = g.Moves[4] },
 		"contradicts the board": func(g *datasets.Game) { g.Result = game.Draw },
@@ -142,7 +144,8 @@ func TestFalseGamesAreRefused(t *testing.T) {
 		var delivered []*datasets.Game
 		s, g := scheduleOf(testgames.Many(1), &delivered), testgames.Many(1)[0]
 		falsify(g)
-		if wantError(t, s.accept(outcomeOf(0, g)), want); delivered != nil {
+		wantError(t, s.accept(outcomeOf(0, g)), want)
+		if delivered != nil {
 			t.Errorf("a game that %s was delivered", want)
 		}
 	}
@@ -178,8 +181,17 @@ func TestOnlyLoopbackGoesWithoutAToken(t *testing.T) {
 		if _, err := (ServeOptions{Listen: listen}).config(); open != strings.Contains(fmt.Sprint(err), "needs a token") {
 			t.Errorf("%s: %v", listen, err)
 		}
-		_, err := ServeOptions{Listen: listen, Token: "t", Log: ignore}.config()
+		_, err := ServeOptions{Listen: listen, Token: "t", Log: func(string) {}}.config()
 		testkit.Check(t, err)
+	}
+}
+
+func TestZeroOptionsMeetAtTheDefaultAddress(t *testing.T) {
+	config, err := ServeOptions{}.config()
+	testkit.Check(t, err)
+	testkit.Check(t, Access{}.check())
+	if listen := fmt.Sprintf("%s:%d", config.Host, config.Port); listen != DefaultAddress || (Access{}).url() != listen {
+		t.Errorf("the server listens on %s, and clients look at %v", listen, Access{})
 	}
 }
 
@@ -203,8 +215,8 @@ func TestTokenAndTLS(t *testing.T) {
 	otherFile, _ := selfSigned(t)
 	access, _ := startServer(t, ServeOptions{Token: "s3cret", CertFile: certFile, KeyFile: keyFile})
 	access.CAFile = certFile
-	startWorker(t, WorkOptions{Access: access})
-	playsLikeLocal(t, connect(t, access, ignore), setupOf(t, "random", "random"), 4, nil)
+	startWorker(t, WorkOptions{Server: access})
+	playsLikeLocal(t, connect(t, access, nil), setupOf(t, "random", "random"), 4, nil)
 
 	plain, _ := startServer(t, ServeOptions{Token: "s3cret"})
 	withSecret := func(secret string) string { return strings.Replace(access.URL, "//", "//"+secret+"@", 1) }
@@ -218,8 +230,9 @@ func TestTokenAndTLS(t *testing.T) {
 		{Access{URL: access.URL, Token: "s3cret", CAFile: otherFile}, "certificate"},
 		{Access{URL: plain.URL, Token: "s3cret", CAFile: certFile}, "secure connection not available"},
 	} {
-		_, err := Connect(t.Context(), c.access, ignore)
-		if wantError(t, err, c.want); strings.Contains(fmt.Sprint(err), "s3cret") {
+		_, err := Connect(t.Context(), ConnectOptions{Server: c.access})
+		wantError(t, err, c.want)
+		if strings.Contains(fmt.Sprint(err), "s3cret") {
 			t.Errorf("the secret shows in %v", err)
 		}
 	}
@@ -230,7 +243,7 @@ func TestServerSaysWhyItCannotStart(t *testing.T) {
 	testkit.Check(t, err)
 	defer taken.Close()
 	store := t.TempDir()
-	wantError(t, Serve(t.Context(), ServeOptions{Listen: taken.Addr().String(), Store: store, Log: ignore}), "Error listening")
+	wantError(t, Serve(t.Context(), ServeOptions{Listen: taken.Addr().String(), Store: store}), "Error listening")
 	lock, err := outdir.TryLock(store)
 	testkit.Check(t, err)
 	defer lock.Close()

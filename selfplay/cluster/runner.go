@@ -17,20 +17,31 @@ import (
 // Runner is the [selfplay.Runner] whose games are played by [Work]. It is safe
 // for concurrent use.
 type Runner struct {
-	link   *link
-	notice func(string)
+	connection *connection
+	notice     func(string)
 	// ackWait is how long a worker may be silent before its batch goes to another.
 	ackWait time.Duration
+	// queueCheckInterval is how long a run goes without outcomes before it looks for a lost batch.
+	queueCheckInterval time.Duration
+	cleanupTimeout     time.Duration
 }
 
-// Connect reaches a server that has JetStream. Notice is told what holds a run
-// up, in a few words, and is given nothing when that has passed.
-func Connect(ctx context.Context, access Access, notice func(string)) (*Runner, error) {
-	const patience = 5 * time.Second // for a server that is just starting
-	dialing, cancel := context.WithTimeout(ctx, patience)
+// ConnectOptions describes a [Runner].
+type ConnectOptions struct {
+	Server Access
+	// Notice, unless nil, is told in a few words what a run is waiting for, and is
+	// given an empty text when the wait is over. Concurrent runs call it concurrently.
+	Notice func(string)
+}
+
+// Connect reaches a server that has JetStream. The runner must be closed.
+func Connect(ctx context.Context, options ConnectOptions) (*Runner, error) {
+	const timeout = 5 * time.Second // for a server that is just starting
+	access := options.Server
+	dialing, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	l, err := dial(dialing, access, "alquerque submitter", func() {})
-	if errors.Is(err, context.DeadlineExceeded) {
+	if errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {
 		return nil, fmt.Errorf("no NATS server answers at %v (`alquerque cluster serve` starts one)", access)
 	} else if err != nil {
 		return nil, err
@@ -39,16 +50,26 @@ func Connect(ctx context.Context, access Access, notice func(string)) (*Runner, 
 		l.conn.Close()
 		return nil, err
 	}
-	return &Runner{l, notice, 10 * time.Second}, nil
+	return &Runner{
+		connection: l, notice: orDiscard(options.Notice),
+		ackWait: silenceTimeout, queueCheckInterval: silenceTimeout, cleanupTimeout: 2 * time.Second,
+	}, nil
+}
+
+func orDiscard(callback func(string)) func(string) {
+	if callback == nil {
+		return func(string) {}
+	}
+	return callback
 }
 
 // Close ends the connection.
-func (r *Runner) Close() { r.link.conn.Close() }
+func (r *Runner) Close() { r.connection.conn.Close() }
 
 // Play implements [selfplay.Runner]. It waits for workers and for a lost server
 // as long as ctx lasts.
 func (r *Runner) Play(ctx context.Context, setup selfplay.Setup, fixtures iter.Seq[selfplay.Fixture], deliver func(*datasets.Game) error) error {
-	s := &schedule{deliver: deliver, fixtures: make(chan selfplay.Fixture, 2*largestBatch)}
+	s := &schedule{deliver: deliver, fixtures: make(chan selfplay.Fixture, 2*maxBatchSize)}
 	announced, weights, err := r.describe(setup)
 	if err != nil {
 		return err
@@ -62,59 +83,60 @@ func (r *Runner) Play(ctx context.Context, setup selfplay.Setup, fixtures iter.S
 	defer cancel()
 	reading.Go(func() { s.read(ctx, fixtures) })
 	defer r.notice("")
-	return r.persist(ctx, func() error { return r.submit(ctx, s, announced, weights) })
+	return r.retry(ctx, func() error { return r.submit(ctx, s, announced, weights) })
 }
 
-func (r *Runner) describe(setup selfplay.Setup) (call, map[string]*eval.Weights, error) {
-	c := call{Protocol: protocol, Signature: selfplay.Signature(), Rules: setup.Rules, Seed: setup.Seed, Clock: setup.Clock, AckWait: r.ackWait}
+func (r *Runner) describe(setup selfplay.Setup) (announcement, map[string]*eval.Weights, error) {
+	c := announcement{Protocol: protocol, Signature: selfplay.Signature(), Rules: setup.Rules, Seed: setup.Seed, Clock: setup.Clock, AckWait: r.ackWait}
 	weights := map[string]*eval.Weights{}
 	for _, spec := range setup.Bots {
-		o, err := orderFor(spec, setup.Rules)
+		o, err := configOf(spec, setup.Rules)
 		if err != nil {
 			return c, nil, err
 		}
-		if c.Bots = append(c.Bots, o); o.Weights != "" && o.Weights != eval.Default().Hash() {
+		c.Bots = append(c.Bots, o)
+		if o.Weights != "" && o.Weights != eval.Default().Hash() {
 			weights[o.Weights] = spec.Weights()
 		}
 	}
 	return c, weights, setup.Rules.Validate()
 }
 
-// setback is a fault of the server or the network, which a new run may get past.
-type setback struct{ error }
+// transientError is a fault of the server or the network, which a new run may get past.
+type transientError struct{ error }
 
-func asSetback(err error) error {
+func asTransient(err error) error {
 	if err == nil {
 		return nil
 	}
-	return setback{err}
+	return transientError{err}
 }
 
-// persist starts a new run after each setback, unless a server that can be
+// retry starts a new run after each transientError, unless a server that can be
 // reached fails again and again.
-func (r *Runner) persist(ctx context.Context, attempt func() error) error {
-	const tolerated, goodStretch = 5, time.Minute
-	conn := r.link.conn
+func (r *Runner) retry(ctx context.Context, attempt func() error) error {
+	const maxRetries, resetAfter = 5, time.Minute
+	conn := r.connection.conn
 	for failures := 1; ; failures++ {
 		began, reconnects := time.Now(), conn.Stats().Reconnects
 		err := attempt()
-		if _, passing := err.(setback); !passing {
+		if _, transient := errors.AsType[transientError](err); !transient {
 			return err
 		}
-		if !conn.IsConnected() || conn.Stats().Reconnects != reconnects || time.Since(began) > goodStretch {
+		if !conn.IsConnected() || conn.Stats().Reconnects != reconnects || time.Since(began) > resetAfter {
 			failures = 0
 		}
-		if failures == tolerated {
-			return cmp.Or(ctx.Err(), fmt.Errorf("the NATS server at %v keeps failing: %w", r.link.access, err))
+		if failures == maxRetries {
+			return cmp.Or(ctx.Err(), fmt.Errorf("the NATS server at %v keeps failing: %w", r.connection.access, err))
 		}
 		for pause(ctx, retryInterval) && conn.IsReconnecting() {
-			r.notice(fmt.Sprintf("no server: waiting for %v", r.link.access))
+			r.notice(fmt.Sprintf("no server: waiting for %v", r.connection.access))
 		}
 		if ctx.Err() != nil {
 			return ctx.Err()
 		} else if conn.IsClosed() {
-			return r.link.closedError()
+			return r.connection.closedError()
 		}
-		_ = r.link.declare(ctx) // The server may have lost its store. The attempt will tell.
+		_ = r.connection.declare(ctx) // The server may have lost its store. If this fails, so does the next attempt.
 	}
 }

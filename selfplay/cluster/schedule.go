@@ -14,7 +14,7 @@ const (
 	// batchTime is long enough to hide the network, and short enough to share the
 	// end of a run evenly.
 	batchTime    = 500 * time.Millisecond
-	largestBatch = 1024
+	maxBatchSize = 1024
 	// batchesPerCore are kept in the queue or in play.
 	batchesPerCore = 3
 	// Games wait for earlier ones, such as those of a dead worker, up to these limits.
@@ -71,7 +71,7 @@ func (s *schedule) wanted(cores int) <-chan selfplay.Fixture {
 func (s *schedule) cut(f selfplay.Fixture, cores int) *batch {
 	size := 1
 	if s.perGame > 0 {
-		size = min(int(batchTime/s.perGame), s.issued/(2*batchesPerCore*cores), largestBatch)
+		size = min(int(batchTime/s.perGame), s.issued/(2*batchesPerCore*cores), maxBatchSize)
 	}
 	b := &batch{number: s.first + int64(len(s.batches)), fixtures: append(make([]selfplay.Fixture, 0, size), f)}
 	for len(b.fixtures) < size && len(s.fixtures) > 0 {
@@ -90,7 +90,8 @@ func (s *schedule) accept(o outcome) error {
 	}
 	s.batches[at].outcome = &o
 	s.unanswered--
-	if pace := max(1, o.spent/time.Duration(len(s.batches[at].fixtures))); s.perGame == 0 {
+	pace := max(1, o.spent/time.Duration(len(s.batches[at].fixtures)))
+	if s.perGame == 0 {
 		s.perGame = pace
 	} else {
 		s.perGame += (pace - s.perGame) / 4
@@ -114,7 +115,7 @@ func (s *schedule) deliverBatch(b *batch) error {
 		}
 		g, err := u.game(f, s.names)
 		if err != nil {
-			return fmt.Errorf("worker %s returned a false game %d: %w", printable(b.outcome.worker), f.ID, err)
+			return fmt.Errorf("worker %s returned an invalid game %d: %w", printable(b.outcome.worker), f.ID, err)
 		}
 		if err := s.deliver(g); err != nil {
 			return err

@@ -1,6 +1,7 @@
 package cluster
 
 import (
+	"cmp"
 	"context"
 	"crypto/tls"
 	"errors"
@@ -19,22 +20,32 @@ import (
 
 // ServeOptions describes an embedded NATS server.
 type ServeOptions struct {
-	// Listen is HOST:PORT. Port 0 takes a free one.
+	// Listen is HOST:PORT. Port 0 takes a free one. Empty means [DefaultAddress].
 	Listen string
-	// Store is the folder for JetStream's files.
+	// Store is the folder for JetStream's files. Empty means a temporary one.
 	Store string
 	// Token is required of clients. It must be set unless the host is a loopback address.
 	Token string
 	// CertFile and KeyFile make TLS required.
 	CertFile, KeyFile string
-	// Ready is given the server's URL once it listens.
+	// Ready, unless nil, is given the server's URL once it listens.
 	Ready func(url string)
-	// Log is given the server's warnings and errors, from several goroutines.
+	// Log, unless nil, is given the server's warnings and errors, from several goroutines.
 	Log func(string)
 }
 
-// Serve runs a NATS server with JetStream until ctx ends.
+// Serve runs a NATS server with JetStream until ctx ends, and then returns the
+// context's error.
 func Serve(ctx context.Context, options ServeOptions) error {
+	options.Ready, options.Log = orDiscard(options.Ready), orDiscard(options.Log)
+	if options.Store == "" {
+		dir, err := os.MkdirTemp("", "alquerque-cluster")
+		if err != nil {
+			return err
+		}
+		defer os.RemoveAll(dir)
+		options.Store = dir
+	}
 	config, err := options.config()
 	if err != nil {
 		return err
@@ -72,7 +83,7 @@ func Serve(ctx context.Context, options ServeOptions) error {
 }
 
 func (o ServeOptions) config() (*server.Options, error) {
-	host, portText, err := net.SplitHostPort(o.Listen)
+	host, portText, err := net.SplitHostPort(cmp.Or(o.Listen, DefaultAddress))
 	port, portErr := strconv.ParseUint(portText, 10, 16)
 	if err != nil || portErr != nil {
 		return nil, fmt.Errorf("cannot listen on %.60q: write HOST:PORT, as in 127.0.0.1:4222", o.Listen)

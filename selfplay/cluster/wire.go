@@ -16,22 +16,23 @@ import (
 // protocol changes when any message does. Workers refuse runs of another.
 const protocol = 1
 
-// call announces a run, again and again, until it is Over.
-type call struct {
-	Protocol  int        `json:"protocol"`
-	Run       string     `json:"run"`
-	Signature string     `json:"signature"`
-	Over      bool       `json:"over,omitempty"`
-	Bots      []order    `json:"bots,omitempty"`
-	Rules     game.Rules `json:"rules"`
-	Seed      uint64     `json:"seed"`
-	Clock     bot.Clock  `json:"clock"`
+// announcement describes a run to workers. It is repeated until the run is Over.
+type announcement struct {
+	Protocol  int         `json:"protocol"`
+	Run       string      `json:"run"`
+	Signature string      `json:"signature"`
+	Over      bool        `json:"over,omitempty"`
+	Bots      []botConfig `json:"bots,omitempty"`
+	Rules     game.Rules  `json:"rules"`
+	Seed      uint64      `json:"seed"`
+	Clock     bot.Clock   `json:"clock"`
 	// AckWait is how long a worker may be silent before its batch goes to another.
 	AckWait time.Duration `json:"ack_wait"`
 }
 
-// answer is a worker's reply to a call. With none of its three texts, it takes part.
-type answer struct {
+// workerStatus is a worker's reply to an announcement. The worker takes part if
+// Refused, Unable and Failure are empty.
+type workerStatus struct {
 	Worker string `json:"worker"`
 	Cores  int    `json:"cores"`
 	// Refused says why the worker's build does not fit, and Unable why it cannot
@@ -64,7 +65,7 @@ func (p *packer) moves(moves []game.Move) {
 	}
 }
 
-var errGarbled = errors.New("the message is garbled")
+var errMalformed = errors.New("the message is malformed")
 
 // unpacker returns zeros after its first error.
 type unpacker struct {
@@ -81,7 +82,7 @@ func (u *unpacker) fail(err error) {
 func (u *unpacker) number() int64 {
 	n, size := binary.Varint(u.rest)
 	if size <= 0 {
-		u.fail(errGarbled)
+		u.fail(errMalformed)
 		return 0
 	}
 	u.rest = u.rest[size:]
@@ -92,7 +93,7 @@ func (u *unpacker) number() int64 {
 func (u *unpacker) upTo(most int) int {
 	n := u.number()
 	if n < 0 || n > int64(most) {
-		u.fail(errGarbled)
+		u.fail(errMalformed)
 		return 0
 	}
 	return int(n)
@@ -102,7 +103,7 @@ func (u *unpacker) upTo(most int) int {
 func (u *unpacker) count() int {
 	n := u.upTo(math.MaxInt32)
 	if n > len(u.rest) {
-		u.fail(errGarbled)
+		u.fail(errMalformed)
 		return 0
 	}
 	return n
@@ -140,7 +141,7 @@ func packJob(number int64, fixtures []selfplay.Fixture) []byte {
 func unpackJob(content []byte, setup selfplay.Setup) (number int64, fixtures []selfplay.Fixture, err error) {
 	u := unpacker{rest: content}
 	number = u.number()
-	for n := u.upTo(largestBatch); n > 0 && u.err == nil; n-- {
+	for n := u.upTo(maxBatchSize); n > 0 && u.err == nil; n-- {
 		f := selfplay.Fixture{ID: u.number(), Pair: u.number(), Black: u.upTo(len(setup.Bots) - 1), White: u.upTo(len(setup.Bots) - 1)}
 		f.Opening.Start, err = setup.Rules.ParseFEN(string(u.bytes()))
 		u.fail(err)

@@ -8,60 +8,67 @@ import (
 	"fmt"
 	"os"
 	"regexp"
-	"runtime"
 	"strings"
 	"sync"
 	"time"
 
 	"github.com/nats-io/nats.go"
 
+	"alquerque/internal/parallel"
 	"alquerque/selfplay"
+	"alquerque/selfplay/bot"
 )
 
 // WorkOptions describes a worker.
 type WorkOptions struct {
-	Access
-	Equipment
-	// Cores is the number of games played at once; zero means one for each core.
-	Cores int
-	// Log is given a line for each event that the worker's owner should know of.
-	// It is called from several goroutines.
+	Server Access
+	// Engines are the external engines, bots of the kind ugi, that runs may use.
+	// A run cannot name a command or a path itself.
+	Engines []bot.Spec
+	// Tables, unless empty, is a folder of endgame tables that runs may use.
+	Tables string
+	// Workers is the number of games played at once; zero means one for each core.
+	Workers int
+	// Log, unless nil, is given a line for each event that the worker's owner should
+	// know of. It is called from several goroutines.
 	Log func(string)
 
 	// signature, if set, replaces the program's own.
 	signature string
 }
 
+func (o WorkOptions) resources() resources { return resources{o.Engines, o.Tables} }
+
 // worker takes part in every run that it hears of.
 type worker struct {
 	WorkOptions
-	link *link
-	name string
+	connection *connection
+	name       string
 	// cores has a value for each game in play. Runs get free cores in turn.
-	cores  chan struct{}
-	shifts map[string]*shift
-	busy   sync.WaitGroup
+	cores chan struct{}
+	runs  map[string]*batchWorker
+	busy  sync.WaitGroup
 
 	mu sync.Mutex
 	// lastLine keeps the many short runs of a tuning from filling the log.
 	lastLine string
 }
 
-// Work plays batches until ctx ends, and then gives back those in play. It waits
-// for a server that is not there yet, or has gone.
+// Work plays batches until ctx ends, and then gives back those in play and returns
+// the context's error. It waits for a server that is not there yet, or has gone.
 func Work(ctx context.Context, options WorkOptions) error {
-	if err := options.Equipment.check(); err != nil {
+	if err := options.resources().check(); err != nil {
 		return err
 	}
-	options.Cores = min(cmp.Or(options.Cores, runtime.GOMAXPROCS(0)), mostCores)
+	options.Workers, options.Log = min(parallel.Workers(options.Workers), maxCores), orDiscard(options.Log)
 	options.signature = cmp.Or(options.signature, selfplay.Signature())
-	w := &worker{WorkOptions: options, name: workerName(), cores: make(chan struct{}, options.Cores), shifts: map[string]*shift{}}
-	waiting := func() { w.log("waiting for the server at %v", w.Access) }
+	w := &worker{WorkOptions: options, name: workerName(), cores: make(chan struct{}, options.Workers), runs: map[string]*batchWorker{}}
+	waiting := func() { w.log("waiting for the server at %v", w.Server) }
 	var err error
-	if w.link, err = dial(ctx, w.Access, "alquerque worker "+w.name, waiting); err != nil {
+	if w.connection, err = dial(ctx, w.Server, "alquerque worker "+w.name, waiting); err != nil {
 		return err
 	}
-	conn := w.link.conn
+	conn := w.connection.conn
 	defer conn.Close()
 	defer w.busy.Wait()
 	ctx, cancel := context.WithCancel(ctx)
@@ -69,11 +76,11 @@ func Work(ctx context.Context, options WorkOptions) error {
 
 	const backlog = 1024
 	calls := make(chan *nats.Msg, backlog)
-	if _, err := conn.ChanSubscribe(callSubject, calls); err != nil {
+	if _, err := conn.ChanSubscribe(announceSubject, calls); err != nil {
 		return err
 	}
 	ready := func() {
-		w.log("worker %s is ready at %v (cores: %d, signature %s)", w.name, w.Access, w.Cores, w.signature)
+		w.log("worker %s is ready at %v (cores: %d, signature %s)", w.name, w.Server, w.Workers, w.signature)
 	}
 	conn.SetReconnectHandler(func(*nats.Conn) { ready() })
 	conn.SetDisconnectErrHandler(func(_ *nats.Conn, cause error) {
@@ -101,18 +108,18 @@ func (w *worker) log(format string, args ...any) {
 }
 
 func (w *worker) listen(ctx context.Context, calls <-chan *nats.Msg) error {
-	for ticks := time.Tick(callInterval); ; {
+	for ticks := time.Tick(announceInterval); ; {
 		select {
 		case message := <-calls:
-			w.hear(ctx, message)
+			w.receive(ctx, message)
 		case <-ticks:
-			for name, s := range w.shifts {
-				if time.Since(s.heard) > absence {
+			for name, s := range w.runs {
+				if time.Since(s.lastHeard) > silenceTimeout {
 					w.leave(name)
 				}
 			}
-		case <-w.link.closed:
-			return w.link.closedError()
+		case <-w.connection.closed:
+			return w.connection.closedError()
 		case <-ctx.Done():
 			return ctx.Err()
 		}
@@ -121,9 +128,9 @@ func (w *worker) listen(ctx context.Context, calls <-chan *nats.Msg) error {
 
 var runName = regexp.MustCompile(`^[A-Z0-9]{1,64}$`)
 
-func (w *worker) hear(ctx context.Context, message *nats.Msg) {
-	var c call
-	// A call of another protocol may not fit, but must still be answered.
+func (w *worker) receive(ctx context.Context, message *nats.Msg) {
+	var c announcement
+	// An announcement of another protocol may not fit, but must still be answered.
 	if err := json.Unmarshal(message.Data, &c); err != nil && c.Protocol == protocol || !runName.MatchString(c.Run) {
 		return
 	}
@@ -131,20 +138,20 @@ func (w *worker) hear(ctx context.Context, message *nats.Msg) {
 		w.leave(c.Run)
 		return
 	}
-	s := w.shifts[c.Run]
+	s := w.runs[c.Run]
 	if s == nil {
-		s = &shift{worker: w, call: c, replyTo: message.Reply, answer: answer{Worker: w.name, Cores: w.Cores}}
+		s = &batchWorker{worker: w, announcement: c, replyTo: message.Reply, workerStatus: workerStatus{Worker: w.name, Cores: w.Workers}}
 		ctx, s.end = context.WithCancel(ctx)
-		w.shifts[c.Run] = s
+		w.runs[c.Run] = s
 		w.busy.Go(func() { s.work(ctx) })
 	}
-	s.heard = time.Now()
+	s.lastHeard = time.Now()
 	s.reply(nil)
 }
 
 func (w *worker) leave(run string) {
-	if s := w.shifts[run]; s != nil {
+	if s := w.runs[run]; s != nil {
 		s.end()
-		delete(w.shifts, run)
+		delete(w.runs, run)
 	}
 }

@@ -17,8 +17,6 @@ import (
 	"alquerque/selfplay/openings"
 )
 
-func ignore(string) {}
-
 // background runs a service until the test ends or stop is called.
 func background(t testing.TB, service func(context.Context) error) (stop func()) {
 	ctx, cancel := context.WithCancel(context.Background())
@@ -41,7 +39,7 @@ func startServer(t testing.TB, options ServeOptions) (access Access, stop func()
 	if options.Listen == "" {
 		options.Listen = "127.0.0.1:0"
 	}
-	options.Store, options.Log, options.Ready = t.TempDir(), ignore, func(url string) { urls <- url }
+	options.Store, options.Ready = t.TempDir(), func(url string) { urls <- url }
 	stop = background(t, func(ctx context.Context) error {
 		defer close(urls)
 		return Serve(ctx, options)
@@ -74,18 +72,15 @@ func startInstalledServer(t *testing.T, config string) Access {
 }
 
 func startWorker(t testing.TB, options WorkOptions) (stop func()) {
-	if options.Cores == 0 {
-		options.Cores = 1
-	}
-	if options.Log == nil {
-		options.Log = ignore
+	if options.Workers == 0 {
+		options.Workers = 1
 	}
 	return background(t, func(ctx context.Context) error { return Work(ctx, options) })
 }
 
 func connect(t testing.TB, access Access, notice func(string)) *Runner {
 	t.Helper()
-	runner, err := Connect(t.Context(), access, notice)
+	runner, err := Connect(t.Context(), ConnectOptions{Server: access, Notice: notice})
 	testkit.Check(t, err)
 	t.Cleanup(runner.Close)
 	return runner

@@ -1,15 +1,8 @@
-// Package cluster plays games on other machines, through NATS JetStream.
-//
-// Each call of [Runner.Play] is a run with a random name. Its submitter calls the
-// roll twice a second on alquerque.call, and each worker answers that it takes
-// part or why it cannot. Batches of fixtures go out through one work queue and
-// their games come back through another; JetStream redelivers a batch whose
-// worker falls silent. The server keeps nothing that matters: when anything is
-// amiss there, the submitter starts a new run for the games it still lacks.
 package cluster
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -23,10 +16,15 @@ import (
 	"github.com/nats-io/nats.go/jetstream"
 )
 
+// DefaultAddress is where a server listens, and is looked for, unless told otherwise.
+const DefaultAddress = "127.0.0.1:4222"
+
 // Access says how to reach a server.
 type Access struct {
 	// URL may list several servers, with commas, and may hold credentials.
-	URL   string
+	// Empty means [DefaultAddress].
+	URL string
+	// Token is sent unless the URL holds credentials.
 	Token string
 	// CAFile holds the certificates that the server's is checked against, and
 	// makes TLS required.
@@ -36,12 +34,14 @@ type Access struct {
 // String returns the servers' addresses without credentials.
 func (a Access) String() string {
 	// A password may hold a comma, so nothing before the last @ is safe to show.
-	return a.URL[strings.LastIndex(a.URL, "@")+1:]
+	return a.url()[strings.LastIndex(a.url(), "@")+1:]
 }
+
+func (a Access) url() string { return cmp.Or(a.URL, DefaultAddress) }
 
 // check refuses a malformed URL here, because the client's error would quote its secret.
 func (a Access) check() error {
-	for address := range strings.SplitSeq(a.URL, ",") {
+	for address := range strings.SplitSeq(a.url(), ",") {
 		if address = strings.TrimSpace(address); !strings.Contains(address, "://") {
 			address = "nats://" + address
 		}
@@ -61,22 +61,22 @@ var (
 )
 
 const (
-	callSubject = "alquerque.call"
-	bucket      = "ALQUERQUE"
-	// objectHeader names the object that stands in for a large message's content.
+	announceSubject = "alquerque.call"
+	bucket          = "ALQUERQUE"
+	// objectHeader names the object that holds a large message's content.
 	objectHeader = "Alquerque-Object"
 
-	// longestRun is when a submitter starts afresh, well before what a dead
-	// submitter left behind expires.
-	longestRun = 24 * time.Hour
-	expiry     = 2 * longestRun
+	// maxRunTime is when a submitter starts a new run, well before the server
+	// lets the old one's messages expire.
+	maxRunTime = 24 * time.Hour
+	expiry     = 2 * maxRunTime
 
 	requestTimeout = 10 * time.Second
 	retryInterval  = 500 * time.Millisecond
 )
 
-// link is a connection that mends itself.
-type link struct {
+// connection reconnects by itself when it is lost.
+type connection struct {
 	conn   *nats.Conn
 	js     jetstream.JetStream
 	access Access
@@ -85,11 +85,11 @@ type link struct {
 }
 
 // dial tries until a server answers or ctx ends, and calls waiting after the first failure.
-func dial(ctx context.Context, access Access, name string, waiting func()) (*link, error) {
+func dial(ctx context.Context, access Access, name string, waiting func()) (*connection, error) {
 	if err := access.check(); err != nil {
 		return nil, err
 	}
-	l := &link{access: access, closed: make(chan struct{})}
+	l := &connection{access: access, closed: make(chan struct{})}
 	for attempt := 0; ; attempt++ {
 		err := l.connect(name)
 		_, unreachable := errors.AsType[*net.OpError](err)
@@ -109,7 +109,7 @@ func dial(ctx context.Context, access Access, name string, waiting func()) (*lin
 	}
 }
 
-func (l *link) connect(name string) (err error) {
+func (l *connection) connect(name string) (err error) {
 	options := []nats.Option{
 		nats.Name(name), nats.MaxReconnects(-1), nats.ReconnectWait(retryInterval), nats.PingInterval(requestTimeout),
 		nats.ErrorHandler(func(*nats.Conn, *nats.Subscription, error) {}), // or the client would print
@@ -120,7 +120,7 @@ func (l *link) connect(name string) (err error) {
 	if l.access.CAFile != "" {
 		options = append(options, nats.RootCAs(l.access.CAFile))
 	}
-	if l.conn, err = nats.Connect(l.access.URL, options...); err != nil {
+	if l.conn, err = nats.Connect(l.access.url(), options...); err != nil {
 		return err
 	}
 	l.conn.SetClosedHandler(func(*nats.Conn) { close(l.closed) })
@@ -128,7 +128,7 @@ func (l *link) connect(name string) (err error) {
 	return err
 }
 
-func (l *link) closedError() error {
+func (l *connection) closedError() error {
 	return fmt.Errorf("the NATS server at %v ended the connection: %w", l.access, errors.Join(l.conn.LastError(), nats.ErrConnectionClosed))
 }
 
@@ -143,7 +143,7 @@ func pause(ctx context.Context, d time.Duration) bool {
 }
 
 // declare makes the queues and the object store, unless someone has.
-func (l *link) declare(ctx context.Context) error {
+func (l *connection) declare(ctx context.Context) error {
 	var err error
 	for _, q := range []queue{jobs, results} {
 		if _, err = l.js.Stream(ctx, q.stream); errors.Is(err, jetstream.ErrStreamNotFound) {
@@ -172,26 +172,26 @@ func (l *link) declare(ctx context.Context) error {
 type objects struct {
 	store jetstream.ObjectStore
 	run   string
-	// largest is the most that a message may hold.
-	largest int
+	// maxPayload is the most that a message may hold.
+	maxPayload int
 }
 
-func (l *link) objects(ctx context.Context, run string) (objects, error) {
+func (l *connection) objects(ctx context.Context, run string) (objects, error) {
 	const headerRoom = 1024
 	store, err := l.js.ObjectStore(ctx, bucket)
 	return objects{store, run, int(l.conn.MaxPayload()) - headerRoom}, err
 }
 
 func (o objects) put(ctx context.Context, name string, content []byte) error {
-	const largestChunk = 128 << 10
-	meta := jetstream.ObjectMeta{Name: o.run + "/" + name, Opts: &jetstream.ObjectMetaOptions{ChunkSize: uint32(min(o.largest, largestChunk))}}
+	const maxChunkSize = 128 << 10
+	meta := jetstream.ObjectMeta{Name: o.run + "/" + name, Opts: &jetstream.ObjectMetaOptions{ChunkSize: uint32(min(o.maxPayload, maxChunkSize))}}
 	_, err := o.store.Put(ctx, meta, bytes.NewReader(content))
 	return err
 }
 
 func (o objects) get(ctx context.Context, name string) ([]byte, error) {
-	const longestDownload = 5 * time.Minute
-	ctx, cancel := context.WithTimeout(ctx, longestDownload)
+	const downloadTimeout = 5 * time.Minute
+	ctx, cancel := context.WithTimeout(ctx, downloadTimeout)
 	defer cancel()
 	return o.store.GetBytes(ctx, o.run+"/"+name)
 }
@@ -203,7 +203,7 @@ func (o objects) remove(ctx context.Context, name string) { _ = o.store.Delete(c
 // large, in the object store.
 func (o objects) pack(ctx context.Context, q queue, content []byte) (*nats.Msg, error) {
 	message := &nats.Msg{Subject: q.prefix + o.run}
-	if len(content) <= o.largest {
+	if len(content) <= o.maxPayload {
 		message.Data = content
 		return message, nil
 	}
@@ -223,7 +223,7 @@ func (o objects) unpack(ctx context.Context, message jetstream.Msg) ([]byte, err
 func (o objects) acknowledge(ctx context.Context, message jetstream.Msg) {
 	name := message.Headers().Get(objectHeader)
 	if name == "" {
-		_ = message.Ack() // Unacknowledged, it comes again and is recognised.
+		_ = message.Ack() // If this is lost, the message comes again and counts once.
 	} else if message.DoubleAck(ctx) == nil {
 		o.remove(ctx, name)
 	}
