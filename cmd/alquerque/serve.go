@@ -80,8 +80,8 @@ func (f *serveFlags) run(ctx context.Context, bots []string) (err error) {
 		return err
 	}
 	defer options.Tables.Close()
-	var bar stages
-	options.Indexing = func(done, total int64) { bar.set("reading games", done, total) }
+	var bar progressBar
+	options.Progress = bar.report
 	server, err := serve.New(ctx, options)
 	bar.finish()
 	if err != nil {

@@ -11,9 +11,10 @@ import (
 	"strings"
 	"sync"
 	"time"
-	"unicode"
 
 	"github.com/nats-io/nats.go"
+
+	"alquerque/internal/format"
 )
 
 const (
@@ -124,12 +125,5 @@ func (r *workerList) review() (cores int, notice string, err error) {
 	return cores, notice, nil
 }
 
-// printable makes another machine's text fit for a terminal.
-func printable(text string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) {
-			return ' '
-		}
-		return r
-	}, fmt.Sprintf("%.1000s", text))
-}
+// printable makes another machine's text safe and short enough for a terminal.
+func printable(text string) string { return format.Printable(fmt.Sprintf("%.1000s", text)) }

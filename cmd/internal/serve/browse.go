@@ -37,7 +37,7 @@ func filterOf(query url.Values) (filter, error) {
 	return f, nil
 }
 
-func (f filter) admits(c card) bool {
+func (f filter) matches(c indexedGame) bool {
 	players := c.players.Value()
 	switch {
 	case f.ending != "" && f.ending != c.ending.Value(), f.bot != "" && !slices.Contains(players[:], f.bot):
@@ -53,7 +53,7 @@ func (f filter) admits(c card) bool {
 	return false
 }
 
-// listing is one page of the games that a filter admits.
+// listing is one page of the games that a filter matches.
 type listing struct {
 	Name     string        `json:"name"`
 	Total    int           `json:"total"`
@@ -82,28 +82,29 @@ func (s *Server) listStored(r *http.Request) (listing, error) {
 	if err != nil {
 		return listing{}, err
 	}
-	shelves, err := s.catalogue.refresh(r.Context(), nil)
+	parts, err := s.index.refresh(r.Context(), nil)
 	if err != nil {
 		return listing{}, err
 	}
-	l := listing{Name: s.catalogue.name(), PageSize: pageGames, Games: []listedGame{}}
+	l := listing{Name: s.index.name(), PageSize: pageGames, Games: []listedGame{}}
 	names, endings := map[string]bool{}, map[game.Ending]bool{}
-	for _, shelf := range shelves {
-		maps.Copy(names, shelf.names)
-		maps.Copy(endings, shelf.endings)
-		l.add(shelf.cards, f, offset)
+	for _, part := range parts {
+		maps.Copy(names, part.names)
+		maps.Copy(endings, part.endings)
+		l.add(part.games, f, offset)
 	}
 	l.Bots, l.Endings = sortedKeys(names), sortedKeys(endings)
 	return l, nil
 }
 
-func (l *listing) add(cards []card, f filter, offset int64) {
-	l.Total += len(cards)
-	for _, c := range cards {
-		if !f.admits(c) {
+func (l *listing) add(games []indexedGame, f filter, offset int64) {
+	l.Total += len(games)
+	for _, c := range games {
+		if !f.matches(c) {
 			continue
 		}
-		if l.Matching++; l.Matching > offset && len(l.Games) < pageGames {
+		l.Matching++
+		if l.Matching > offset && len(l.Games) < pageGames {
 			players := c.players.Value()
 			l.Games = append(l.Games, listedGame{c.id, players[game.Black], players[game.White], c.result, c.ending.Value(), c.plies})
 		}
@@ -121,7 +122,7 @@ func (s *Server) storedGame(r *http.Request) (*datasets.Game, error) {
 	if err != nil {
 		return nil, err
 	}
-	return s.catalogue.game(r.Context(), id)
+	return s.index.game(r.Context(), id)
 }
 
 func (s *Server) showStored(r *http.Request) (record, error) {

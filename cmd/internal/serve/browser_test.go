@@ -47,14 +47,14 @@ func TestInBrowser(t *testing.T) {
 
 // shortGame returns a random game that the board ends within twenty plies.
 func shortGame() []game.Move {
-	for dice := rng.Source(1); ; {
+	for random := rng.Source(1); ; {
 		var moves []game.Move
 		for p := game.Start(); len(moves) < 20; p = p.Play(moves[len(moves)-1]) {
 			legal := p.Moves()
 			if len(legal) == 0 {
 				return moves
 			}
-			moves = append(moves, legal[dice.IntN(len(legal))])
+			moves = append(moves, legal[random.IntN(len(legal))])
 		}
 	}
 }
@@ -293,7 +293,7 @@ func analysePastedGame(t *testing.T, browser testbrowser.Browser) {
 }
 
 func browseDataset(t *testing.T, browser testbrowser.Browser) {
-	games := duels(60)
+	games := namedGames(60)
 	games[57].Black = markup
 	v := visit(t, browser, start(t, Options{Dataset: testgames.Store(t, datasets.Settings{Kind: "import"}, games)}).url)
 	v.Click("#dataset-link")

@@ -2,6 +2,7 @@ package serve
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -10,6 +11,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"alquerque/cmd/internal/serve/rooms"
 	"alquerque/internal/testkit"
@@ -31,6 +33,7 @@ func startAt(t testing.TB, address string, options Options) *site {
 	listener, err := Listen(address)
 	testkit.Check(t, err)
 	options.Workers = max(1, options.Workers)
+	options.ThinkTime = cmp.Or(options.ThinkTime, time.Hour) // A slow machine must not cut a search short.
 	server, err := New(t.Context(), options)
 	testkit.Check(t, err)
 	ctx, cancel := context.WithCancel(context.Background())

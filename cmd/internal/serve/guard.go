@@ -48,8 +48,8 @@ func (h hosts) answers(r *http.Request) bool {
 	return asked.IsLoopback() || ok && local.IP.Equal(asked.AsSlice())
 }
 
-// foreign reports a request that another site made. Following a link to the page is none.
-func foreign(r *http.Request) bool {
+// crossSite reports whether another site made the request, other than by a link to the page.
+func crossSite(r *http.Request) bool {
 	if origin := r.Header.Get("Origin"); origin != "" {
 		if from, err := url.Parse(origin); err != nil || !strings.EqualFold(from.Host, r.Host) {
 			return true
@@ -72,7 +72,7 @@ func (h hosts) guard(next http.Handler) http.Handler {
 		switch {
 		case !h.answers(r):
 			return refusal.New(refusal.Forbidden, "This server does not answer for the host %.80q. Its owner can add it with --allow-host.", hostName(r.Host))
-		case foreign(r):
+		case crossSite(r):
 			return refusal.New(refusal.Forbidden, "Requests from other origins are refused.")
 		case r.ContentLength > maxBodyBytes:
 			return errTooLarge

@@ -19,8 +19,8 @@ import (
 	"alquerque/internal/testkit"
 )
 
-// load is a crowd that uses a saving server as the page does: each move is picked
-// point by point and sent, while both seats wait for news. Meanwhile every worker
+// load is many players who use a saving server as the page does: each move is picked
+// point by point and sent, while both seats wait for the change. Meanwhile every worker
 // has a bot that thinks, and one visitor asks for proofs without a break.
 type load struct {
 	rooms, movesPerRoom int
@@ -37,8 +37,8 @@ type load struct {
 	last     map[string][]game.Move
 }
 
-// brief is the part of a state that the crowd reads. Its own work competes with the server's.
-type brief struct {
+// shortState is the part of a state that the players read. Decoding more would compete with the server's.
+type shortState struct {
 	ID      string
 	Token   rooms.Token
 	Version int64
@@ -51,35 +51,35 @@ func (l *load) run(t testing.TB) {
 	}}
 	l.site, l.finished, l.last = start(t, options), map[string]int{}, map[string][]game.Move{}
 	background, stop := context.WithCancel(t.Context())
-	var thinkers sync.WaitGroup
+	var busy sync.WaitGroup
 	for range 4 * options.Workers {
-		thinkers.Go(func() { l.keepBotThinking(background, t) })
+		busy.Go(func() { l.keepBotThinking(background, t) })
 	}
-	thinkers.Go(func() {
+	busy.Go(func() {
 		for background.Err() == nil {
 			if _, err := try[struct{}](background, l.site, "api/analysis", "", `{"prove":true}`); err != nil && background.Err() == nil {
 				t.Error(err)
 			}
 		}
 	})
-	crowd, ctx := errgroup.WithContext(t.Context())
+	players, ctx := errgroup.WithContext(t.Context())
 	for i := range l.rooms {
-		crowd.Go(func() error { return l.playRoom(ctx, rng.Source(rng.Mix(uint64(i)))) })
+		players.Go(func() error { return l.playRoom(ctx, rng.Source(rng.Mix(uint64(i)))) })
 	}
-	err := crowd.Wait()
+	err := players.Wait()
 	stop()
-	thinkers.Wait()
+	busy.Wait()
 	testkit.Check(t, err)
 	l.stop()
 	l.checkNothingIsLost(t, options)
 }
 
 func (l *load) keepBotThinking(ctx context.Context, t testing.TB) {
-	state, err := try[brief](ctx, l.site, "api/games", "", `{"mode":"bot","bot":"thinker","side":"white"}`)
+	state, err := try[shortState](ctx, l.site, "api/games", "", `{"mode":"bot","bot":"thinker","side":"white"}`)
 	for route, token := "api/games/"+state.ID, state.Token; err == nil; {
-		if _, err = try[brief](ctx, l.site, fmt.Sprintf("%s?after=%d", route, state.Version), token, ""); err == nil {
+		if _, err = try[shortState](ctx, l.site, fmt.Sprintf("%s?after=%d", route, state.Version), token, ""); err == nil {
 			l.botMoves.Add(1)
-			state, err = try[brief](ctx, l.site, route+"/actions", token, `{"action":"again"}`)
+			state, err = try[shortState](ctx, l.site, route+"/actions", token, `{"action":"again"}`)
 		}
 	}
 	if ctx.Err() == nil {
@@ -87,13 +87,13 @@ func (l *load) keepBotThinking(ctx context.Context, t testing.TB) {
 	}
 }
 
-func (l *load) playRoom(ctx context.Context, dice rng.Source) error {
-	host, err := try[brief](ctx, l.site, "api/games", "", `{"mode":"room"}`)
+func (l *load) playRoom(ctx context.Context, random rng.Source) error {
+	host, err := try[shortState](ctx, l.site, "api/games", "", `{"mode":"room"}`)
 	if err != nil {
 		return err
 	}
 	route := "api/games/" + host.ID
-	guest, err := try[brief](ctx, l.site, route+"/seat", "", "{}")
+	guest, err := try[shortState](ctx, l.site, route+"/seat", "", "{}")
 	if err != nil {
 		return err
 	}
@@ -101,13 +101,13 @@ func (l *load) playRoom(ctx context.Context, dice rng.Source) error {
 	p, version, moves := game.Start(), guest.Version, []game.Move(nil)
 	for range l.movesPerRoom {
 		legal := p.Moves()
-		m := legal[dice.IntN(len(legal))]
+		m := legal[random.IntN(len(legal))]
 		moves = append(moves, m)
 		var turn errgroup.Group
 		for _, token := range seats {
 			turn.Go(func() error { return l.awaitMoves(ctx, route, token, version, moves) })
 		}
-		time.Sleep(time.Duration(2 * dice.Float64() * float64(l.pause)))
+		time.Sleep(time.Duration(2 * random.Float64() * float64(l.pause)))
 		if err := l.enter(ctx, route, seats[p.Side()], p, m); err != nil {
 			return err
 		} else if err := turn.Wait(); err != nil {
@@ -118,7 +118,7 @@ func (l *load) playRoom(ctx context.Context, dice rng.Source) error {
 		}
 		l.note(func() { l.finished[fmt.Sprint(moves)]++ })
 		for _, token := range seats {
-			if _, err := try[brief](ctx, l.site, route+"/actions", token, `{"action":"again"}`); err != nil {
+			if _, err := try[shortState](ctx, l.site, route+"/actions", token, `{"action":"again"}`); err != nil {
 				return err
 			}
 		}
@@ -146,9 +146,9 @@ func (l *load) enter(ctx context.Context, route string, token rooms.Token, p gam
 }
 
 func (l *load) awaitMoves(ctx context.Context, route string, token rooms.Token, version int64, want []game.Move) (err error) {
-	seen := brief{Version: version}
+	seen := shortState{Version: version}
 	for err == nil && seen.Version == version {
-		seen, err = try[brief](ctx, l.site, fmt.Sprintf("%s?after=%d", route, version), token, "")
+		seen, err = try[shortState](ctx, l.site, fmt.Sprintf("%s?after=%d", route, version), token, "")
 	}
 	if err == nil && !slices.Equal(seen.Moves, want) {
 		return fmt.Errorf("a seat saw %v, want %v", seen.Moves, want)
@@ -175,7 +175,7 @@ func (l *load) checkNothingIsLost(t testing.TB, options Options) {
 	restarted := start(t, options)
 	defer restarted.stop()
 	for id, want := range l.last {
-		if got := call[brief](t, restarted, "api/games/"+id, "", "").Moves; !slices.Equal(got, want) {
+		if got := call[shortState](t, restarted, "api/games/"+id, "", "").Moves; !slices.Equal(got, want) {
 			t.Errorf("after a restart a room has %v, want %v", got, want)
 		}
 	}

@@ -31,7 +31,7 @@ func (s *Server) describe(*http.Request) (description, error) {
 	o := s.options
 	return description{
 		Program: version.String(), Levels: namesOf(o.Levels), Bots: namesOf(o.Bots), Start: view.Of(o.Rules.Start(), game.Move{}),
-		Openings: o.Book != nil, Saving: o.Dir != "", Dataset: s.catalogue != nil,
+		Openings: o.Book != nil, Saving: o.Dir != "", Dataset: s.index != nil,
 	}, nil
 }
 

@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"alquerque/cmd/internal/serve/rooms"
+	"alquerque/internal/progress"
 	"alquerque/solver"
 )
 
@@ -41,8 +42,8 @@ type Options struct {
 	SolveTime time.Duration
 	// Dataset, unless empty, is the folder of the games to browse.
 	Dataset string
-	// Indexing, unless nil, is told how many of them have been read.
-	Indexing func(done, total int64)
+	// Progress is told how many of them have been read.
+	Progress progress.Func
 	// Hosts lists the names that are answered besides localhost and the server's own address.
 	Hosts []string
 }
@@ -50,11 +51,11 @@ type Options struct {
 // Server is an HTTP handler that is safe for concurrent use.
 type Server struct {
 	http.Handler
-	options   Options
-	lobby     *rooms.Lobby
-	analysts  *analysts
-	catalogue *catalogue // nil without a dataset
-	waiting   quota
+	options  Options
+	lobby    *rooms.Lobby
+	analysts *analysts
+	index    *datasetIndex // nil without a dataset
+	waiting  quota
 }
 
 //go:embed web
@@ -73,7 +74,7 @@ func New(ctx context.Context, options Options) (*Server, error) {
 	options.Options, options.SolveTime = lobby.Options(), cmp.Or(options.SolveTime, DefaultSolveTime)
 	s := &Server{options: options, lobby: lobby, analysts: newAnalysts(options), waiting: make(quota, maxWaiting)}
 	if options.Dataset != "" {
-		if s.catalogue, err = openCatalogue(ctx, options); err != nil {
+		if s.index, err = openIndex(ctx, options); err != nil {
 			return nil, errors.Join(err, lobby.Close())
 		}
 	}
@@ -126,9 +127,9 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 		return errors.Join(err, server.Close())
 	case <-ctx.Done():
 	}
-	patience, cancel := context.WithTimeout(context.Background(), time.Second)
+	closing, cancel := context.WithTimeout(context.Background(), time.Second)
 	defer cancel()
-	if server.Shutdown(patience) != nil {
+	if server.Shutdown(closing) != nil {
 		return server.Close()
 	}
 	return nil

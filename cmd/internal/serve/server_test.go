@@ -48,7 +48,11 @@ func TestOtherHostsAndOriginsAreRefused(t *testing.T) {
 				request.Header.Set(name, value)
 			}
 		}
-		s.expect(t, request, map[bool]int{true: 200, false: 403}[c.refusal == ""], c.refusal)
+		status := http.StatusForbidden
+		if c.refusal == "" {
+			status = http.StatusOK
+		}
+		s.expect(t, request, status, c.refusal)
 	}
 	for _, name := range []string{"*", "http://games.example", "two words"} {
 		if _, err := newHosts([]string{name}); err == nil {
@@ -166,8 +170,8 @@ func TestGamesDownloadAsPDN(t *testing.T) {
 	}
 }
 
-// duels returns games in which "old" and "new" take Black in turn, and "third" plays a few.
-func duels(n int) []*datasets.Game {
+// namedGames returns games in which "old" and "new" take Black in turn, and "third" plays a few.
+func namedGames(n int) []*datasets.Game {
 	games := testgames.Many(n)
 	for i, g := range games {
 		g.Black, g.White = [...]string{"old", "new"}[i%2], [...]string{"new", "old"}[i%2]
@@ -179,11 +183,11 @@ func duels(n int) []*datasets.Game {
 }
 
 func TestDatasetIsFilteredPagedAndFollowed(t *testing.T) {
-	games, settings := duels(160), datasets.Settings{Kind: "import"}
+	games, settings := namedGames(160), datasets.Settings{Kind: "import"}
 	dir := testgames.Store(t, settings, games[:100])
 	s := start(t, Options{Dataset: dir})
 	testgames.Extend(t, dir, settings, games[100:])
-	for query, admits := range map[string]func(*datasets.Game) bool{
+	for query, matches := range map[string]func(*datasets.Game) bool{
 		"":               func(*datasets.Game) bool { return true },
 		"bot=third":      func(g *datasets.Game) bool { return g.White == "third" },
 		"result=white":   func(g *datasets.Game) bool { return g.Result == game.WhiteWins },
@@ -197,7 +201,7 @@ func TestDatasetIsFilteredPagedAndFollowed(t *testing.T) {
 	} {
 		var got, want []int64
 		for _, g := range games {
-			if admits(g) {
+			if matches(g) {
 				want = append(want, g.ID)
 			}
 		}

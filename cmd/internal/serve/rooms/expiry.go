@@ -2,8 +2,8 @@ package rooms
 
 import "time"
 
-// grace is how long a room without a game in progress is safe on a full server.
-const grace = 10 * time.Minute
+// evictAfter is how long a room without a game in progress is kept on a full server.
+const evictAfter = 10 * time.Minute
 
 func (l *Lobby) expireRegularly() {
 	ticker := time.NewTicker(max(time.Second, min(l.options.Idle/10, time.Minute)))
@@ -22,7 +22,7 @@ func (l *Lobby) expire() {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	for _, r := range l.rooms {
-		if time.Since(r.touched) >= l.options.Idle {
+		if time.Since(r.lastChange) >= l.options.Idle {
 			l.remove(r)
 		}
 	}
@@ -32,8 +32,8 @@ func (l *Lobby) expire() {
 func (l *Lobby) evict() bool {
 	var oldest *room
 	for _, r := range l.rooms {
-		spare := (r.over() || r.unplayed()) && time.Since(r.touched) >= grace
-		if spare && (oldest == nil || r.touched.Before(oldest.touched)) {
+		evictable := (r.over() || r.unplayed()) && time.Since(r.lastChange) >= evictAfter
+		if evictable && (oldest == nil || r.lastChange.Before(oldest.lastChange)) {
 			oldest = r
 		}
 	}
@@ -45,7 +45,7 @@ func (l *Lobby) evict() bool {
 
 func (l *Lobby) remove(r *room) {
 	delete(l.rooms, r.id)
-	r.hush()
+	r.cancelTask()
 	close(r.changed)
 	l.store.request()
 }

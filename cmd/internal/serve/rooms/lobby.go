@@ -54,7 +54,7 @@ type Options struct {
 // changes a room returns when the change is on disk.
 type Lobby struct {
 	options Options
-	bots    *stable
+	bots    *botPool
 	store   *store // nil without a folder
 	ctx     context.Context
 	stop    context.CancelFunc
@@ -77,7 +77,7 @@ func Open(ctx context.Context, options Options) (*Lobby, error) {
 	if options.Warn == nil {
 		options.Warn = func(error) {}
 	}
-	bots, err := newStable(ctx, options)
+	bots, err := newBotPool(ctx, options)
 	if err != nil {
 		return nil, err
 	}
@@ -92,7 +92,7 @@ func Open(ctx context.Context, options Options) (*Lobby, error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	for _, r := range l.rooms {
-		l.prompt(r)
+		l.updateTask(r)
 	}
 	l.running.Go(l.expireRegularly)
 	return l, nil
@@ -125,7 +125,7 @@ func (l *Lobby) openings() iter.Seq[openings.Opening] {
 // Create opens a room, and returns it with the token of its creator's seat.
 func (l *Lobby) Create(setup Setup) (State, error) {
 	r := &room{id: rand.Text(), changed: make(chan struct{})}
-	token, err := r.furnish(setup, l.bots)
+	token, err := r.assignSeats(setup, l.bots)
 	if err != nil {
 		return State{}, err
 	}
@@ -142,7 +142,7 @@ func (l *Lobby) Create(setup Setup) (State, error) {
 		}
 		r.begin(opening, l.nextSeed())
 		l.rooms[r.id] = r
-		l.store.enrol(l.bots.named[setup.Bot])
+		l.store.addBot(l.bots.named[setup.Bot])
 		return r, token, nil
 	})
 	if err == nil {
@@ -201,7 +201,7 @@ func (l *Lobby) update(change func() (*room, Token, error)) (State, error) {
 	return state, err
 }
 
-// publish follows every change of a room. The channel, unless nil, is closed when
+// publish is called after every change of a room. The channel, unless nil, is closed when
 // the change has been saved.
 func (l *Lobby) publish(r *room) (saved <-chan struct{}) {
 	if r.over() && !r.recorded {
@@ -209,10 +209,10 @@ func (l *Lobby) publish(r *room) (saved <-chan struct{}) {
 		l.store.finish(r)
 	}
 	r.version++
-	r.touched, r.encoded = time.Now(), nil
+	r.lastChange, r.encoded = time.Now(), nil
 	close(r.changed)
 	r.changed = make(chan struct{})
-	l.prompt(r)
+	l.updateTask(r)
 	return l.store.request()
 }
 

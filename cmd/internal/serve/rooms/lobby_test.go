@@ -1,6 +1,7 @@
 package rooms
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -30,6 +31,7 @@ func tryOpen(t *testing.T, options Options, bots ...string) (*Lobby, error) {
 		testkit.Check(t, err)
 		options.Bots = append(options.Bots, spec)
 	}
+	options.ThinkTime = cmp.Or(options.ThinkTime, time.Hour) // A slow machine must not cut a search short.
 	l, err := Open(t.Context(), options)
 	if err == nil {
 		t.Cleanup(func() {
@@ -109,7 +111,8 @@ func (c client) until(done func(State) bool) (state State) {
 	for {
 		var err error
 		state, err = c.lobby.Watch(c.t.Context(), c.id, c.token, state.Version)
-		if testkit.Check(c.t, err); done(state) {
+		testkit.Check(c.t, err)
+		if done(state) {
 			return state
 		}
 	}
@@ -250,8 +253,8 @@ func TestBotDecidesADrawByItsEvaluation(t *testing.T) {
 
 func TestThinkingIsLimitedAndCanBeInterrupted(t *testing.T) {
 	const endless, quiet = "alphabeta:movetime=10h,exact=true,name=slow", "wwwww/wwwww/5/bbbbb/bbbbb w 0"
-	hurried := create(t, open(t, Options{ThinkTime: 20 * time.Millisecond}, endless), Setup{Mode: AgainstBot, Bot: "slow", FEN: quiet})
-	same(t, len(hurried.until(answered).Moves), "1")
+	limited := create(t, open(t, Options{ThinkTime: time.Nanosecond}, endless), Setup{Mode: AgainstBot, Bot: "slow", FEN: quiet})
+	same(t, len(limited.until(answered).Moves), "1")
 
 	l := open(t, Options{ThinkTime: time.Hour, Workers: 1}, endless, "random")
 	first := create(t, l, Setup{Mode: AgainstBot, Bot: "slow", FEN: quiet})
@@ -265,7 +268,7 @@ func TestFailingEngineForfeits(t *testing.T) {
 	for fault, c := range map[string]struct {
 		thinkTime time.Duration
 		ending    game.Ending
-	}{"crash": {time.Hour, datasets.Crash}, "illegal": {time.Hour, datasets.IllegalMove}, "hang": {50 * time.Millisecond, datasets.OutOfTime}} {
+	}{"crash": {time.Hour, datasets.Crash}, "illegal": {time.Hour, datasets.IllegalMove}, "hang": {time.Nanosecond, datasets.OutOfTime}} {
 		l := open(t, Options{ThinkTime: c.thinkTime}, testengine.Spec(fault))
 		state := create(t, l, Setup{Mode: AgainstBot, Bot: fault, Side: view.White}).until(over)
 		same(t, fmt.Sprint(state.Result, " ", state.Ending), "white "+string(c.ending))
@@ -309,7 +312,7 @@ func TestIdleRoomsExpire(t *testing.T) {
 	})
 }
 
-func TestFullServerDropsOnlyWhatIsSpare(t *testing.T) {
+func TestFullServerDropsOnlyGamesNotInProgress(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		l := open(t, Options{MaxRooms: 2})
 		playing, finished := create(t, l, Setup{Mode: Shared}), create(t, l, Setup{Mode: Shared})
@@ -317,11 +320,11 @@ func TestFullServerDropsOnlyWhatIsSpare(t *testing.T) {
 		finished.do("c2-c3 resign")
 		_, err := l.Create(Setup{Mode: Shared})
 		refused(t, err, "limit of 2 games")
-		time.Sleep(grace)
+		time.Sleep(evictAfter)
 		create(t, l, Setup{Mode: Shared}).do("c2-c3")
 		_, err = l.Game(finished.id)
 		refused(t, err, "no such game")
-		time.Sleep(grace)
+		time.Sleep(evictAfter)
 		_, err = l.Create(Setup{Mode: Shared})
 		refused(t, err, "limit of 2 games")
 		same(t, playing.state().Moves, "[c2-c3]")

@@ -17,19 +17,19 @@ type room struct {
 	id    string
 	mode  Mode
 	seats [2]seat
-	round
+	gameState
 
 	// version counts the changes, and changed is closed at the next.
-	version int64
-	changed chan struct{}
-	touched time.Time
+	version    int64
+	changed    chan struct{}
+	lastChange time.Time
 	// encoded is the saved form, or nil if it is out of date.
 	encoded json.RawMessage
-	errand  *errand
+	task    *botTask
 }
 
-// round is what starting again replaces.
-type round struct {
+// gameState is the part of a room that a new game replaces.
+type gameState struct {
 	// game has a search for every move, and no names.
 	game      datasets.Game
 	position  game.Position
@@ -44,18 +44,18 @@ type round struct {
 }
 
 func (r *room) begin(opening openings.Opening, seed uint64) {
-	r.round = round{game: datasets.Game{Start: opening.Start, OpeningPlies: len(opening.Moves)}, position: opening.Start, seed: seed}
+	r.gameState = gameState{game: datasets.Game{Start: opening.Start, OpeningPlies: len(opening.Moves)}, position: opening.Start, seed: seed}
 	for _, m := range opening.Moves {
 		r.play(m, datasets.Search{})
 	}
 }
 
-func (r *round) over() bool { return r.game.Result != game.Unfinished }
+func (r *gameState) over() bool { return r.game.Result != game.Unfinished }
 
-func (r *round) unplayed() bool { return len(r.game.Moves) == r.game.OpeningPlies }
+func (r *gameState) unplayed() bool { return len(r.game.Moves) == r.game.OpeningPlies }
 
 // play makes a legal move. Moving instead of answering an offer declines it.
-func (r *round) play(m game.Move, search datasets.Search) {
+func (r *gameState) play(m game.Move, search datasets.Search) {
 	waiting := view.ColourOf(r.position.Side().Opponent())
 	if r.drawOffer == waiting {
 		r.drawOffer = ""
@@ -71,23 +71,23 @@ func (r *round) play(m game.Move, search datasets.Search) {
 	}
 }
 
-func (r *round) end(result game.Result, ending game.Ending) {
+func (r *gameState) end(result game.Result, ending game.Ending) {
 	r.game.Result, r.game.Ending = result, ending
 	r.drawOffer, r.againOffer, r.declined = "", "", ""
 }
 
-func (r *round) declineDraw(by game.Side) { r.declined, r.drawOffer = view.ColourOf(by), "" }
+func (r *gameState) declineDraw(by game.Side) { r.declined, r.drawOffer = view.ColourOf(by), "" }
 
 // beforeMoveOf returns the number of plies before a side's last move. It is less
 // than the opening's if the side has chosen none.
-func (r *round) beforeMoveOf(side game.Side) int {
+func (r *gameState) beforeMoveOf(side game.Side) int {
 	if r.position.Side() == side {
 		return len(r.game.Moves) - 2
 	}
 	return len(r.game.Moves) - 1
 }
 
-func (r *round) takeBack(plies int) {
+func (r *gameState) takeBack(plies int) {
 	r.game.Moves, r.game.Searches = r.game.Moves[:plies], r.game.Searches[:plies]
 	r.position = r.game.Final()
 	r.drawOffer, r.declined = "", ""

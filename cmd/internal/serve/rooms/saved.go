@@ -134,8 +134,8 @@ func (s savedRoom) restore(rules game.Rules) (*room, error) {
 		g.Searches = make([]datasets.Search, len(g.Moves))
 	}
 	return &room{
-		id: s.ID, mode: s.Mode, seats: [2]seat{s.Black, s.White}, version: s.Version, changed: make(chan struct{}), touched: time.Now(),
-		round: round{
+		id: s.ID, mode: s.Mode, seats: [2]seat{s.Black, s.White}, version: s.Version, changed: make(chan struct{}), lastChange: time.Now(),
+		gameState: gameState{
 			game: *g, position: g.Final(), seed: s.Seed, takebacks: s.Takebacks, recorded: g.Result != game.Unfinished,
 			drawOffer: s.DrawOffer, declined: s.DrawDeclined, againOffer: s.AgainOffer,
 		},

@@ -64,7 +64,7 @@ type Token string
 
 func newToken() Token { return Token(rand.Text()) }
 
-// hash is all that is kept of a token, so a shared folder gives no seat away.
+// hash is all that is kept of a token, so a reader of the folder cannot take a seat.
 func (t Token) hash() string {
 	sum := sha256.Sum256([]byte(t))
 	return hex.EncodeToString(sum[:])
@@ -84,8 +84,8 @@ const anonymous = "human"
 
 const maxNameLength = 40
 
-// furnish sets the mode and the seats, and returns the creator's token.
-func (r *room) furnish(setup Setup, bots *stable) (Token, error) {
+// assignSeats sets the mode and the seats, and returns the creator's token.
+func (r *room) assignSeats(setup Setup, bots *botPool) (Token, error) {
 	token, own := newToken(), setup.Side.Side()
 	r.mode, r.seats[own].TokenHash = setup.Mode, token.hash()
 	other := &r.seats[own.Opponent()]
@@ -104,7 +104,7 @@ func (r *room) furnish(setup Setup, bots *stable) (Token, error) {
 	return token, r.name(own.Opponent(), setup.SecondName, bots)
 }
 
-func (r *room) seatGuest(token Token, name string, bots *stable) error {
+func (r *room) seatGuest(token Token, name string, bots *botPool) error {
 	side := slices.IndexFunc(r.seats[:], seat.open)
 	if side < 0 {
 		return refusal.New(refusal.Conflict, "Both seats are taken. You can watch.")
@@ -118,7 +118,7 @@ func (r *room) seatGuest(token Token, name string, bots *stable) error {
 
 // name names a person. Records tell players apart by name alone, so it differs
 // from the opponent's and from every bot's.
-func (r *room) name(side game.Side, name string, bots *stable) error {
+func (r *room) name(side game.Side, name string, bots *botPool) error {
 	name = cmp.Or(strings.Join(strings.Fields(name), " "), anonymous)
 	hidden := func(c rune) bool { return unicode.IsControl(c) || unicode.Is(unicode.Bidi_Control, c) }
 	switch {

@@ -89,8 +89,8 @@ func (s *store) load() error {
 	return nil
 }
 
-// enrol notes that a named bot has a game in the folder. The zero Bot is none.
-func (s *store) enrol(b datasets.Bot) {
+// addBot notes that a named bot has a game in the folder. The zero Bot is none.
+func (s *store) addBot(b datasets.Bot) {
 	if s != nil && b != (datasets.Bot{}) && !slices.Contains(s.bots, b) {
 		s.bots = append(s.bots, b)
 	}
@@ -142,8 +142,9 @@ func (s *store) save() ([]finishedGame, error) {
 	if err == nil {
 		err = atomicfile.WriteFrom(s.path, func(w io.Writer) error { return json.NewEncoder(w).Encode(file) })
 	}
-	if failedBefore := s.saveFailing.Swap(err != nil); err != nil && !failedBefore {
-		s.lobby.options.Warn(fmt.Errorf("games go on unsaved until this is mended: %w", err))
+	failedBefore := s.saveFailing.Swap(err != nil)
+	if err != nil && !failedBefore {
+		s.lobby.options.Warn(fmt.Errorf("games go on unsaved until this is fixed: %w", err))
 	}
 	return file.Finished, err
 }
@@ -197,7 +198,7 @@ func (s *store) archive(batch []finishedGame) error {
 	return nil
 }
 
-// close must follow the last change of the lobby.
+// close must be called after the last change of the lobby.
 func (s *store) close() error {
 	if s == nil {
 		return nil

@@ -117,7 +117,7 @@ func TestDamagedFileIsRefusedAndKept(t *testing.T) {
 	}
 }
 
-func TestFailedSaveIsToldAndMadeGood(t *testing.T) {
+func TestFailedSaveIsReportedAndRetried(t *testing.T) {
 	dir, warnings := t.TempDir(), make(chan error, 10)
 	l := open(t, Options{Dir: dir, Warn: func(err error) { warnings <- err }})
 	obstacle := filepath.Join(dir, savedName)
@@ -138,7 +138,7 @@ func FuzzSavedRoom(f *testing.F) {
 	for _, text := range file.Rooms {
 		f.Add([]byte(text))
 	}
-	l := &Lobby{bots: &stable{}}
+	l := &Lobby{bots: &botPool{}}
 	f.Fuzz(func(t *testing.T, text []byte) {
 		var saved savedRoom
 		if json.Unmarshal(text, &saved) != nil {

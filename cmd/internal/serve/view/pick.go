@@ -8,7 +8,7 @@ import (
 	"alquerque/game"
 )
 
-// Picked is what comes of picking a point.
+// Picked is the result of picking a point.
 type Picked struct {
 	// Board is the position after Move if there is one.
 	Board Board     `json:"board"`
@@ -23,13 +23,15 @@ type Picked struct {
 func Pick(p game.Position, path []Point, point Point) (Picked, error) {
 	e := entry{position: p, moves: p.Moves()}
 	for _, at := range path {
-		if e = e.with(game.Point(at)); len(e.moves) == 0 || e.complete() {
+		e = e.with(game.Point(at))
+		if len(e.moves) == 0 || e.complete() {
 			return Picked{}, fmt.Errorf("no legal move goes on from the path %v", path[:len(e.path)])
 		}
 	}
 	at, from := game.Point(point), e
 	if len(e.path) == 1 && p.Mover().Has(at) {
-		if from = (entry{position: p, moves: p.Moves()}); at == e.path[0] {
+		from = entry{position: p, moves: p.Moves()}
+		if at == e.path[0] {
 			return Picked{Board: from.board()}, nil
 		}
 	}

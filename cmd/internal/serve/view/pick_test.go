@@ -114,7 +114,8 @@ func TestMarksLeadToExactlyTheLegalMoves(t *testing.T) {
 			legal = append(legal, m.String())
 		}
 		slices.Sort(entered)
-		if slices.Sort(legal); !slices.Equal(entered, legal) {
+		slices.Sort(legal)
+		if !slices.Equal(entered, legal) {
 			t.Fatalf("entered %v, want %v", entered, legal)
 		}
 	})

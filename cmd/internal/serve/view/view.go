@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"alquerque/game"
+	"alquerque/internal/format"
 )
 
 // Point is a point that is written as "c3" in JSON.
@@ -45,11 +46,12 @@ func (c Colour) Side() game.Side {
 }
 
 // Title returns "Black" or "White".
-func (c Colour) Title() string { return [...]string{"Black", "White"}[c.Side()] }
+func (c Colour) Title() string { return format.Side(c.Side()) }
 
 // UnmarshalText reads a colour in any case.
 func (c *Colour) UnmarshalText(text []byte) error {
-	if *c = Colour(strings.ToLower(string(text))); *c != Black && *c != White && *c != "" {
+	*c = Colour(strings.ToLower(string(text)))
+	if *c != Black && *c != White && *c != "" {
 		return fmt.Errorf("%.20q is not a side (accepted: black, white)", text)
 	}
 	return nil

@@ -36,7 +36,7 @@ export async function request(route, { body, token, signal, untimed } = {}) {
 }
 
 // onFailure returns an error handler that passes a failure's message on. A request
-// that was called off is no error, and any other exception is a fault of the page.
+// that was cancelled is no error, and any other exception is a fault of the page.
 export const onFailure = (show) => (error) => {
   if (error instanceof Failure) show(error.message);
   else if (error.name !== "AbortError") throw error;

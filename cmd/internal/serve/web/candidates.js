@@ -3,13 +3,13 @@ import { request, onFailure } from "./api.js";
 import { $, element, pause, setText } from "./dom.js";
 import { isOver, pointsOf, scoreText, title } from "./text.js";
 
-// settleTime spares the server the positions that someone only steps past.
+// Waiting for settleTime avoids analysing positions that someone only steps past.
 const settleTime = 120;
 const longMove = 14;
 let running = new AbortController();
 
 // showCandidates asks for scores, which are quick, and then for the proofs that
-// are missing. It calls off the work on the position before.
+// are missing. It cancels the work on the position before.
 export function showCandidates(board, { stage, signal, played, play }) {
   running.abort();
   running = new AbortController();

@@ -6,9 +6,9 @@ import { tokenOf } from "./storage.js";
 const retryTime = 1000;
 const hiddenPollTime = 3000;
 
-// follow calls onState(state, afresh) for each change after a version, until the signal
-// is aborted or the game is gone. A state that comes afresh follows a lost connection,
-// and holds even if its version is not newer.
+// follow calls onState(state, reset) for each change after a version, until the signal
+// is aborted or the game is gone. With reset, the state follows a lost connection and
+// counts even if its version is not newer.
 export async function follow(id, version, signal, onState) {
   let lost = false;
   while (!signal.aborted) {

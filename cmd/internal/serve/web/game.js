@@ -47,8 +47,8 @@ export async function openGame({ stage, id, signal }) {
   $("#own-name").value = choices().name ?? "";
   show(first);
 
-  follow(id, first.version, signal, (next, afresh) => stage.enqueue(async () => {
-    if (next.version <= state.version && !afresh) return;
+  follow(id, first.version, signal, (next, reset) => stage.enqueue(async () => {
+    if (next.version <= state.version && !reset) return;
     if (next.moves.length > state.moves.length) await stage.awaitAnimation();
     signal.throwIfAborted();
     show(next);
@@ -82,16 +82,16 @@ function sceneOf(state) {
     return { board, players, status, advice, over: true, locked: `The game is over. ${advice}` };
   }
   const mover = title(board.side);
-  const news = newsOf(state, own);
-  if (state.can.includes("move")) return { board, players, status: own ? "Your move" : `${mover} to move`, advice: news };
-  if (!you.length) return { board, players, status: `${mover} to move`, advice: news || "You are watching.", locked: "You are watching: only the players can move." };
+  const note = offerNote(state, own);
+  if (state.can.includes("move")) return { board, players, status: own ? "Your move" : `${mover} to move`, advice: note };
+  if (!you.length) return { board, players, status: `${mover} to move`, advice: note || "You are watching.", locked: "You are watching: only the players can move." };
   const [status, advice] = {
     bot: [`${mover} is thinking…`, "The computer will move in a moment."],
     person: [`${mover} to move`, "Waiting for your opponent."],
     open: ["Waiting for a player", "The first visitor to open the link takes the other seat."],
     "absent-bot": ["The bot is away", "The server was restarted without this bot. The game goes on when it is back."],
   }[state[board.side].kind];
-  return { board, players, status, advice: news || advice, locked: `It is ${mover}'s turn.` };
+  return { board, players, status, advice: note || advice, locked: `It is ${mover}'s turn.` };
 }
 
 function playerOf(state, side, own) {
@@ -103,8 +103,8 @@ function playerOf(state, side, own) {
   return unnamed ? { name: "You" } : { name, note: "you" };
 }
 
-// newsOf tells of an offer that this visitor cannot answer, or of its refusal.
-function newsOf({ draw_offer, draw_declined, can }, own) {
+// offerNote describes an offer that this visitor cannot answer, or of its refusal.
+function offerNote({ draw_offer, draw_declined, can }, own) {
   if (draw_offer && !can.includes("accept-draw")) return draw_offer === own ? "You have offered a draw." : `${title(draw_offer)} offers a draw.`;
   return draw_declined && draw_declined !== own ? `${title(draw_declined)} declined the draw.` : "";
 }

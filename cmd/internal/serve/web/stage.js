@@ -32,7 +32,7 @@ export class Stage {
     this.board.flip(false);
   }
 
-  // enqueue runs tasks one at a time, so that quick clicks and news from the server keep their order.
+  // enqueue runs tasks one at a time, so that quick clicks and changes from the server keep their order.
   enqueue(task) {
     const { signal } = this.#owner;
     return this.#enqueueForAnyOwner(() => signal.aborted || task());

@@ -2,7 +2,7 @@
 
 const seatPrefix = "alquerque.seat.";
 const choicesKey = "alquerque.choices";
-// unstored stands in where storage is turned off or full.
+// unstored is used where storage is turned off or full.
 const unstored = new Map();
 
 function read(key) {

@@ -1,0 +1,124 @@
+package rooms
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"alquerque/datasets"
+	"alquerque/game"
+	"alquerque/selfplay/bot"
+)
+
+// botPool runs the bots. A player serves any room, and starts a new game before
+// each search, so memory and processes grow with the workers and not with the rooms.
+type botPool struct {
+	rules     game.Rules
+	thinkTime time.Duration
+	names     []string
+	specs     map[string]bot.Spec
+	// named describes the bots that are not levels.
+	named map[string]datasets.Bot
+	// free holds the idle workers. Searches get them in the order of asking.
+	free chan worker
+}
+
+// worker holds a player of each bot that it has been asked for.
+type worker map[string]bot.Player
+
+func newBotPool(ctx context.Context, options Options) (*botPool, error) {
+	p := &botPool{
+		rules: options.Rules, thinkTime: options.ThinkTime,
+		specs: map[string]bot.Spec{}, named: map[string]datasets.Bot{}, free: make(chan worker, options.Workers),
+	}
+	for _, spec := range slices.Concat(options.Levels, options.Bots) {
+		name := spec.Name()
+		if name == anonymous || p.has(name) && p.specs[name].String() != spec.String() {
+			return nil, fmt.Errorf("the name %q is taken: give the bot another with name=TEXT", name)
+		} else if !p.has(name) {
+			p.names, p.specs[name] = append(p.names, name), spec
+		}
+	}
+	for _, spec := range options.Bots {
+		if err := p.checkStart(ctx, spec); err != nil {
+			return nil, fmt.Errorf("%s: %w", spec.Name(), err)
+		}
+		p.named[spec.Name()] = spec.Describe()
+	}
+	for range options.Workers {
+		p.free <- worker{}
+	}
+	return p, nil
+}
+
+// checkStart reports a bot that cannot start, before any visitor chooses it.
+func (p *botPool) checkStart(ctx context.Context, spec bot.Spec) error {
+	player, err := spec.New(p.rules)
+	if err != nil {
+		return err
+	}
+	return errors.Join(player.NewGame(ctx, 0), player.Close())
+}
+
+func (p *botPool) has(name string) bool {
+	_, ok := p.specs[name]
+	return ok
+}
+
+// searchResult is a bot's choice, and the time that it took once a worker was free.
+type searchResult struct {
+	bot.Choice
+	spent time.Duration
+}
+
+// search waits for a worker, and has a bot search for the think time at most.
+func (p *botPool) search(ctx context.Context, name string, seed uint64, turn bot.Turn) (t searchResult, err error) {
+	var w worker
+	select {
+	case w = <-p.free:
+		defer func() { p.free <- w }()
+	case <-ctx.Done():
+		return t, ctx.Err()
+	}
+	player := w[name]
+	if player == nil {
+		if player, err = p.specs[name].New(p.rules); err != nil {
+			return t, err
+		}
+		w[name] = player
+	}
+	if err := player.NewGame(ctx, seed); err != nil {
+		return t, err
+	}
+	began := time.Now()
+	t.Choice, err = bot.Ask(ctx, timedPlayer{player, p.thinkTime}, turn)
+	t.spent = time.Since(began)
+	return t, err
+}
+
+// timedPlayer stops a search at a time limit. A player that has no move by then forfeits.
+type timedPlayer struct {
+	bot.Player
+	limit time.Duration
+}
+
+func (p timedPlayer) Choose(ctx context.Context, turn bot.Turn) (bot.Choice, error) {
+	ctx, cancel := context.WithTimeout(ctx, p.limit)
+	defer cancel()
+	choice, err := p.Player.Choose(ctx, turn)
+	if err != nil && ctx.Err() != nil {
+		err = &bot.Forfeit{Ending: datasets.OutOfTime, Note: fmt.Sprintf("no move within the server's limit of %v", p.limit)}
+	}
+	return choice, err
+}
+
+// close must be called after every search has ended.
+func (p *botPool) close() {
+	for range len(p.free) {
+		for _, player := range <-p.free {
+			_ = player.Close() // a player that ends badly changes no game
+		}
+	}
+}
