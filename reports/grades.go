@@ -71,8 +71,7 @@ func WriteGrades(dir string, r *grade.Result) error {
 	overview := page.Section{Title: "Mistakes"}
 	overview.Add(
 		page.Figure{Name: "mistakes", Chart: mistakesChart(r), Caption: "Moves that lost value, with 95% intervals. Perfect play scores zero."},
-		page.Note("A decision is a move with a choice, in a position that is not already lost. The intervals take games, not moves, as independent. "+
-			"Decisions that could not be valued are left out."),
+		prose.Note("grades", nil),
 	)
 	sections := []page.Section{overview}
 	for _, b := range r.Bots {

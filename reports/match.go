@@ -2,6 +2,7 @@ package reports
 
 import (
 	"fmt"
+	"os"
 	"path/filepath"
 
 	"alquerque/datasets"
@@ -9,6 +10,7 @@ import (
 	"alquerque/game"
 	"alquerque/internal/atomicfile"
 	"alquerque/internal/format"
+	"alquerque/internal/textfile"
 	"alquerque/reports/internal/chart"
 	"alquerque/reports/internal/page"
 	"alquerque/selfplay"
@@ -105,7 +107,7 @@ func worstPairsSection(r *selfplay.MatchResult) page.Section {
 		section.Add(page.Text("The new bot lost no pair."))
 		return section
 	}
-	section.Add(page.Text("The pairs that the new bot lost most heavily and most quickly. Each board starts where the opening ends, and the numbers are the mover's own scores. To play the pairs again, save these lines in a file and give it to --openings."))
+	section.Add(prose.Text("worst pairs", nil))
 	lines := ""
 	for _, pair := range r.Worst {
 		lines += pair.Opening().String() + "\n"
@@ -166,4 +168,30 @@ func contestSettingsSection(s datasets.Settings) page.Section {
 		}
 	}
 	return page.Section{Title: "Settings", Blocks: []page.Block{table}}
+}
+
+// LoadMatch reads the numbers that [WriteMatch] wrote. The path is that of their
+// file, of its folder, or of a match's folder with that one as "report" inside.
+func LoadMatch(path string) (*selfplay.MatchResult, error) {
+	for _, inner := range []string{"report", page.NumbersFile} {
+		if _, err := os.Stat(filepath.Join(path, inner)); err == nil {
+			path = filepath.Join(path, inner)
+		}
+	}
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		return nil, fmt.Errorf("%s holds no report of a match", path)
+	}
+	text, err := textfile.Read(path, 16<<20)
+	if err != nil {
+		return nil, err
+	}
+	var numbers struct {
+		page.Header
+		selfplay.MatchResult
+	}
+	header := page.HeaderOf("match")
+	if err := textfile.DecodeJSON(path, text, header.Format, header.Version, &numbers); err != nil {
+		return nil, err
+	}
+	return &numbers.MatchResult, nil
 }

@@ -2,13 +2,10 @@ package reports
 
 import (
 	"fmt"
-	"os"
-	"path/filepath"
 
 	"alquerque/eval"
 	"alquerque/eval/fit"
 	"alquerque/internal/format"
-	"alquerque/internal/textfile"
 	"alquerque/reports/internal/chart"
 	"alquerque/reports/internal/page"
 	"alquerque/selfplay"
@@ -19,9 +16,7 @@ func fitSection(r *fit.Result) page.Section {
 	if r == nil {
 		return section
 	}
-	section.Add(page.Text(fmt.Sprintf(
-		"An evaluation was fitted to %s from %s. On %s held-out positions, its loss went from %.4f to %.4f nats; a perfect prediction would have %.4f.",
-		format.Plural(r.Positions, "position"), format.Plural(r.Games, "game"), format.Count(r.HeldOut), r.LossBefore, r.LossAfter, r.LossFloor)))
+	section.Add(prose.Text("fit", r))
 	if r.Network {
 		section.Add(page.Note("A learned network adds to these weights, so they are only a part of the evaluation."))
 	}
@@ -84,30 +79,4 @@ func checkingMatchSection(r *selfplay.MatchResult) page.Section {
 	section.Warn(r.Warnings)
 	section.Add(matchFacts(r), pairCountsFigure(r.Pairs))
 	return section
-}
-
-// LoadMatch reads the numbers that [WriteMatch] wrote. The path is that of their
-// file, of its folder, or of a match's folder with that one as "report" inside.
-func LoadMatch(path string) (*selfplay.MatchResult, error) {
-	for _, inner := range []string{"report", page.NumbersFile} {
-		if _, err := os.Stat(filepath.Join(path, inner)); err == nil {
-			path = filepath.Join(path, inner)
-		}
-	}
-	if info, err := os.Stat(path); err == nil && info.IsDir() {
-		return nil, fmt.Errorf("%s holds no report of a match", path)
-	}
-	text, err := textfile.Read(path, 16<<20)
-	if err != nil {
-		return nil, err
-	}
-	var numbers struct {
-		page.Header
-		selfplay.MatchResult
-	}
-	header := page.HeaderOf("match")
-	if err := textfile.DecodeJSON(path, text, header.Format, header.Version, &numbers); err != nil {
-		return nil, err
-	}
-	return &numbers.MatchResult, nil
 }

@@ -32,7 +32,7 @@ func (n *reportNumbers) opening() (section page.Section) {
 	if len(n.Findings) == 0 {
 		section.Add(page.Text("These games are too few, or too alike, to support any finding."))
 	} else {
-		section.Add(page.Findings(n.Findings), page.Note("Ranges are 95% intervals. A score counts a win as 100% and a draw as 50%, and points are percentage points."))
+		section.Add(page.Findings(n.Findings), prose.Note("findings", nil))
 	}
 	section.Add(n.Summary.Facts())
 	return section
@@ -88,7 +88,7 @@ func (n *reportNumbers) sources() page.Section {
 	}
 	section := page.Section{Title: "Sources and methods", Blocks: []page.Block{
 		table,
-		page.Text("A score counts a win as 1 and a draw as ½. Ranges are 95% intervals. The two games of a pair share an opening, and the positions of a game share a result, so every interval takes the pair as its unit of evidence."),
+		prose.Text("methods", nil),
 	}}
 	if n.Strategy != nil {
 		section.Add(n.Strategy.Methods()...)

@@ -63,7 +63,8 @@ func TestReportInBrowser(t *testing.T) {
 	set := playedSet(t, 600, "alphabeta:nodes=100,name="+hostile, "mcts:iterations=20,name==1+1")
 	options := reports.Options{Tables: testgames.Tables(t, 6), Workers: 1}
 	result, html := reported(t, set, options, "index.html")
-	if options.Workers = 3; len(html) > 1<<20 || len(result.Findings) < 3 {
+	options.Workers = 3
+	if len(html) > 1<<20 || len(result.Findings) < 3 {
 		t.Errorf("the page has %d bytes and the findings %q", len(html), result.Findings)
 	}
 	if _, again := reported(t, set, options, "index.html"); again != html {

@@ -25,9 +25,9 @@ import (
 
 // SweepOptions describes the same self-play under several values of one setting.
 type SweepOptions struct {
-	// Setting is "quiet-limit", or a key of a bot's spec such as "nodes". A key is
-	// set in the first bot that has it, unless it starts with "first.", "second."
-	// or "both.".
+	// Setting is "quiet-limit", or a key of a bot's spec such as "nodes" or an
+	// external engine's "option.NAME". A key is set in the first bot that has it,
+	// unless it starts with "first.", "second." or "both.".
 	Setting string
 	Values  []string
 	// Play is the run that is varied. Its Games are played for each value, and its
@@ -132,7 +132,8 @@ func (o SweepOptions) plan() (runs []sweepRun, err error) {
 func (r *sweepRun) apply(setting string) (err error) {
 	if setting == quietLimitName {
 		limit, err := strconv.Atoi(r.value)
-		if r.play.Rules.QuietLimit = limit; err != nil || limit < 1 || limit > game.MaxQuietLimit {
+		r.play.Rules.QuietLimit = limit
+		if err != nil || limit < 1 || limit > game.MaxQuietLimit {
 			return fmt.Errorf("the quiet limit is %q (accepted: a whole number from 1 to %d)", r.value, game.MaxQuietLimit)
 		}
 		return nil
@@ -156,19 +157,28 @@ func sweptBots(setting string, bots []bot.Spec) (key string, targets []int, err 
 		return "", nil, fmt.Errorf("a sweep needs two bots, not %d", len(bots))
 	}
 	prefix, key, _ := strings.Cut(setting, ".")
-	if targets, ok := map[string][]int{"first": {0}, "second": {1}, "both": {0, 1}}[prefix]; ok {
-		return key, targets, nil
+	switch prefix {
+	case "first":
+		return key, []int{0}, nil
+	case "second":
+		return key, []int{1}, nil
+	case "both":
+		return key, []int{0, 1}, nil
 	}
 	accepted := []string{quietLimitName}
 	for i, spec := range bots {
+		var names []string
 		for _, k := range spec.Keys() {
-			if k.Name == setting || strings.TrimSuffix(k.Name, ".") == prefix {
-				return setting, []int{i}, nil
-			}
-			if !slices.Contains(accepted, k.Name) {
-				accepted = append(accepted, k.Name)
-			}
+			names = append(names, k.Name)
 		}
+		external := spec.Kind() == "ugi"
+		if slices.Contains(names, setting) || external && prefix == "option" {
+			return setting, []int{i}, nil
+		}
+		if external {
+			names = append(names, "option.NAME")
+		}
+		accepted = append(accepted, slices.DeleteFunc(names, func(name string) bool { return slices.Contains(accepted, name) })...)
 	}
 	return "", nil, fmt.Errorf("neither bot has a setting %q (accepted: %s)", setting, strings.Join(accepted, ", "))
 }

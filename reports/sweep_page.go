@@ -77,7 +77,8 @@ func (n sweepNumbers) axis() (axis chart.Axis, places []float64) {
 		if err != nil {
 			return n.categoryAxis()
 		}
-		if places = append(places, place); place != math.Round(place) {
+		places = append(places, place)
+		if place != math.Round(place) {
 			axis.Scale = chart.Linear
 		}
 	}
@@ -129,7 +130,7 @@ func (n sweepNumbers) page() page.Page {
 	share := chart.Axis{Label: "Share of games", Scale: chart.Percent, Max: 1}
 	var section page.Section
 	section.Warn(n.warnings())
-	section.Add(page.Text("Results are those of "+subject+". Every value was played with the same seed and source of openings. Ranges are 95% intervals, with the pair of games as the unit."), n.table(), page.Row{
+	section.Add(prose.Text("sweep", subject), n.table(), page.Row{
 		figure("win-rate", "Win rate", share,
 			curve(subject+" wins", chart.Blue, func(p sweepPoint) tally.Estimate { return p.Win }),
 			curve("its opponent wins", chart.Orange, func(p sweepPoint) tally.Estimate { return p.Loss })),

@@ -29,8 +29,9 @@ type Estimate struct {
 	EloError float64 `json:"elo_err95"`
 	// LOS, the likelihood of superiority, is the chance that the player is the stronger.
 	LOS float64 `json:"los"`
-	// NormalizedElo measures the lead against the spread of the results, so it
-	// says how many games a test needs, whatever the share of draws.
+	// NormalizedElo is the score's distance from 50%, divided by the standard
+	// deviation of a game's result and scaled like Elo. The games that a test needs
+	// depend on it alone, whatever the share of draws.
 	NormalizedElo      float64 `json:"nelo"`
 	NormalizedEloError float64 `json:"nelo_err95"`
 	// Caveat, if not empty, says why the intervals and LOS cannot be trusted.
@@ -116,8 +117,8 @@ type Share struct {
 	High  float64 `json:"hi95"`
 }
 
-// Wilson returns hits/trials with Wilson's score interval, which stays honest
-// near 0 and 1. Without trials the interval runs from 0 to 1.
+// Wilson returns hits/trials with Wilson's score interval, which is accurate
+// even near 0 and 1. Without trials the interval runs from 0 to 1.
 func Wilson[N ~int | ~int64 | ~float64](hits, trials N) Share {
 	if trials <= 0 {
 		return Share{High: 1}

@@ -89,7 +89,8 @@ func (q distribution) fitNormalized(elo float64) distribution {
 			return q.searchLead(lead)
 		}
 		moved := floats.Distance(p, next, math.Inf(1))
-		if p = next; moved < 1e-9 {
+		p = next
+		if moved < 1e-9 {
 			break
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"alquerque/eval"
 	"alquerque/eval/fit"
 	"alquerque/game"
+	"alquerque/internal/format"
 	"alquerque/solver"
 )
 
@@ -63,17 +64,19 @@ func (f *fitFlags) run(ctx context.Context, dirs []string) error {
 		return err
 	}
 	defer f.options.Tables.Close()
-	bars := stages{}
-	f.options.Progress = bars.set
+	var bar progressBar
+	f.options.Progress = bar.report
 	result, err := fit.Games(ctx, games, f.options)
-	if bars.finish(); err != nil {
+	bar.finish()
+	if err != nil {
 		return err
 	}
 	kept, err := result.Store(f.out)
 	if err != nil {
 		return err
 	}
-	if noteKept(kept); result.Repeats > 0 {
+	noteKept(kept)
+	if result.Repeats > 0 {
 		notef("Left out %d games whose pairs repeat earlier ones move for move.", result.Repeats)
 	}
 	if f.asJSON {
@@ -103,17 +106,16 @@ func (f *fitFlags) readInputs(rules game.Rules) (err error) {
 func printFit(r *fit.Result, path string) error {
 	fmt.Printf("Fitted %d positions of %d games, and held out %d more.\n", r.Positions, r.Games, r.HeldOut)
 	fmt.Printf("Held-out loss: %.4f before, %.4f after (%.4f would be perfect).\n\n", r.LossBefore, r.LossAfter, r.LossFloor)
-	table := newTable()
-	fmt.Fprintln(table, "feature\tpieces\t95%\tcounts")
+	table := format.Table{Head: []string{"feature", "pieces", "95%", "counts"}}
 	for _, term := range r.Terms {
 		interval := fmt.Sprintf("±%.3f", term.Error)
 		if term.Feature == eval.Material {
 			interval = "unit"
 		}
-		fmt.Fprintf(table, "%v\t%+.3f\t%s\t%s\n", term.Feature, term.Worth, interval, term.Feature.Meaning())
+		table.Add(term.Feature.String(), fmt.Sprintf("%+.3f", term.Worth), interval, term.Feature.Meaning())
 	}
-	fmt.Fprintf(table, "\nWeights: %s\nFor report --fit: %s\n", path, fit.ResultPath(path))
-	return table.Flush()
+	_, err := fmt.Printf("%v\nWeights: %s\nFor report --fit: %s\n", table, path, fit.ResultPath(path))
+	return err
 }
 
 func noteKept(path string) {

@@ -59,20 +59,21 @@ func (f *matchFlags) run(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
-	v, err := f.venue(ctx)
+	c, err := f.conditions(ctx)
 	if err != nil {
 		return err
 	}
-	defer v.release()
+	defer c.release()
 	bar, total := newProgress("match"), f.games+f.games%2
 	if test == nil {
 		total = cmp.Or(total, selfplay.DefaultMatchGames)
 	}
 	result, err := selfplay.Match(ctx, bots[0], bots[1], selfplay.MatchOptions{
-		Games: f.games, SPRT: test, Book: v.book, Rules: f.rules, Seed: f.seed, Clock: v.clock, Runner: v.runner, Dir: f.out,
+		Games: f.games, SPRT: test, Book: c.book, Rules: f.rules, Seed: f.seed, Clock: c.clock, Runner: c.runner, Dir: f.out,
 		Progress: func(r *selfplay.MatchResult) { bar.setWithStatus(r.Games, total, matchStatus(r)) },
 	})
-	if bar.finish(); err != nil {
+	bar.finish()
+	if err != nil {
 		if result != nil && result.Games > 0 {
 			notef("After %d games: %s", result.Games, matchStatus(result))
 		}

@@ -3,11 +3,13 @@ package main
 import (
 	"context"
 	"errors"
+	"fmt"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"alquerque/game"
+	"alquerque/internal/format"
 	"alquerque/reports"
 	"alquerque/selfplay/openings"
 )
@@ -28,9 +30,10 @@ func init() {
 		Long: `Play the same bots with the same seed under each value of one setting, and
 plot win rate, length and draw frequency against it in DIR/report/index.html.
 
-The setting is quiet-limit or a key of a bot. A key is set in the first bot that
-has it; write first.KEY, second.KEY or both.KEY to choose. Each value's games are a
-dataset in DIR. The same command again resumes, and may add games or values.`,
+The setting is quiet-limit or a key of a bot, such as an engine's option.NAME. A
+key is set in the first bot that has it; write first.KEY, second.KEY or both.KEY
+to choose. Each value's games are a dataset in DIR.
+The same command again resumes, and may add games or values.`,
 		Example: `  alquerque sweep --vary quiet-limit=5,10,20,40,80 --out limits
   alquerque sweep mcts alphabeta:nodes=1000 --vary iterations=10,100,1000 --games 200 --out budgets
   alquerque sweep alphabeta alphabeta --vary both.nodes=100,1000,10000 --out draws`,
@@ -68,13 +71,12 @@ func (f *sweepFlags) run(ctx context.Context, bots []string) (err error) {
 	bar := newProgress("sweep")
 	options.Play.Runner, options.Play.Progress = runner, bar.set
 	result, err := reports.Sweep(ctx, f.out, options)
-	if bar.finish(); err != nil {
+	bar.finish()
+	if err != nil {
 		return err
 	}
 	if !f.asJSON {
-		if err := printCells(result.Table); err != nil {
-			return err
-		}
+		fmt.Print(format.Table{Rows: result.Table})
 	}
 	return printReport(result.Result, f.asJSON)
 }

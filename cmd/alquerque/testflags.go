@@ -80,27 +80,27 @@ func (f *contestFlags) addOpeningKindTo(command *cobra.Command) {
 	command.MarkFlagsMutuallyExclusive("openings", "opening-kind")
 }
 
-// venue is what contestFlags come to. Call release afterwards.
-type venue struct {
+// conditions is the openings, clock and runner that contestFlags name. Call release afterwards.
+type conditions struct {
 	book    *openings.Book
 	clock   bot.Clock
 	runner  selfplay.Runner
 	release func()
 }
 
-func (f *contestFlags) venue(ctx context.Context) (v venue, err error) {
+func (f *contestFlags) conditions(ctx context.Context) (c conditions, err error) {
 	if f.clockText != "" {
-		if v.clock, err = bot.ParseClock(f.clockText); err != nil {
-			return v, fmt.Errorf("--clock: %w", err)
+		if c.clock, err = bot.ParseClock(f.clockText); err != nil {
+			return c, fmt.Errorf("--clock: %w", err)
 		}
 	}
-	if v.book, err = f.book(); err == nil && v.book == nil && f.kind != "" {
-		v.book, err = openings.Generate(openings.Options{Kind: openings.Kind(strings.ToLower(f.kind)), Seed: f.seed, Rules: f.rules})
+	if c.book, err = f.book(); err == nil && c.book == nil && f.kind != "" {
+		c.book, err = openings.Generate(openings.Options{Kind: openings.Kind(strings.ToLower(f.kind)), Seed: f.seed, Rules: f.rules})
 	}
 	if err == nil {
-		v.runner, v.release, err = f.runner(ctx)
+		c.runner, c.release, err = f.runner(ctx)
 	}
-	return v, err
+	return c, err
 }
 
 func noteAll(lines []string) {

@@ -44,13 +44,13 @@ func (f *tournamentFlags) run(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
-	v, err := f.venue(ctx)
+	c, err := f.conditions(ctx)
 	if err != nil {
 		return err
 	}
-	defer v.release()
+	defer c.release()
 	bar, o := newProgress("tournament"), f.options
-	o.Book, o.Rules, o.Seed, o.Clock, o.Runner, o.Dir, o.Progress = v.book, f.rules, f.seed, v.clock, v.runner, f.out, bar.set
+	o.Book, o.Rules, o.Seed, o.Clock, o.Runner, o.Dir, o.Progress = c.book, f.rules, f.seed, c.clock, c.runner, f.out, bar.set
 	for i, text := range args {
 		if text == f.options.Anchor { // as it was typed
 			o.Anchor = bots[i].Name()
@@ -58,7 +58,8 @@ func (f *tournamentFlags) run(ctx context.Context, args []string) error {
 		}
 	}
 	result, err := selfplay.Tournament(ctx, bots, o)
-	if bar.finish(); err != nil {
+	bar.finish()
+	if err != nil {
 		noteResumable(ctx, f.out)
 		return err
 	}

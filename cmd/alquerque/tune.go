@@ -64,13 +64,13 @@ func (f *tuneFlags) run(ctx context.Context, text string) error {
 	if o.SPRT, err = f.sprt.test(); err != nil {
 		return err
 	}
-	v, err := f.venue(ctx)
+	c, err := f.conditions(ctx)
 	if err != nil {
 		return err
 	}
-	defer v.release()
+	defer c.release()
 	bar := newProgress("tune")
-	o.Book, o.Rules, o.Seed, o.Clock, o.Runner, o.Dir = v.book, f.rules, f.seed, v.clock, v.runner, f.out
+	o.Book, o.Rules, o.Seed, o.Clock, o.Runner, o.Dir = c.book, f.rules, f.seed, c.clock, c.runner, f.out
 	o.Progress = func(done, total int64, values []float64) {
 		bar.setWithStatus(done, total, fmt.Sprintf("%.4g", values[:min(len(values), 4)]))
 	}

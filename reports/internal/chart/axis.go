@@ -63,7 +63,8 @@ func (a Axis) limits(data span) (low, high float64) {
 	}
 	room := (data.high - data.low) * 0.04
 	if room <= 1e-9*math.Abs(data.high) {
-		if room = max(1, math.Abs(data.high)/10); a.Scale == Percent {
+		room = max(1, math.Abs(data.high)/10)
+		if a.Scale == Percent {
 			room = 0.05
 		}
 	}

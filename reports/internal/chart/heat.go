@@ -63,7 +63,8 @@ func (h Heat) draw(c draw.Canvas) {
 		}
 		c.DrawGlyphNoClip(draw.GlyphStyle{Color: tint(spot.Value / largest), Radius: heatRadius, Shape: draw.CircleGlyph{}}, place(p))
 		c.DrawGlyphNoClip(draw.GlyphStyle{Color: pen.Color, Radius: heatRadius, Shape: draw.RingGlyph{}}, place(p))
-		if label.Color = palette[Ink]; spot.Value/largest > 0.75 {
+		label.Color = palette[Ink]
+		if spot.Value/largest > 0.75 {
 			label.Color = color.White
 		}
 		c.FillText(label, place(p).Add(vg.Point{Y: 1}), format.Printable(spot.Label))

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"html/template"
 	"io"
-	"slices"
 
 	"alquerque/internal/format"
 	"alquerque/reports/internal/chart"
@@ -109,7 +108,7 @@ func (b Figure) render(r *renderer, w io.Writer) error {
 		return err
 	}
 	name := format.Anchor(b.Name)
-	if name == "" || slices.ContainsFunc(r.plots, func(p plotFile) bool { return p.Name == name }) {
+	if name == "" || r.hasPlot(name) {
 		name = format.Anchor(fmt.Sprint(name, " ", len(r.plots)+1))
 	}
 	r.plots = append(r.plots, plotFile{name, b.Chart, svg})

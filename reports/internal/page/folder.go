@@ -1,21 +1,21 @@
 package page
 
 import (
-	"bytes"
+	"cmp"
 	"encoding/json"
+	"encoding/xml"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
-	"regexp"
-	"runtime"
-	"slices"
 	"strings"
 
-	"golang.org/x/sync/errgroup"
-
 	"alquerque/internal/atomicfile"
+	"alquerque/internal/format"
+	"alquerque/internal/outdir"
+	"alquerque/internal/parallel"
 	"alquerque/reports/internal/chart"
 )
 
@@ -34,11 +34,6 @@ type Header struct {
 
 // HeaderOf returns the header for a kind of page whose numbers are in their first version.
 func HeaderOf(kind string) Header { return Header{"alquerque-" + kind, 1} }
-
-var (
-	kindMark = regexp.MustCompile(`<meta name="generator" content="alquerque ([^"]*)">`)
-	plotMark = regexp.MustCompile(`<a href="plots/([a-z0-9-]+)\.png"`)
-)
 
 // Write makes dir hold the page as index.html, numbers as report.json, and each
 // figure in plots/ as PNG and SVG. Every file is replaced atomically. It refuses
@@ -61,18 +56,21 @@ func Write[T any](dir string, p Page, numbers T) error {
 	if err := atomicfile.Write(filepath.Join(dir, IndexFile), html); err != nil {
 		return err
 	}
-	var writers errgroup.Group
-	writers.SetLimit(min(4, runtime.GOMAXPROCS(0)))
-	writers.Go(func() error { return atomicfile.Write(filepath.Join(dir, NumbersFile), append(data, '\n')) })
-	for _, plot := range r.plots {
-		stale = slices.DeleteFunc(stale, func(name string) bool { return name == plot.Name })
-		writers.Go(func() error { return plot.write(filepath.Join(dir, plotFolder, plot.Name)) })
+	if err := atomicfile.Write(filepath.Join(dir, NumbersFile), append(data, '\n')); err != nil {
+		return err
 	}
 	for _, name := range stale {
-		os.Remove(filepath.Join(dir, plotFolder, name+".png"))
-		os.Remove(filepath.Join(dir, plotFolder, name+".svg"))
+		if !r.hasPlot(name) {
+			os.Remove(filepath.Join(dir, plotFolder, name+".png"))
+			os.Remove(filepath.Join(dir, plotFolder, name+".svg"))
+		}
 	}
-	return writers.Wait()
+	const mostWorkers = 4 // each holds a whole picture in memory
+	failures := make([]error, len(r.plots))
+	parallel.Each(min(mostWorkers, parallel.Workers(0)), len(r.plots), func(i int) {
+		failures[i] = r.plots[i].write(filepath.Join(dir, plotFolder, r.plots[i].Name))
+	})
+	return cmp.Or(failures...)
 }
 
 func (p plotFile) write(stem string) error {
@@ -94,38 +92,48 @@ func CheckFolder(dir, kind string) error {
 }
 
 func earlierPlots(dir, kind string) (names []string, err error) {
-	if dir == "" {
-		return nil, errors.New("the report's folder has no name")
-	}
-	if info, err := os.Stat(dir); err == nil && !info.IsDir() {
-		return nil, fmt.Errorf("%s is a file, and a report needs a folder", dir)
-	}
-	entries, err := os.ReadDir(dir)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+	if err := (outdir.Kind{Name: "a report", Marker: IndexFile}).Check(dir); err != nil {
 		return nil, err
 	}
-	visible := slices.IndexFunc(entries, func(e fs.DirEntry) bool { return !strings.HasPrefix(e.Name(), ".") })
-	if visible < 0 {
+	html, err := os.ReadFile(filepath.Join(dir, IndexFile))
+	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	}
-	html, _ := os.ReadFile(filepath.Join(dir, IndexFile))
-	switch found, ok := KindOf(html); {
-	case !ok:
-		return nil, fmt.Errorf("%s holds other files (such as %s) and is not a report: choose a new or empty folder", dir, entries[visible].Name())
+	found, names := readIndex(html)
+	switch {
+	case err != nil:
+		return nil, err
+	case found == "":
+		return nil, fmt.Errorf("%s holds an %s that is not a report: choose a new or empty folder", dir, IndexFile)
 	case found != kind:
 		return nil, fmt.Errorf("%s holds a page of another kind (%s, not %s): choose a new or empty folder", dir, found, kind)
-	}
-	for _, mark := range plotMark.FindAllSubmatch(html, -1) {
-		names = append(names, string(mark[1]))
 	}
 	return names, nil
 }
 
-// KindOf returns the kind of a page, if this package made it.
-func KindOf(html []byte) (kind string, ok bool) {
-	head, _, _ := bytes.Cut(html, []byte("<style>"))
-	if mark := kindMark.FindSubmatch(head); mark != nil {
-		return string(mark[1]), true
+// readIndex returns the kind of a page and the names of its plots. The kind is
+// empty unless this package made the page.
+func readIndex(html []byte) (kind string, plots []string) {
+	// With these settings, the XML decoder reads HTML. It allows no control characters.
+	decoder := xml.NewDecoder(strings.NewReader(format.Printable(string(html))))
+	decoder.Strict, decoder.Entity = false, xml.HTMLEntity
+	for {
+		token, err := decoder.RawToken()
+		if err != nil {
+			return kind, plots
+		}
+		tag, _ := token.(xml.StartElement)
+		attributes := map[string]string{}
+		for _, a := range tag.Attr {
+			attributes[a.Name.Local] = a.Value
+		}
+		if name, ours := strings.CutPrefix(attributes["content"], "alquerque "); ours && attributes["name"] == "generator" {
+			kind = name
+		}
+		if folder, file := path.Split(attributes["href"]); folder == plotFolder+"/" && path.Ext(file) == ".png" {
+			if name := strings.TrimSuffix(file, ".png"); name == format.Anchor(name) {
+				plots = append(plots, name)
+			}
+		}
 	}
-	return "", false
 }

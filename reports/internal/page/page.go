@@ -7,7 +7,7 @@ import (
 	"embed"
 	"encoding/base64"
 	"html/template"
-	"regexp"
+	"slices"
 	"strings"
 
 	"alquerque/internal/atomicfile"
@@ -25,7 +25,8 @@ type Page struct {
 	Sections        []Section
 }
 
-// Section is a titled part of a page. One without blocks is left out.
+// Section is a titled part of a page. One without blocks is left out, and one
+// with the same title as the one before continues it.
 type Section struct {
 	Title  string
 	Blocks []Block
@@ -50,10 +51,10 @@ var (
 	script string
 
 	templates = template.Must(template.New("").Funcs(template.FuncMap{
-		"anchor": format.Anchor,
-		"prose":  prose,
-		"lines":  func(text string) []string { return strings.Split(text, "\n") },
-		"render": new(renderer).render, // replaced for each page
+		"anchor":  format.Anchor,
+		"phrases": phrases,
+		"lines":   func(text string) []string { return strings.Split(text, "\n") },
+		"render":  new(renderer).render, // replaced for each page
 	}).ParseFS(templateFiles, "*.html"))
 )
 
@@ -69,6 +70,10 @@ type plotFile struct {
 	Name    string
 	picture chart.Picture
 	svg     []byte
+}
+
+func (r *renderer) hasPlot(name string) bool {
+	return slices.ContainsFunc(r.plots, func(p plotFile) bool { return p.Name == name })
 }
 
 func (r *renderer) render(b Block) (template.HTML, error) {
@@ -95,13 +100,7 @@ func (p Page) html(r *renderer) ([]byte, error) {
 		return nil, err
 	}
 	r.templates = set.Funcs(template.FuncMap{"render": r.render})
-	var filled []Section
-	for _, s := range p.Sections {
-		if len(s.Blocks) > 0 {
-			filled = append(filled, s)
-		}
-	}
-	p.Sections = filled
+	p.Sections = joinSections(p.Sections)
 	var out bytes.Buffer
 	err = r.templates.ExecuteTemplate(&out, "page.html", struct {
 		Page
@@ -113,13 +112,17 @@ func (p Page) html(r *renderer) ([]byte, error) {
 	return out.Bytes(), err
 }
 
-func svgURL(svg []byte) template.URL {
-	return template.URL("data:image/svg+xml;base64," + base64.StdEncoding.EncodeToString(svg))
+func joinSections(sections []Section) (joined []Section) {
+	for _, s := range sections {
+		if last := len(joined) - 1; last >= 0 && joined[last].Title == s.Title {
+			joined[last].Blocks = slices.Concat(joined[last].Blocks, s.Blocks)
+		} else if len(s.Blocks) > 0 {
+			joined = append(joined, s)
+		}
+	}
+	return joined
 }
 
-var unbreakable = regexp.MustCompile(`\b[a-e][1-5]-[a-e][1-5]\b|[0-9.]+–[0-9.]+%?`)
-
-// prose escapes text, and keeps a move or an interval from being split between lines.
-func prose(text string) template.HTML {
-	return template.HTML(unbreakable.ReplaceAllString(template.HTMLEscapeString(text), `<span class="whole">$0</span>`))
+func svgURL(svg []byte) template.URL {
+	return template.URL("data:image/svg+xml;base64," + base64.StdEncoding.EncodeToString(svg))
 }

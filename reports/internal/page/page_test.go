@@ -7,7 +7,6 @@ import (
 	"testing"
 
 	"alquerque/game"
-	"alquerque/internal/format"
 	"alquerque/internal/testkit"
 	"alquerque/reports/internal/chart"
 	"alquerque/reports/internal/page"
@@ -56,7 +55,7 @@ func TestWriteReplacesOnlyItsOwnKind(t *testing.T) {
 	with := func(kind string, blocks ...page.Block) page.Page {
 		return page.Page{Kind: kind, Sections: []page.Section{{Blocks: blocks}}}
 	}
-	testkit.Check(t, page.Write(dir, with("test", figure("old")), 1))
+	testkit.Check(t, page.Write(dir, with("test", page.Text("\x01\xff<&"), figure("old")), 1))
 	testkit.Check(t, os.WriteFile(filepath.Join(dir, "plots", "mine.png"), nil, 0o666))
 	testkit.Check(t, page.Write(dir, with("test", figure("../New")), 2))
 	files, _ := filepath.Glob(filepath.Join(dir, "plots", "*"))
@@ -75,12 +74,17 @@ func TestWriteReplacesOnlyItsOwnKind(t *testing.T) {
 	}
 }
 
-func TestNumbers(t *testing.T) {
-	got := strings.Join([]string{
-		format.Plural(1234567, "game"), format.Plural(1, "game"), format.Percent(0), format.Percent(1e-6), format.Percent(0.125),
-		format.Percent(0.9999), format.Signed(-0.001, 2), format.Signed(-3, 0), format.Signed(0.25, 2),
-	}, " ")
-	if want := "1,234,567 games 1 game 0% <0.1% 12.5% >99.9% 0.00 −3 +0.25"; got != want {
-		t.Errorf("got %s, want %s", got, want)
+// The sample is a sweep's page from the first release, with its pictures' data left out.
+func TestAReleasedFolderIsRecognisedAndCleaned(t *testing.T) {
+	html, err := os.ReadFile("testdata/released-sweep.html")
+	testkit.Check(t, err)
+	dir := filepath.Dir(testkit.File(t, "index.html", string(html)))
+	testkit.Check(t, os.Mkdir(filepath.Join(dir, "plots"), 0o777))
+	for _, name := range []string{"win-rate.png", "win-rate.svg", "score.png", "mine.png"} {
+		testkit.Check(t, os.WriteFile(filepath.Join(dir, "plots", name), nil, 0o666))
+	}
+	testkit.Check(t, page.Write(dir, page.Page{Kind: "sweep"}, 1))
+	if left, _ := os.ReadDir(filepath.Join(dir, "plots")); len(left) != 1 || left[0].Name() != "mine.png" {
+		t.Errorf("the plots left are %v, want only mine.png", left)
 	}
 }

@@ -1,0 +1,30 @@
+package format_test
+
+import (
+	"strings"
+	"testing"
+
+	"alquerque/internal/format"
+)
+
+func TestTable(t *testing.T) {
+	table := format.Table{Head: []string{"bot", "score"}}
+	table.Add("a|b", "50%\n40–60%")
+	table.Add("tab\tname", "1")
+	if got, want := table.Indented("> "), "> bot       score\n> a|b       50% 40–60%\n> tab name  1\n"; got != want {
+		t.Errorf("text:\n%swant:\n%s", got, want)
+	}
+	if got, want := table.Markdown(), "| bot | score |\n|---|---|\n| a\\|b | 50% 40–60% |\n| tab name | 1 |\n"; got != want {
+		t.Errorf("Markdown:\n%swant:\n%s", got, want)
+	}
+}
+
+func TestNumbers(t *testing.T) {
+	got := strings.Join([]string{
+		format.Plural(1234567, "game"), format.Plural(1, "game"), format.Percent(0), format.Percent(1e-6), format.Percent(0.125),
+		format.Percent(0.9999), format.Signed(-0.001, 2), format.Signed(-3, 0), format.Signed(0.25, 2),
+	}, " ")
+	if want := "1,234,567 games 1 game 0% <0.1% 12.5% >99.9% 0.00 −3 +0.25"; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
