@@ -93,15 +93,19 @@ func Decode(name string, text []byte) (*Weights, error) {
 }
 
 // findNull returns the offset of a null, or -1. Scripts write it for NaN, and the
-// decoder would take it for zero. Base64 may hold the same letters.
+// decoder would take it for zero.
 func findNull(text []byte) int {
-	for at := 0; ; at++ {
-		next := bytes.Index(text[at:], []byte("null"))
-		if at += next; next < 0 {
+	if !bytes.Contains(text, []byte("null")) {
+		return -1 // reading a network token by token is slow
+	}
+	decoder := json.NewDecoder(bytes.NewReader(text))
+	for {
+		token, err := decoder.Token()
+		if err != nil {
 			return -1
 		}
-		if bytes.Count(text[:at], []byte(`"`))%2 == 0 {
-			return at
+		if token == nil {
+			return int(decoder.InputOffset())
 		}
 	}
 }

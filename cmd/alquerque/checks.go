@@ -3,14 +3,16 @@ package main
 import (
 	"fmt"
 	"os"
-	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 )
 
-var clashingFlags = regexp.MustCompile(`\[([^\]]*)\] were all set$`)
+// exclusiveGroups is the annotation in which MarkFlagsMutuallyExclusive lists a
+// flag's groups, each as names with spaces between them.
+const exclusiveGroups = "cobra_annotation_mutually_exclusive"
 
 // checkFlags runs before cobra's own checks, to say the same in plainer words. It
 // also refuses an empty path, which is usually a shell variable that was not set.
@@ -22,10 +24,13 @@ func checkFlags(command *cobra.Command, _ []string) (err error) {
 		case flag.Changed && flag.Value.String() == "" && (placeholder == "DIR" || placeholder == "FILE"):
 			err = fmt.Errorf("--%s is empty", flag.Name)
 		}
+		for _, group := range flag.Annotations[exclusiveGroups] {
+			given := slices.DeleteFunc(strings.Fields(group), func(name string) bool { return !command.Flags().Changed(name) })
+			if len(given) > 1 {
+				err = fmt.Errorf("--%s cannot be used together", strings.Join(given, " and --"))
+			}
+		}
 	})
-	if clash := clashingFlags.FindStringSubmatch(fmt.Sprint(command.ValidateFlagGroups())); clash != nil {
-		err = fmt.Errorf("--%s cannot be used together", strings.ReplaceAll(clash[1], " ", " and --"))
-	}
 	if err != nil {
 		return usageError(command, err)
 	}

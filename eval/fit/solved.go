@@ -1,8 +1,6 @@
 package fit
 
 import (
-	"bufio"
-	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -31,28 +29,18 @@ func ReadSolved(path string, rules game.Rules) ([]Solved, error) {
 }
 
 func readSolved(name string, text io.Reader, rules game.Rules) (all []Solved, err error) {
-	const longestLine = 1 << 20
-	lines := bufio.NewScanner(text)
-	lines.Buffer(nil, longestLine)
-	number := 1
-	for ; lines.Scan(); number++ {
-		if len(bytes.TrimSpace(lines.Bytes())) == 0 {
-			continue
-		}
-		solved, err := parseSolved(lines.Bytes(), rules)
-		if err != nil {
-			return nil, fmt.Errorf("%s:%d: %w", name, number, err)
-		}
+	const maxLineLength = 1 << 20
+	err = textfile.EachLine(name, text, maxLineLength, func(_ int, line string) error {
+		solved, err := parseSolved([]byte(line), rules)
 		if solved.Value != solver.Unknown {
 			all = append(all, solved)
 		}
+		return err
+	})
+	if err != nil {
+		return nil, err
 	}
-	switch err := lines.Err(); {
-	case errors.Is(err, bufio.ErrTooLong):
-		return nil, fmt.Errorf("%s:%d: the line is longer than the limit of %d KiB", name, number, longestLine>>10)
-	case err != nil:
-		return nil, fmt.Errorf("%s: %w", name, err)
-	case len(all) == 0:
+	if len(all) == 0 {
 		return nil, fmt.Errorf("%s: the file holds no solved position", name)
 	}
 	return all, nil

@@ -13,7 +13,7 @@ import (
 
 // DecodeJSON reads a document in one of our versioned formats into v. The
 // document must name the format, its version may be at most newest, and every
-// key must be known. Errors start with name and, where known, the line.
+// key must be known. Errors start with name and, if the decoder tells it, the line.
 func DecodeJSON[T any](name string, text []byte, format string, newest int, v *T) error {
 	var header struct {
 		Format  string `json:"format"`
@@ -47,9 +47,6 @@ func jsonError(name string, text []byte, err error) error {
 	}
 	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		return fmt.Errorf("%s:%d: a JSON %s does not fit %q", name, LineAt(text, int(mismatch.Offset)-1), mismatch.Value, mismatch.Field)
-	}
-	if key, ok := strings.CutPrefix(err.Error(), "json: unknown field "); ok {
-		return fmt.Errorf("%s:%d: unknown key %s", name, LineAt(text, bytes.Index(text, []byte(key))), key)
 	}
 	return fmt.Errorf("%s: %w", name, err)
 }

@@ -65,30 +65,53 @@ func named(path string, err error) error {
 
 // NewReader decodes a stream. It refuses one that is plainly not text.
 func NewReader(r io.Reader) (io.Reader, error) {
-	buffered := bufio.NewReaderSize(r, 1<<16)
-	head, err := buffered.Peek(512)
+	raw := bufio.NewReaderSize(r, 1<<16)
+	head, err := raw.Peek(2)
 	if err != nil && err != io.EOF {
 		return nil, err
 	}
-	starts := func(prefix string) bool { return bytes.HasPrefix(head, []byte(prefix)) }
-	utf16 := func(order unicode.Endianness) (io.Reader, error) {
-		return transform.NewReader(unicode.UTF16(order, unicode.UseBOM).NewDecoder().Reader(buffered), &cleaner{}), nil
+	text := bufio.NewReader(transform.NewReader(raw, unicode.BOMOverride(withoutMark(head))))
+	if head, err = text.Peek(512); err != nil && err != io.EOF {
+		return nil, err
 	}
-	switch {
-	case starts("\xff\xfe\x00\x00"), starts("\x00\x00\xfe\xff"):
-		return nil, errors.New("the file is UTF-32; save it as UTF-8")
-	case starts("PK\x03\x04"), starts("\xd0\xcf\x11\xe0"):
-		return nil, errors.New("this is a workbook or a zip archive; save it as text or CSV")
-	case starts("\x1f\x8b"):
-		return nil, errors.New("the file is compressed with gzip; unpack it first")
-	case starts("\xff\xfe"), len(head) > 1 && head[0] != 0 && head[1] == 0:
-		return utf16(unicode.LittleEndian)
-	case starts("\xfe\xff"), len(head) > 1 && head[0] == 0 && head[1] != 0:
-		return utf16(unicode.BigEndian)
-	case bytes.IndexByte(head, 0) >= 0:
-		return nil, errors.New("this is not a text file")
+	if bytes.IndexByte(head, 0) >= 0 {
+		return nil, errors.New("this is not a text file that can be read: unpack an archive, save a workbook as CSV, and UTF-32 as UTF-8")
 	}
-	return transform.NewReader(buffered, &cleaner{}), nil
+	return transform.NewReader(text, &cleaner{}), nil
+}
+
+// withoutMark returns the decoder for a file with no byte order mark. Our formats
+// start with ASCII, so a zero in the first two bytes means UTF-16.
+func withoutMark(head []byte) transform.Transformer {
+	switch bytes.IndexByte(head, 0) {
+	case 0:
+		return unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM).NewDecoder()
+	case 1:
+		return unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM).NewDecoder()
+	}
+	return transform.Nop
+}
+
+// EachLine calls do for every line that is not blank, and refuses one of more than
+// limit bytes. It stops at the first error, and puts name and the line before it.
+func EachLine(name string, text io.Reader, limit int, do func(number int, line string) error) error {
+	lines := bufio.NewScanner(text)
+	lines.Buffer(nil, limit)
+	number := 1
+	for ; lines.Scan(); number++ {
+		if len(bytes.TrimSpace(lines.Bytes())) == 0 {
+			continue
+		}
+		if err := do(number, lines.Text()); err != nil {
+			return fmt.Errorf("%s:%d: %w", name, number, err)
+		}
+	}
+	if err := lines.Err(); errors.Is(err, bufio.ErrTooLong) {
+		return fmt.Errorf("%s:%d: the line is longer than the limit of %d KiB", name, number, limit>>10)
+	} else if err != nil {
+		return named(name, err)
+	}
+	return nil
 }
 
 // cleaner unifies line endings, drops byte order marks (joined files have them
@@ -108,13 +131,15 @@ func (c *cleaner) Transform(dst, src []byte, atEOF bool) (written, read int, err
 			if !atEOF && !utf8.FullRune(src[read:]) {
 				return written, read, transform.ErrShortSrc
 			}
-			if r, size = utf8.DecodeRune(src[read:]); size == 1 {
+			r, size = utf8.DecodeRune(src[read:])
+			if size == 1 {
 				r = charmap.Windows1252.DecodeByte(src[read])
 			}
 		}
 		read += size
 		skip := r == '\n' && c.afterReturn || r == '\ufeff' || r == 0x1a
-		if c.afterReturn = r == '\r'; c.afterReturn {
+		c.afterReturn = r == '\r'
+		if c.afterReturn {
 			r = '\n'
 		}
 		if !skip {

@@ -11,12 +11,17 @@ import (
 
 func TestEncodingsReadAlike(t *testing.T) {
 	for name, content := range map[string]string{
-		"plain":        "aé\nb\n",
-		"bom and crlf": "\ufeffaé\r\nb\r\n",
-		"old mac":      "aé\rb\r",
-		"windows-1252": "a\xe9\nb\n\x1a",
-		"utf-16le":     "\xff\xfea\x00\xe9\x00\r\x00\n\x00b\x00\n\x00",
-		"bare utf-16":  "\x00a\x00\xe9\x00\n\x00b\x00\n",
+		"plain":                "aé\nb\n",
+		"bom and crlf":         "\ufeffaé\r\nb\r\n",
+		"old mac":              "aé\rb\r",
+		"windows-1252":         "a\xe9\nb\n\x1a",
+		"utf-16le":             "\xff\xfea\x00\xe9\x00\r\x00\n\x00b\x00\n\x00",
+		"utf-16be":             "\xfe\xff\x00a\x00\xe9\x00\r\x00b\x00\r",
+		"bare utf-16le":        "a\x00\xe9\x00\n\x00b\x00\n\x00",
+		"joined":               "\ufeffaé\r\n\ufeffb\n",
+		"joined utf-16":        "\xff\xfea\x00\xe9\x00\n\x00\xff\xfeb\x00\n\x00",
+		"bom and windows-1252": "\ufeffa\xe9\nb\n",
+		"bare utf-16be":        "\x00a\x00\xe9\x00\n\x00b\x00\n",
 	} {
 		if text, err := Read(testkit.File(t, "f", content), 100); string(text) != "aé\nb\n" {
 			t.Errorf("%s: %q, %v", name, text, err)
@@ -24,11 +29,22 @@ func TestEncodingsReadAlike(t *testing.T) {
 	}
 }
 
+func TestShortFilesRead(t *testing.T) {
+	for content, want := range map[string]string{"": "", "a": "a", "\xe9": "é", "\ufeff": "", "\xff\xfe": "", "a\x00": "a"} {
+		if text, err := Read(testkit.File(t, "f", content), 100); err != nil || string(text) != want {
+			t.Errorf("%q: %q, %v", content, text, err)
+		}
+	}
+}
+
 func TestRefusals(t *testing.T) {
 	for content, want := range map[string]string{
-		"PK\x03\x04":              "workbook",
-		"ab\x00c":                 "not a text file",
-		strings.Repeat("x", 2000): "limit of 1 KiB",
+		"PK\x03\x04\x14\x00":            "workbook",
+		"\x1f\x8b\x08\x00":              "unpack",
+		"\xff\xfe\x00\x00a\x00\x00\x00": "UTF-32",
+		"\x00\x00\xfe\xff\x00\x00\x00a": "UTF-32",
+		"ab\x00c":                       "not a text file",
+		strings.Repeat("x", 2000):       "limit of 1 KiB",
 	} {
 		if _, err := Read(testkit.File(t, "f", content), 1024); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("error %v, want %q", err, want)

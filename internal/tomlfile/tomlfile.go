@@ -6,8 +6,10 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"regexp"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/pelletier/go-toml/v2"
 	"github.com/pelletier/go-toml/v2/unstable"
@@ -44,14 +46,11 @@ func Parse(name string, text []byte, newest int) ([]Setting, error) {
 	if bytes.Count(text, []byte("["))+bytes.Count(text, []byte("{")) > maxBrackets {
 		return nil, fmt.Errorf("%s: the file has more than the limit of %d brackets", name, maxBrackets)
 	}
-	var header struct{ Version int }
+	var header struct{ Version any }
 	if err := toml.Unmarshal(text, &header); err != nil {
 		return nil, explain(name, text, err)
 	}
-	if header.Version > newest {
-		return nil, fmt.Errorf("%s: %w", name, version.FormatTooNew(int64(header.Version), int64(newest)))
-	}
-	r := reader{name: name, text: text}
+	r := reader{name: name, text: text, versionWhere: name}
 	r.parser.Reset(text)
 	table := ""
 	for r.parser.NextExpression() {
@@ -61,30 +60,37 @@ func Parse(name string, text []byte, newest int) ([]Setting, error) {
 			table, _ = r.keyOf("", node)
 		}
 	}
-	return r.settings, nil
+	switch given, whole := header.Version.(int64); {
+	case !whole && header.Version != nil:
+		return nil, fmt.Errorf("%s: not valid TOML: the version must be a whole number, without quotes", r.versionWhere)
+	case given > int64(newest):
+		return nil, fmt.Errorf("%s: %w", name, version.FormatTooNew(given, int64(newest)))
+	}
+	return r.settings, r.err
 }
 
+const pathAdvice = `write a Windows path in single quotes, as in 'C:\bots', or with /`
+
+// explain adds the line, and advice on the common mistakes that the line shows.
 func explain(name string, text []byte, err error) error {
-	cause := strings.TrimPrefix(err.Error(), "toml: ")
 	decoding, ok := errors.AsType[*toml.DecodeError](err)
 	if !ok {
-		return fmt.Errorf("%s: not valid TOML: %s", name, cause)
+		return fmt.Errorf("%s: not valid TOML (%w)", name, err)
 	}
 	line, _ := decoding.Position()
 	lines := strings.Split(string(text), "\n")
+	advice := ""
 	switch bad := lines[max(0, min(line, len(lines))-1)]; {
-	case strings.Contains(cause, "struct field"):
-		cause = "the version must be a whole number, without quotes"
 	case strings.Contains(bad, "\u00a0"):
-		cause = "the line has a no-break space: type a plain one"
+		advice = ": the line has a no-break space; type a plain one"
 	case strings.ContainsAny(bad, "“”‘’"):
-		cause += ` (use straight quotes: ")`
+		advice = ": use straight quotes"
 	case strings.Contains(bad, `\`):
-		cause += ` (put a Windows path in single quotes: 'C:\bots')`
+		advice = ": " + pathAdvice
 	case strings.Contains(bad, "=") && !strings.ContainsAny(bad, `"'`):
-		cause += ` (text and times go in quotes, and numbers take a decimal point)`
+		advice = ": text and times go in quotes, and numbers take a decimal point"
 	}
-	return fmt.Errorf("%s:%d: not valid TOML: %s", name, line, cause)
+	return fmt.Errorf("%s:%d: not valid TOML%s (%w)", name, line, advice, err)
 }
 
 type reader struct {
@@ -92,6 +98,9 @@ type reader struct {
 	text     []byte
 	parser   unstable.Parser
 	settings []Setting
+
+	versionWhere string
+	err          error // the first fault in a value
 }
 
 func (r *reader) keyOf(table string, node *unstable.Node) (key, where string) {
@@ -104,12 +113,17 @@ func (r *reader) keyOf(table string, node *unstable.Node) (key, where string) {
 }
 
 func (r *reader) addPair(table string, pair *unstable.Node) {
-	if key, where := r.keyOf(table, pair); !strings.EqualFold(key, "version") {
+	if key, where := r.keyOf(table, pair); strings.EqualFold(key, "version") {
+		r.versionWhere = where
+	} else {
 		r.addValue(key, where, pair.Value())
 	}
 }
 
 func (r *reader) addValue(key, where string, value *unstable.Node) {
+	if value.Kind == unstable.String && r.err == nil {
+		r.err = checkEscapes(where, r.parser.Raw(value.Raw), value.Data)
+	}
 	if value.Kind != unstable.Array && value.Kind != unstable.InlineTable {
 		r.settings = append(r.settings, Setting{key, string(value.Data), where})
 	}
@@ -120,4 +134,24 @@ func (r *reader) addValue(key, where string, value *unstable.Node) {
 			r.addValue(key, where, child)
 		}
 	}
+}
+
+var escapeSequence = regexp.MustCompile(`\\[^"]`)
+
+// checkEscapes refuses a control character that was written with a backslash. No
+// setting takes one, and "bin\new.exe" is meant as a path.
+func checkEscapes(where string, written, value []byte) error {
+	at := bytes.IndexFunc(value, unicode.IsControl)
+	if at < 0 || bytes.IndexByte(written, value[at]) >= 0 {
+		return nil
+	}
+	meaning := "a control character"
+	switch value[at] {
+	case '\n', '\r':
+		meaning = "a line break"
+	case '\t':
+		meaning = "a tab"
+	}
+	escape := escapeSequence.Find(bytes.ReplaceAll(written, []byte(`\\`), nil))
+	return fmt.Errorf("%s: in double quotes, %s was read as %s: %s", where, escape, meaning, pathAdvice)
 }

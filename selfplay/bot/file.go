@@ -1,11 +1,14 @@
 package bot
 
 import (
-	"encoding/json"
+	"bytes"
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
+
+	"github.com/pelletier/go-toml/v2"
 
 	"alquerque/internal/atomicfile"
 	"alquerque/internal/tomlfile"
@@ -63,42 +66,45 @@ func (s Spec) Save(path string) error {
 	if key, err := s.kind.key(s.kind.folderKey); err == nil && s.values(key.Name) == nil {
 		s, _ = s.With(key.Name, ".") // or the file would mean its own folder
 	}
-	text := fmt.Sprintf("version = %d\nkind = %q\n", fileVersion, s.kind.name)
-	for _, set := range slices.CompactFunc(slices.Clone(s.settings), func(a, b setting) bool { return a.key == b.key }) {
-		key, _ := s.kind.key(set.key)
-		values := s.values(set.key)
-		for i, value := range values {
-			values[i] = key.asTOML(filepath.Dir(path), value)
+	values, options := map[string]any{}, map[string]string{}
+	for _, set := range s.settings {
+		switch key, _ := s.kind.key(set.key); {
+		case key.prefix:
+			options[strings.TrimPrefix(set.key, optionPrefix)] = set.value
+			values[strings.TrimSuffix(optionPrefix, ".")] = options
+		case key.repeats:
+			values[set.key] = s.values(set.key)
+		default:
+			values[set.key] = key.fileValue(filepath.Dir(path), set.value)
 		}
-		name, value := key.Name, values[0]
-		if key.prefix {
-			table, rest, _ := strings.Cut(name, ".")
-			name = table + "." + tomlString(rest)
-		}
-		if key.repeats {
-			value = "[" + strings.Join(values, ", ") + "]"
-		}
-		text += name + " = " + value + "\n"
 	}
-	return atomicfile.Write(path, []byte(text))
+	// The encoder sorts keys, and these two belong at the top.
+	var text bytes.Buffer
+	for _, part := range []map[string]any{{"version": fileVersion}, {"kind": s.kind.name}, values} {
+		if err := toml.NewEncoder(&text).Encode(part); err != nil {
+			return fmt.Errorf("%s: %w", path, err)
+		}
+	}
+	return atomicfile.Write(path, text.Bytes())
 }
 
-func (k Key) asTOML(dir, value string) string {
+// fileValue gives a normalized value the type that it has in a bot file in dir.
+func (k Key) fileValue(dir, value string) any {
 	switch {
-	case k.Type == Integer || k.Type == Number || k.Type == Switch:
-		return value
+	case k.Type == Integer:
+		n, _ := strconv.ParseInt(value, 10, 64)
+		return n
+	case k.Type == Number:
+		x, _ := strconv.ParseFloat(value, 64)
+		return x
+	case k.Type == Switch:
+		return value == "true"
 	case k.Type == Path && !filepath.IsAbs(value) && !slices.Contains(k.Choices, value):
 		from, _ := filepath.Abs(dir)
 		value, _ = filepath.Abs(value)
 		if relative, err := filepath.Rel(from, value); err == nil {
-			value = filepath.ToSlash(relative)
+			return filepath.ToSlash(relative)
 		}
 	}
-	return tomlString(value)
-}
-
-// tomlString quotes text. Every JSON string is a TOML string too.
-func tomlString(text string) string {
-	quoted, _ := json.Marshal(text)
-	return string(quoted)
+	return value
 }
