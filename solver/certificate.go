@@ -25,7 +25,8 @@ func (pr *Prover) WriteProof(ctx context.Context, w io.Writer, positions []game.
 		if p.Rules() != positions[0].Rules() {
 			return 0, errors.New("the positions of a certificate must have the same quiet limit")
 		}
-		if pr.begin(ctx, p, limits); i == 0 {
+		pr.begin(ctx, p, limits)
+		if i == 0 {
 			fmt.Fprintf(c.out, "alquerque-proof 1\nquiet-limit %d\ntable-pieces %d\n", pr.rules.Limit(), pr.tablePieces)
 		}
 		if !c.claim(p) {
@@ -73,7 +74,8 @@ func (c *certificate) claim(p game.Position) bool {
 	// Breadth first, a board is met with its most steps left, which covers the later visits.
 	for len(c.pending) > 0 {
 		g := c.pending[0]
-		if c.pending = c.pending[1:]; !c.show(g) {
+		c.pending = c.pending[1:]
+		if !c.show(g) {
 			return false
 		}
 	}

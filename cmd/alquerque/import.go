@@ -55,7 +55,8 @@ func (f *importFlags) run(ctx context.Context, files []string) error {
 	options.Progress = func(games int) { bar.set(int64(games), 0) }
 	options.Invalid = func(invalid *gamefile.InvalidGame) {
 		bar.finish()
-		if faults++; options.SkipInvalid {
+		faults++
+		if options.SkipInvalid {
 			notef("skipped %v", invalid)
 		} else if faults <= faultsShown {
 			notef("%v", invalid)
@@ -64,7 +65,7 @@ func (f *importFlags) run(ctx context.Context, files []string) error {
 	imported, err := gamefile.Import(ctx, files, f.out, options)
 	bar.finish()
 	if errors.Is(err, gamefile.ErrInvalidGames) && !options.SkipInvalid && imported.Games > 0 {
-		return fmt.Errorf("%w (--skip-invalid imports the rest, and lists all that it leaves)", err)
+		return fmt.Errorf("%w (--skip-invalid imports the rest, and lists every game that it skips)", err)
 	} else if err != nil {
 		return err
 	}

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"iter"
 	"os"
 	"slices"
 	"strings"
@@ -16,13 +15,10 @@ import (
 	"golang.org/x/term"
 
 	"alquerque/game"
-	"alquerque/internal/atomicfile"
 	"alquerque/internal/fenfile"
 	"alquerque/internal/format"
-	"alquerque/internal/provers"
 	"alquerque/internal/textfile"
 	"alquerque/solver"
-	"alquerque/solver/verify"
 )
 
 type solveFlags struct {
@@ -47,7 +43,7 @@ the exit status 3.`,
 		Args: cobra.ArbitraryArgs,
 		RunE: func(command *cobra.Command, args []string) error { return flags.run(command.Context(), args) },
 	}
-	flags.pool.Limits.Time = 10 * time.Minute
+	flags.oracle.Limits.Time = 10 * time.Minute
 	flags.addTo(command)
 	command.Flags().StringVar(&flags.file, "file", "", "`FILE` with a position a line, or - for standard input")
 	command.Flags().BoolVar(&flags.moves, "moves", false, "value each move too")
@@ -62,18 +58,23 @@ func (f *solveFlags) run(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
-	if f.proof != "" && !verify.MayReplace(f.proof) {
-		return fmt.Errorf("%s exists and is not a certificate: remove it or choose another name", f.proof)
-	}
 	tables, err := f.open(ctx, f.rules)
 	if err != nil {
 		return err
 	}
 	defer tables.Close()
+	printer := answerPrinter{asJSON: f.asJSON, total: len(positions), cancelAdvice: f.adviseIfSlow()}
+	defer printer.finish()
 	if f.proof != "" {
-		return f.certify(ctx, positions)
+		err = f.certify(ctx, positions, &printer)
+	} else {
+		err = f.solve(ctx, positions, &printer)
 	}
-	return f.print(f.pool.Answers(ctx, positions, f.moves), len(positions))
+	if err == nil && printer.unsolved > 0 {
+		notef("Not fully solved: %d of %s. %s", printer.unsolved, format.Plural(len(positions), "position"), f.advice())
+		return exitUndecided
+	}
+	return err
 }
 
 func (f *solveFlags) positions(args []string) ([]game.Position, error) {
@@ -96,96 +97,95 @@ func (f *solveFlags) positions(args []string) ([]game.Position, error) {
 	case len(args) == 0:
 		return []game.Position{f.rules.Start()}, nil
 	}
-	p, err := fenfile.Parse(strings.Join(args, " "), f.rules)
-	return []game.Position{p}, err
+	entry, err := fenfile.Parse(strings.Join(args, " "), f.rules)
+	return []game.Position{entry.Position}, err
 }
 
 func (f *solveFlags) read(name string, text io.Reader) ([]game.Position, error) {
-	positions, titles, err := fenfile.Read(name, text, f.rules)
-	if titles > 0 {
-		notef("%s: skipped %s above the first position", name, format.Plural(titles, "line"))
-	}
+	positions, titles, err := fenfile.Positions(name, text, f.rules)
+	noteTitles(name, titles)
 	return positions, err
 }
 
-// certify solves on one prover, whose memory then holds the whole proof.
-func (f *solveFlags) certify(ctx context.Context, positions []game.Position) error {
-	prover := solver.NewProver(f.pool.Tables, f.pool.Memory)
-	var proved []game.Position
-	status := f.print(func(yield func(provers.Answer, error) bool) {
-		for _, p := range positions {
-			answer := f.pool.Answer(ctx, prover, p, f.moves)
-			if proved = append(proved, answer.Proved()...); !yield(answer, ctx.Err()) {
-				return
-			}
-		}
-	}, len(positions))
-	if len(proved) == 0 || status != nil && status != exitUndecided {
-		notef("No certificate was written.")
-		return status
+func noteTitles(name string, titles int) {
+	if titles > 0 {
+		notef("%s: skipped %s above the first position", name, format.Plural(titles, "line"))
 	}
-	facts := 0
-	err := atomicfile.WriteFrom(f.proof, func(w io.Writer) (err error) {
-		facts, err = prover.WriteProof(ctx, w, proved, f.pool.Limits)
-		return err
-	})
-	if err == nil {
-		notef("Wrote %s: %s and %s.", f.proof, format.Plural(len(proved), "value"), format.Plural(facts, "fact"))
-	}
-	return cmp.Or(err, status)
 }
 
-func (f *solveFlags) print(answers iter.Seq2[provers.Answer, error], total int) error {
-	defer f.adviseIfSlow()()
-	bar := newProgress("positions")
-	defer bar.finish()
-	if term.IsTerminal(int(os.Stdout.Fd())) || total == 1 {
-		bar.finish() // the answers show the progress
-	}
-	done, open := 0, 0
-	for answer, err := range answers {
-		if err == nil && f.asJSON {
-			err = printJSON(answer)
-		} else if err == nil {
-			err = printAnswer(answer)
+func (f *solveFlags) solve(ctx context.Context, positions []game.Position, printer *answerPrinter) error {
+	for answer, err := range solver.Answers(ctx, f.oracle, positions, f.moves) {
+		if err == nil {
+			err = printer.print(answer)
 		}
 		if err != nil {
 			return err
 		}
-		if done++; answer.Spent != "" {
-			open++
-		}
-		if done < total {
-			bar.set(int64(done), int64(total))
-		}
-	}
-	if bar.finish(); open > 0 {
-		notef("Not fully solved: %d of %s. %s", open, format.Plural(total, "position"), f.advice())
-		return exitUndecided
 	}
 	return nil
 }
 
-func printAnswer(a provers.Answer) error {
+func (f *solveFlags) certify(ctx context.Context, positions []game.Position, printer *answerPrinter) error {
+	certified, err := solver.Certify(ctx, f.proof, positions, solver.CertifyOptions{Oracle: f.oracle, Moves: f.moves, Answered: printer.print})
+	printer.finish()
+	if certified.Values == 0 {
+		notef("No certificate was written.")
+	} else {
+		notef("Wrote %s: %s and %s.", f.proof, format.Plural(certified.Values, "value"), format.Plural(certified.Facts, "fact"))
+	}
+	return err
+}
+
+// answerPrinter prints answers as they come, and counts them.
+type answerPrinter struct {
+	asJSON                bool
+	done, unsolved, total int
+	bar                   progressBar
+	cancelAdvice          func() bool
+}
+
+func (p *answerPrinter) print(answer solver.Answer) error {
+	p.done++
+	if answer.Spent != "" {
+		p.unsolved++
+	}
+	if p.done == p.total {
+		p.finish()
+	} else if !term.IsTerminal(int(os.Stdout.Fd())) { // on a terminal, the answers show the progress
+		p.bar.report("positions", int64(p.done), int64(p.total))
+	}
+	if p.asJSON {
+		return printJSON(answer)
+	}
+	return printAnswer(answer)
+}
+
+func (p *answerPrinter) finish() {
+	p.bar.finish()
+	p.cancelAdvice()
+}
+
+func printAnswer(a solver.Answer) error {
 	verdict := valueText(a.Position, a.Value)
 	if a.Value == solver.Unknown {
 		verdict += fmt.Sprintf(" (out of %s)", a.Spent)
 	}
-	table := newTable()
-	fmt.Fprintf(table, "%v: %s\n", a.Position, verdict)
+	var table format.Table
 	moves := a.Position.Moves()
 	slices.SortFunc(moves, func(m, n game.Move) int {
 		return cmp.Or(cmp.Compare(a.Moves[n], a.Moves[m]), strings.Compare(m.String(), n.String()))
 	})
 	for _, m := range moves {
 		if value, ok := a.Moves[m]; ok {
-			fmt.Fprintf(table, "  %v\t%v\n", m, value)
+			table.Add(m.String(), value.String())
 		}
 	}
+	text := fmt.Sprintf("%v: %s\n%s", a.Position, verdict, table.Indented("  "))
 	if len(a.Line) > 0 {
-		fmt.Fprintf(table, "  line: %s\n", movesText(a.Line))
+		text += "  line: " + movesText(a.Line) + "\n"
 	}
-	return table.Flush()
+	_, err := fmt.Print(text)
+	return err
 }
 
 func movesText(moves []game.Move) string { return strings.Trim(fmt.Sprint(moves), "[]") }

@@ -14,10 +14,8 @@ import (
 )
 
 type verifyFlags struct {
-	tables              string
-	rules               game.Rules
-	workers             int
-	checkTables, asJSON bool
+	options verify.Options
+	asJSON  bool
 }
 
 func init() {
@@ -36,92 +34,69 @@ The exit status is 1 if a check fails.`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(command *cobra.Command, args []string) error { return flags.run(command.Context(), args) },
 	}
-	addTablesFlag(command, &flags.tables)
-	command.Flags().BoolVar(&flags.checkTables, "check-tables", false, "check the tables for consistency")
-	addWorkersFlag(command, &flags.workers)
-	addRulesFlag(command, &flags.rules)
+	addTablesFlag(command, &flags.options.TablesDir)
+	command.Flags().BoolVar(&flags.options.CheckTables, "check-tables", false, "check the tables for consistency")
+	addWorkersFlag(command, &flags.options.Workers)
+	addRulesFlag(command, &flags.options.Rules)
 	command.Flags().Lookup("quiet-limit").Usage = "the tables' quiet limit, when there is no certificate to say it"
 	addJSONFlag(command, &flags.asJSON)
 	register(jobSolve, command)
 }
 
-type verification struct {
-	Valid          bool           `json:"valid"`
-	Flaw           verify.Flaw    `json:"flaw,omitempty"`
-	QuietLimit     int            `json:"quiet_limit"`
-	Claims         []verify.Claim `json:"values,omitempty"`
-	Facts          int            `json:"facts"`
-	TablePieces    int            `json:"table_pieces"`
-	TablePositions int64          `json:"table_positions_checked"`
-}
-
 func (f *verifyFlags) run(ctx context.Context, args []string) error {
-	if len(args) == 0 && !f.checkTables {
-		return errors.New("name a certificate, or give --check-tables")
-	}
-	v, err := f.verify(ctx, args)
-	if flaw, ok := errors.AsType[verify.Flaw](err); ok {
-		v = verification{Flaw: flaw}
-	} else if err != nil {
+	result, err := f.verify(ctx, args)
+	if err != nil {
 		return err
 	}
 	if f.asJSON {
-		err = printJSON(v)
+		err = printJSON(result)
 	} else {
-		err = printVerification(v)
+		err = printVerification(result)
 	}
-	if !v.Valid {
+	if !result.Valid {
 		return exitFailed
 	}
 	return err
 }
 
-func (f *verifyFlags) verify(ctx context.Context, args []string) (v verification, err error) {
-	var certificate *verify.Certificate
-	if len(args) > 0 {
-		if certificate, err = verify.Read(args[0]); err != nil {
-			return v, err
+func (f *verifyFlags) verify(ctx context.Context, args []string) (verify.Result, error) {
+	var bar progressBar
+	defer bar.finish()
+	noted := false
+	f.options.Progress = func(stage string, done, total int64) {
+		if stage == verify.StageBuilding && !noted {
+			noted = true
+			notef("Building the default tables needs %s of disk space.", sizeText(total))
 		}
-		f.rules = certificate.Rules
+		bar.report(stage, done, total)
 	}
-	tables, err := loadTables(ctx, f.tables, f.rules)
-	if err != nil {
-		return v, err
+	switch {
+	case len(args) > 0:
+		return verify.Certificate(ctx, args[0], f.options)
+	case f.options.CheckTables:
+		return verify.Tables(ctx, f.options)
 	}
-	defer tables.Close()
-	v = verification{Valid: true, QuietLimit: f.rules.Limit(), TablePieces: tables.Pieces()}
-	if certificate != nil {
-		if v.TablePieces = certificate.TablePieces; v.TablePieces > tables.Pieces() {
-			return v, fmt.Errorf("%s rests on %d-piece tables, but these have %d: build them with \"alquerque tables build --pieces %[2]d\"",
-				args[0], v.TablePieces, tables.Pieces())
-		}
-		v.Claims, v.Facts = certificate.Claims, certificate.Facts()
-		err = certificate.Check(ctx, tables)
-	}
-	if err == nil && f.checkTables {
-		bar := newProgress("checking tables")
-		defer bar.finish()
-		v.TablePositions, err = verify.CheckTables(ctx, tables, verify.TableOptions{Rules: f.rules, Pieces: v.TablePieces, Workers: f.workers, Progress: bar.set})
-	}
-	return v, err
+	return verify.Result{}, errors.New("name a certificate, or give --check-tables")
 }
 
-func printVerification(v verification) error {
+func printVerification(v verify.Result) error {
 	if !v.Valid {
 		_, err := fmt.Println("NOT VALID:", v.Flaw)
 		return err
 	}
-	table := newTable()
+	var table format.Table
 	for _, claim := range v.Claims {
-		fmt.Fprintf(table, "%v\t%s\n", claim.Position, valueText(claim.Position, claim.Value))
+		table.Add(claim.Position.String(), valueText(claim.Position, claim.Value))
 	}
+	text := table.String()
 	if v.Claims != nil {
-		fmt.Fprintf(table, "Valid: %s, with a quiet limit of %d and %d-piece tables.\n", format.Plural(v.Facts, "fact"), v.QuietLimit, v.TablePieces)
+		text += fmt.Sprintf("Valid: %s, with a quiet limit of %d and %d-piece tables.\n", format.Plural(v.Facts, "fact"), v.QuietLimit, v.TablePieces)
 	}
 	if v.TablePositions > 0 {
-		fmt.Fprintf(table, "The %d-piece tables are consistent: %s checked.\n", v.TablePieces, format.Plural(v.TablePositions, "position"))
+		text += fmt.Sprintf("The %d-piece tables are consistent: %s checked.\n", v.TablePieces, format.Plural(v.TablePositions, "position"))
 	}
-	return table.Flush()
+	_, err := fmt.Print(text)
+	return err
 }
 
 // valueText names the side that a win or a loss is for.

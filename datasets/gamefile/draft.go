@@ -28,8 +28,8 @@ type draft struct {
 
 	fault     error
 	faultLine int
-	// suspect marks a fault so early that the game may not be Alquerque at all.
-	suspect bool
+	// earlyFault marks a fault so early that the game may not be Alquerque at all.
+	earlyFault bool
 }
 
 // statement is a field's text. Its line is zero if the field is absent.
@@ -94,28 +94,30 @@ func (d *draft) begin() {
 func (d *draft) play(text string, line int) {
 	d.begin()
 	if d.fault != nil {
-		if !d.suspect {
+		if !d.earlyFault {
 			return
 		}
 		if foreign := foreignMove(text); foreign != nil {
-			d.fault, d.faultLine, d.suspect = foreign, line, false
+			d.fault, d.faultLine, d.earlyFault = foreign, line, false
 		}
 		return
 	}
 	m, err := d.position.ParseMove(text)
 	if err != nil {
-		d.refuse(text, line, err)
+		d.failMove(text, line, err)
 		return
 	}
 	d.game.Moves, d.position = append(d.game.Moves, m), d.position.Play(m)
 }
 
-func (d *draft) refuse(text string, line int, cause error) {
+func (d *draft) failMove(text string, line int, cause error) {
 	const early = 4
 	ply := len(d.game.Moves)
-	if foreign := foreignMove(text); foreign != nil && ply < early {
+	foreign := foreignMove(text)
+	d.earlyFault = foreign == nil && ply < early
+	if foreign != nil && ply < early {
 		cause = foreign
-	} else if d.suspect = ply < early; ply == 0 {
+	} else if ply == 0 {
 		cause = explainFirstMove(d.position, text, cause)
 	}
 	d.fail(line, fmt.Errorf("%v's move %d (ply %d): %w", d.position.Side(), moveNumber(d.game.Start, ply), ply+1, cause))
@@ -167,29 +169,29 @@ func (d *draft) readMeasures(f field) {
 	}
 	if fits {
 		d.game.Searches = searches
-	} else if d.isOurs() {
+	} else if d.isExported() {
 		d.fail(s.line, fmt.Errorf("%v needs a whole number or null for each of the %d moves", f, len(d.game.Moves)))
 	}
 }
 
-// label returns a stated id or pair. Other programs' ids need not be numbers.
-func (d *draft) label(f field) int64 {
-	if d.isOurs() {
+// idOrPair returns a stated id or pair. Other programs' ids need not be numbers.
+func (d *draft) idOrPair(f field) int64 {
+	if d.isExported() {
 		return d.number(f, 0, math.MaxInt64/2, unnumbered)
 	}
-	if n, ok := wholeNumber(d.fields[f].text); ok && n >= 0 && n < largestLabel {
+	if n, ok := wholeNumber(d.fields[f].text); ok && n >= 0 && n < maxID {
 		return n
 	}
 	return unnumbered
 }
 
-// isOurs reports whether export wrote the game, so that every field must fit.
-func (d *draft) isOurs() bool { return d.fields[versionField].text != "" }
+// isExported reports whether export wrote the game, so that every field must fit.
+func (d *draft) isExported() bool { return d.fields[versionField].text != "" }
 
 // player returns a name. In typed files, spacing does not tell players apart.
 func (d *draft) player(f field, unnamed string) string {
 	name := d.fields[f].text
-	if !d.isOurs() {
+	if !d.isExported() {
 		name = strings.Join(strings.Fields(name), " ")
 	}
 	return cmp.Or(name, unnamed)
@@ -197,14 +199,15 @@ func (d *draft) player(f field, unnamed string) string {
 
 // finish returns the game, which counts only if there is no fault.
 func (d *draft) finish() *datasets.Game {
-	if d.begin(); d.fault != nil {
+	d.begin()
+	if d.fault != nil {
 		return nil
 	}
 	g := d.game
 	g.Black, g.White = d.player(blackField, "Black"), d.player(whiteField, "White")
 	g.Note = d.fields[noteField].text
 	g.OpeningPlies = int(d.number(openingField, 0, int64(len(g.Moves)), 0))
-	d.settleOutcome(&g)
+	d.setOutcome(&g)
 	for _, f := range []field{scoresField, nodesField, timesField} {
 		d.readMeasures(f)
 	}
@@ -214,7 +217,7 @@ func (d *draft) finish() *datasets.Game {
 	} else {
 		g.Searches = nil
 	}
-	g.ID, g.Pair = d.label(idField), d.label(pairField)
+	g.ID, g.Pair = d.idOrPair(idField), d.idOrPair(pairField)
 	return &g
 }
 
@@ -247,8 +250,8 @@ func (d *draft) playerNamed(name string) (side game.Side, ok bool) {
 	return side, name != "" && black != white
 }
 
-// settleOutcome fills in what the text leaves out, and checks the rest against the board.
-func (d *draft) settleOutcome(g *datasets.Game) {
+// setOutcome fills in what the text leaves out, and checks the rest against the board.
+func (d *draft) setOutcome(g *datasets.Game) {
 	stated, line := d.statedResult()
 	ending, known := endingWords[folded(d.fields[endingField].text)]
 	if !known {

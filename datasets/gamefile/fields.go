@@ -90,11 +90,11 @@ func wholeNumber(text string) (int64, bool) {
 		return 0, false
 	}
 	x, err := strconv.ParseFloat(text, 64)
-	return int64(x), err == nil && x == math.Trunc(x) && math.Abs(x) < largestLabel
+	return int64(x), err == nil && x == math.Trunc(x) && math.Abs(x) < maxID
 }
 
-// largestLabel bounds ids and pairs to what every JSON reader keeps exactly.
-const largestLabel = 1 << 53
+// maxID bounds ids and pairs to what every JSON reader keeps exactly.
+const maxID = 1 << 53
 
 // isRemark reports whether a line is a comment, or a fence left from Markdown.
 func isRemark(line string) bool {

@@ -47,7 +47,8 @@ func Import(ctx context.Context, files []string, dir string, options ImportOptio
 	err := datasets.Create(dir, datasets.Settings{Kind: "import"}, func(yield func(*datasets.Game, error) bool) {
 		im.yield = yield
 		for _, file := range files {
-			if im.read(file); im.stopped {
+			im.read(file)
+			if im.stopped {
 				return
 			}
 		}
@@ -114,7 +115,8 @@ func (im *importer) take(g *datasets.Game, err error) bool {
 	}
 	switch invalid, isInvalid := errors.AsType[*InvalidGame](err); {
 	case isInvalid:
-		if im.Skipped++; im.options.Invalid != nil {
+		im.Skipped++
+		if im.options.Invalid != nil {
 			im.options.Invalid(invalid)
 		}
 	case err != nil:

@@ -46,7 +46,8 @@ func (j *jsonSplitter) scan(line string, number int) error {
 			if line == "" || isRemark(line) {
 				return nil
 			}
-			if j.line = number; line[0] != '{' {
+			j.line = number
+			if line[0] != '{' {
 				d := j.source.newDraft(number)
 				d.fail(number, fmt.Errorf("%.40q is not a JSON object", line))
 				return j.source.emit(d)
@@ -79,7 +80,8 @@ func (j *jsonSplitter) advance(line string) int {
 				i++
 			}
 		case c == '{', c == '[':
-			if j.depth++; j.depth > maxNesting {
+			j.depth++
+			if j.depth > maxNesting {
 				return i
 			}
 		case c == '}', c == ']':

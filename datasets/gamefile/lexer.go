@@ -81,7 +81,8 @@ func readLine(text *bufio.Reader) (string, error) {
 func (l *lexer) take(n int) string {
 	taken := l.rest[:n]
 	l.rest = l.rest[n:]
-	if l.size += n; l.size > maxGameBytes {
+	l.size += n
+	if l.size > maxGameBytes {
 		l.rest, l.err = "", errTooLarge
 	}
 	return taken
@@ -112,6 +113,7 @@ var (
 	looseTag     = regexp.MustCompile(`^\[\s*(\w+)\s*["“”„'](.*)["“”']\s*\]\s*$`)
 	setupPattern = regexp.MustCompile(`^/\s*(?i:FEN)?\s*(?:"([^"]*)"|([^/"]+))\s*/`)
 	fenPattern   = regexp.MustCompile(`^(?i)([bw1-9]+(?:/[bw1-9]+)+\s+[bw](?:\s+\d+)?)(?:\s+moves)?(?:[\s,;:|]|$)`)
+	ugiStart     = regexp.MustCompile(`^(?i)startpos\s+moves\b`)
 	spacedMove   = regexp.MustCompile(`^(?i)[a-e][1-5](?:\s*[-x:–—×]\s*[a-e][1-5])+`)
 )
 
@@ -155,6 +157,9 @@ func (l *lexer) position(startsLine bool) (token, bool) {
 			l.take(len(found[0]))
 			return token{kind: setupToken, text: found[1] + found[2]}, true
 		}
+	} else if startsLine && ugiStart.MatchString(l.rest) {
+		l.take(len(ugiStart.FindString(l.rest)))
+		return token{kind: fenToken, text: "startpos"}, true
 	} else if startsLine && strings.Contains(l.rest[:min(len(l.rest), 9)], "/") {
 		if found := fenPattern.FindStringSubmatch(l.rest); found != nil {
 			l.take(len(found[0]))
@@ -189,15 +194,18 @@ var tagUnescaper = strings.NewReplacer(`\"`, `"`, `\\`, `\`)
 // comment stops at a line that is a tag, so that a missing brace costs one game.
 func (l *lexer) comment() token {
 	var text strings.Builder
-	for l.take(1); ; text.WriteByte('\n') {
+	l.take(1)
+	for {
 		if end := strings.IndexByte(l.rest, '}'); end >= 0 {
 			text.WriteString(l.take(end + 1)[:end])
 			return token{kind: commentToken, text: text.String()}
 		}
 		text.WriteString(l.take(len(l.rest)))
-		if l.size++; !l.nextLine() || tagPattern.MatchString(l.rest) {
+		l.size++
+		if !l.nextLine() || tagPattern.MatchString(l.rest) {
 			return token{kind: faultToken, text: "a comment opens with { and is never closed"}
 		}
+		text.WriteByte('\n')
 	}
 }
 

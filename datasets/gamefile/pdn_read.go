@@ -25,8 +25,10 @@ type entry struct {
 	words, moves int
 	// variations holds the line of each open parenthesis.
 	variations []int
-	// numbered, wrapped and closed tell where a game without tags ends.
-	numbered, wrapped, closed bool
+	// These tell where a game without tags ends.
+	numbered bool // it has move numbers
+	wrapped  bool // it has gone on over a line end
+	closed   bool // its result has been read
 	// breaks counts the line ends since the main line's last token.
 	breaks int
 }
@@ -139,7 +141,8 @@ func (p *pdnParser) accept(t token) error {
 		d.fail(t.line, errors.New(t.text))
 		p.words++
 	case t.kind == openToken:
-		if p.variations = append(p.variations, t.line); len(p.variations) > maxNesting {
+		p.variations = append(p.variations, t.line)
+		if len(p.variations) > maxNesting {
 			return errTooDeep
 		}
 	case t.kind == closeToken && len(p.variations) == 0:
@@ -196,12 +199,14 @@ func (e *entry) acceptMainLine(t token) {
 	case t.kind != wordToken:
 		d.set(startField, t.text, t.line)
 	case isScore(t.text):
-		if e.closed = true; t.text != "*" {
+		e.closed = true
+		if t.text != "*" {
 			d.lastScore = statement{t.text, t.line}
 		}
 	case !e.acceptVerdict(t):
 		played := len(d.game.Moves)
-		if d.play(t.text, t.line); len(d.game.Moves) > played || looksLikeMove(t.text) {
+		d.play(t.text, t.line)
+		if len(d.game.Moves) > played || looksLikeMove(t.text) {
 			e.moves++
 		}
 		if e.closed && d.fault == nil {

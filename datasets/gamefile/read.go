@@ -36,7 +36,7 @@ var (
 	errStopped  = errors.New("the caller wants no more games")
 )
 
-// ReadOptions settles what a file may leave open.
+// ReadOptions supplies what a file may not state.
 type ReadOptions struct {
 	// Rules apply to games that do not state their quiet limit.
 	Rules game.Rules
@@ -71,7 +71,8 @@ func ReadFile(path string, options ReadOptions) iter.Seq2[*datasets.Game, error]
 // Read yields the games of a text in any of the formats and common encodings,
 // which it tells by the content and by name. The sequence goes on after an
 // [*InvalidGame], and ends after any other error. A text without games is an error.
-// Ids and pairs are those of the text where they ascend, and counted on otherwise.
+// A game keeps the id and pair that the text states if they are higher than those
+// before it, and otherwise gets the next free ones.
 func Read(name string, r io.Reader, options ReadOptions) iter.Seq2[*datasets.Game, error] {
 	return func(yield func(*datasets.Game, error) bool) {
 		(&source{name: name, options: options, yield: yield}).readStream(r)
@@ -155,7 +156,7 @@ func firstTagLine(head []byte) int {
 	return math.MaxInt
 }
 
-// at places an error that ends the reading.
+// at adds the file and line to an error that ends the reading.
 func (s *source) at(line int, err error) error { return fmt.Errorf("%s:%d: %w", s.name, line, err) }
 
 func (s *source) newDraft(line int) *draft { return &draft{options: s.options, line: line} }

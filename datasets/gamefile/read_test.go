@@ -60,6 +60,7 @@ var readable = []struct{ name, text, want string }{
 	{"a.pdn", "[Black \"Al \"the\" Zo\xeb\"]\n*", "Al \"the\" Zoë/White [] unfinished"},
 
 	{"a.txt", "c2-c3 c4xc2 c1xc3\nc2-c3, c4xc2, c1xc3\n\n# more\nc2-c3;c4xc2;c1xc3", unnamed + "\n" + unnamed + "\n" + unnamed},
+	{"a.txt", "startpos moves c2-c3 c4xc2 c1xc3\nSTARTPOS MOVES c2-c3 c4xc2 c1xc3", unnamed + "\n" + unnamed},
 	{"a.txt", "Club night\nc2-c3\nc4xc2\nc1xc3\n\nc2-c3\nc4xc2\nc1xc3\n", unnamed + "\n" + unnamed},
 	{"a.txt", "1. c2-c3 c4xc2\n2. c1xc3\n1. c2-c3 c4xc2\n\n2. c1xc3\n", unnamed + "\n" + unnamed},
 	{"a.txt", "c2-c3 draw\nc2-c3 black resigns\nc2-c3\n1-0", "Black/White [c2-c3] draw agreement\nBlack/White [c2-c3] white resignation\nBlack/White [c2-c3] black resignation"},
@@ -112,7 +113,7 @@ var faulty = []struct{ name, text, want string }{
 	{"a.txt", strings.Repeat("x", 1<<21), "longer than the limit of 1 MiB"},
 	{"a.txt", "Dear Ann", "holds no games"},
 	{"a.txt", "", "holds no games"},
-	{"a.xlsx", "PK\x03\x04", "save it as text or CSV"},
+	{"a.xlsx", "PK\x03\x04\x14\x00", "save a workbook as CSV"},
 	{"a.jsonl", `{"black":"Ann"}`, `"moves" is missing`},
 	{"a.jsonl", `{"moves":[1,2]}`, "a list of texts"},
 	{"a.jsonl", `{"moves":[],"result":"won"}`, `"won" is not a result`},

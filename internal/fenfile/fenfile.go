@@ -1,10 +1,7 @@
-// Package fenfile reads lists of positions. Unlike a book of openings, a list
-// keeps its repeats and may hold finished games.
+// Package fenfile reads lists of positions, such as books of openings.
 package fenfile
 
 import (
-	"bufio"
-	"errors"
 	"fmt"
 	"io"
 	"regexp"
@@ -12,99 +9,150 @@ import (
 	"strings"
 
 	"alquerque/game"
+	"alquerque/internal/textfile"
 )
 
 const (
-	mostPositions = 10_000_000
-	longestLine   = 16 << 10
-	// mostTitles is how many lines without a position may stand above the first.
-	mostTitles = 10
+	maxPositions  = 10_000_000
+	maxLineLength = 16 << 10
+	// maxTitles is how many lines without a position may stand above the first.
+	maxTitles = 10
 )
 
 var (
-	looksLikeFEN  = regexp.MustCompile(`(?i)/\w*/\w*/|^\s*[bw1-5]*[bw][bw1-5]*/`)
-	looksLikeMove = regexp.MustCompile(`(?i)^\s*(\d+\.+\s*)?[a-z]\d[-x:][a-z]\d`)
-	moveNumber    = regexp.MustCompile(`^\d+\.+`)
-	wholeNumber   = regexp.MustCompile(`^[-+]?\d+$`)
+	looksLikeFEN   = regexp.MustCompile(`(?i)/\w*/\w*/|^\s*[bw1-5]*[bw][bw1-5]*/`)
+	looksLikeMoves = regexp.MustCompile(`(?i)^\s*(startpos\s*$|(startpos\s+)?(moves\s+)?(\d+\.+\s*)?[a-z]\d[-x:][a-z]\d)`)
+	// notAMove matches what may stand among moves: a move number, and the words of UGI.
+	notAMove    = regexp.MustCompile(`(?i)^(\d+\.+)?(moves$|startpos$)?`)
+	wholeNumber = regexp.MustCompile(`^[-+]?\d+$`)
 )
 
-// Read takes a position a line, written as for Parse. In a table, the position is
-// the first cell that looks like one, and titles and headers above the first are
-// skipped and counted. Text after "#" is a comment. Errors name the line.
-func Read(name string, text io.Reader, rules game.Rules) (positions []game.Position, titles int, err error) {
-	lines := bufio.NewScanner(text)
-	lines.Buffer(nil, longestLine)
-	number := 1
-	for ; lines.Scan(); number++ {
-		cell, found := positionCell(lines.Text())
-		if cell == "" {
-			continue
-		}
-		if !found && len(positions) == 0 && titles < mostTitles {
-			titles++
-			continue
-		}
-		p, err := Parse(cell, rules)
-		if len(positions) == mostPositions {
-			err = fmt.Errorf("the file has more than the limit of %d positions", mostPositions)
-		}
-		if err != nil {
-			return nil, 0, fmt.Errorf("%s:%d: %w", name, number, err)
-		}
-		positions = append(positions, p)
-	}
-	if err := lines.Err(); errors.Is(err, bufio.ErrTooLong) {
-		return nil, 0, fmt.Errorf("%s:%d: the line is longer than the limit of %d KiB", name, number, longestLine>>10)
-	} else if err != nil {
-		return nil, 0, fmt.Errorf("%s: %w", name, err)
-	}
-	if len(positions) == 0 {
-		return nil, 0, fmt.Errorf("%s: the file holds no positions: write a FEN a line, such as %q", name, rules.Start())
-	}
-	return positions, titles, nil
+// Entry is a position, with the way that it was written.
+type Entry struct {
+	Start    game.Position
+	Moves    []game.Move
+	Position game.Position // after the moves
 }
 
-// positionCell returns the cell that looks like a position, or else the first that is not blank.
-func positionCell(line string) (cell string, found bool) {
-	line, _, _ = strings.Cut(strings.ReplaceAll(line, `"`, ""), "#")
-	cells := strings.FieldsFunc(line, func(r rune) bool { return strings.ContainsRune(",;|\t", r) })
-	cells = slices.DeleteFunc(cells, func(cell string) bool { return strings.TrimSpace(cell) == "" })
-	if i := slices.IndexFunc(cells, looksLikeFEN.MatchString); i >= 0 {
-		if len(strings.Fields(cells[i])) == 1 { // the FEN's fields have a cell each
-			return strings.Join(cells[i:min(i+3, len(cells))], " "), true
+// Options says how to read a list.
+type Options struct {
+	Rules game.Rules
+	// JoinCells reads the cells of a row as one text, so that moves in the cells
+	// after a FEN are played. Otherwise, and always below a header, such moves
+	// are taken for notes on the position.
+	JoinCells bool
+}
+
+// Read calls add for the position on each line, written as for Parse. In a table,
+// the position is the first cell that looks like one. Text after "#" is a comment.
+// Titles and headers above the first position are skipped, and their number is
+// returned. Errors name the line, those of add too.
+func Read(name string, text io.Reader, options Options, add func(Entry) error) (titles int, err error) {
+	started := false
+	err = textfile.EachLine(name, text, maxLineLength, func(_ int, line string) error {
+		cells := splitCells(line)
+		if len(cells) == 0 {
+			return nil
 		}
-		return cells[i], true
+		entry, found, err := options.parseRow(cells)
+		if !found && !started && titles < maxTitles {
+			titles++
+			if len(cells) > 1 { // a header
+				options.JoinCells = false
+			}
+			return nil
+		}
+		if err != nil {
+			return err
+		}
+		started = true
+		return add(entry)
+	})
+	if err == nil && !started {
+		err = fmt.Errorf("%s: the file holds no positions: write a FEN or moves on each line, such as %q", name, options.Rules.Start())
 	}
-	if moves := slices.DeleteFunc(slices.Clone(cells), func(cell string) bool { return !looksLikeMove.MatchString(cell) }); len(moves) > 0 {
-		return strings.Join(moves, " "), true
+	return titles, err
+}
+
+// Positions returns the positions of a list, with its repeats and finished games,
+// and the number of titles above them.
+func Positions(name string, text io.Reader, rules game.Rules) (list []game.Position, titles int, err error) {
+	titles, err = Read(name, text, Options{Rules: rules}, func(entry Entry) error {
+		if len(list) == maxPositions {
+			return fmt.Errorf("the file has more than the limit of %d positions", maxPositions)
+		}
+		list = append(list, entry.Position)
+		return nil
+	})
+	if err != nil {
+		return nil, 0, err
 	}
-	if len(cells) == 0 {
-		return "", false
+	return list, titles, nil
+}
+
+// splitCells returns the cells that are not blank.
+func splitCells(line string) []string {
+	line, _, _ = strings.Cut(strings.ReplaceAll(line, `"`, " "), "#")
+	cells := strings.FieldsFunc(line, func(r rune) bool { return strings.ContainsRune(",;|\t", r) })
+	return slices.DeleteFunc(cells, func(cell string) bool { return strings.TrimSpace(cell) == "" })
+}
+
+// parseRow also reports whether any cell looks like a position.
+func (o Options) parseRow(cells []string) (entry Entry, found bool, err error) {
+	if o.JoinCells {
+		if entry, err := Parse(strings.Join(cells, " "), o.Rules); err == nil {
+			return entry, true, nil
+		}
 	}
-	return cells[0], false
+	var chosen []string
+	rest := cells
+	if at := slices.IndexFunc(cells, looksLikeFEN.MatchString); at >= 0 {
+		end := at + 1
+		if len(strings.Fields(cells[at])) == 1 { // the FEN's fields have a cell each
+			end = min(at+3, len(cells))
+		}
+		chosen, rest = slices.Clone(cells[at:end]), cells[end:]
+	}
+	if chosen == nil || o.JoinCells {
+		for _, cell := range rest {
+			if looksLikeMoves.MatchString(cell) {
+				chosen = append(chosen, cell)
+			}
+		}
+	}
+	found = chosen != nil
+	if !found {
+		chosen = cells[:1]
+	}
+	entry, err = Parse(strings.Join(chosen, " "), o.Rules)
+	return entry, found, err
 }
 
 // Parse reads a FEN, moves from the start position, or a FEN and then moves.
-func Parse(text string, rules game.Rules) (p game.Position, err error) {
-	p, words := rules.Start(), strings.Fields(text)
-	if !looksLikeMove.MatchString(text) {
-		fen := min(2, len(words))
+func Parse(text string, rules game.Rules) (entry Entry, err error) {
+	words := strings.Fields(text)
+	entry.Start = rules.Start()
+	if len(words) == 0 || notAMove.FindString(words[0]) == "" && !looksLikeMoves.MatchString(text) {
+		fields := min(2, len(words))
 		if len(words) > 2 && wholeNumber.MatchString(words[2]) {
-			fen++
+			fields++
 		}
-		if p, err = rules.ParseFEN(strings.Join(words[:fen], " ")); err != nil {
-			return game.Position{}, err
+		if entry.Start, err = rules.ParseFEN(strings.Join(words[:fields], " ")); err != nil {
+			return Entry{}, err
 		}
-		words = words[fen:]
+		words = words[fields:]
 	}
+	entry.Position = entry.Start
 	for _, word := range words {
-		if word = moveNumber.ReplaceAllString(word, ""); word != "" && !strings.EqualFold(word, "moves") {
-			m, err := p.ParseMove(word)
-			if err != nil {
-				return game.Position{}, err
-			}
-			p = p.Play(m)
+		move := strings.TrimPrefix(word, notAMove.FindString(word))
+		if move == "" {
+			continue
 		}
+		m, err := entry.Position.ParseMove(move)
+		if err != nil {
+			return Entry{}, err
+		}
+		entry.Moves, entry.Position = append(entry.Moves, m), entry.Position.Play(m)
 	}
-	return p, nil
+	return entry, nil
 }

@@ -11,12 +11,14 @@ import (
 
 	"alquerque/datasets"
 	"alquerque/datasets/gamefile"
+	"alquerque/internal/fenfile"
+	"alquerque/internal/textfile"
 )
 
 // Source names a game or a position, as a user gives it.
 type Source struct {
-	// Text is a FEN, moves, a FEN and moves, the path of a game file or of a
-	// dataset, or "-" for Input. If it is empty, it is the start position.
+	// Text is a FEN, moves, a FEN and moves, the path of a game file, a list of
+	// positions or a dataset, or "-" for Input. Empty text is the start position.
 	Text  string
 	Input io.Reader
 	gamefile.ReadOptions
@@ -68,7 +70,7 @@ func (s Source) games() (iter.Seq2[*datasets.Game, error], error) {
 		}
 		return d.Games(), nil
 	case missing == nil, looksLikePath(s.Text):
-		return gamefile.ReadFile(s.Text, s.ReadOptions), nil
+		return s.fileGames, nil
 	}
 	start := s.Rules.Start()
 	if s.Text != "" {
@@ -80,6 +82,37 @@ func (s Source) games() (iter.Seq2[*datasets.Game, error], error) {
 		}
 	}
 	return func(yield func(*datasets.Game, error) bool) { yield(&datasets.Game{Start: start}, nil) }, nil
+}
+
+// fileGames reads a game file or, if the file is none, a list of positions.
+func (s Source) fileGames(yield func(*datasets.Game, error) bool) {
+	first := true
+	for g, err := range gamefile.ReadFile(s.Text, s.ReadOptions) {
+		_, invalid := errors.AsType[*gamefile.InvalidGame](err)
+		if first && err != nil && !invalid && s.listedPositions(yield) {
+			return
+		}
+		if !yield(g, err) {
+			return
+		}
+		first = false
+	}
+}
+
+// listedPositions reports whether the file is a list of positions, and if so yields them.
+func (s Source) listedPositions(yield func(*datasets.Game, error) bool) bool {
+	text, err := textfile.Open(s.Text)
+	if err != nil {
+		return false
+	}
+	defer text.Close()
+	list, _, err := fenfile.Positions(s.Text, text, s.Rules)
+	for i, p := range list {
+		if !yield(&datasets.Game{ID: int64(i), Start: p}, nil) {
+			break
+		}
+	}
+	return err == nil
 }
 
 // looksLikePath reports whether a text is better taken for a missing file than

@@ -28,6 +28,7 @@ func (o Opening) Position() game.Position {
 type Book struct {
 	name      string
 	generated bool
+	titles    int
 	// round yields distinct openings. A generated book has others in each round.
 	round func(n uint64) iter.Seq[Opening]
 }
@@ -50,7 +51,8 @@ func (b *Book) Endless() iter.Seq[Opening] {
 				if !yield(opening) {
 					return
 				}
-				if count++; count == roundSize && b.generated {
+				count++
+				if count == roundSize && b.generated {
 					break
 				}
 			}

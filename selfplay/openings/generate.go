@@ -68,15 +68,16 @@ func Generate(options Options) (*Book, error) {
 }
 
 // A book has run out when this many walks in a row find nothing new.
-const patience = 200_000
+const maxMisses = 200_000
 
 func (o Options) round(n uint64) iter.Seq[Opening] {
 	return func(yield func(Opening) bool) {
 		recipe, _ := o.Kind.recipe()
-		w := walker{recipe: recipe, start: o.Rules.Start(), pool: o.Pool, dice: rng.Source(rng.Derive(o.Seed, n)), seen: map[uint64]struct{}{}}
-		for misses := 0; misses < patience; misses++ {
+		w := walker{recipe: recipe, start: o.Rules.Start(), pool: o.Pool, random: rng.Source(rng.Derive(o.Seed, n)), seen: map[uint64]struct{}{}}
+		for misses := 0; misses < maxMisses; misses++ {
 			if w.walk() {
-				if misses = 0; !yield(Opening{w.start, slices.Clone(w.line)}) {
+				misses = 0
+				if !yield(Opening{w.start, slices.Clone(w.line)}) {
 					return
 				}
 			}
@@ -88,7 +89,7 @@ type walker struct {
 	recipe
 	start       game.Position
 	pool        Pool
-	dice        rng.Source
+	random      rng.Source
 	seen        map[uint64]struct{}
 	line, moves []game.Move
 	judge       judge
@@ -96,16 +97,17 @@ type walker struct {
 
 // walk plays at random, and reports whether line ends in a new opening.
 func (w *walker) walk() bool {
-	earliest := w.minPlies + w.dice.IntN((w.maxPlies-w.minPlies)/2+1)
+	earliest := w.minPlies + w.random.IntN((w.maxPlies-w.minPlies)/2+1)
 	w.line = w.line[:0]
 	for p := w.start; len(w.line) <= w.maxPlies && p.PieceCount() >= w.minPieces; {
-		if w.moves = p.AppendMoves(w.moves[:0]); len(w.moves) == 0 {
+		w.moves = p.AppendMoves(w.moves[:0])
+		if len(w.moves) == 0 {
 			break
 		}
 		if len(w.line) >= earliest && len(w.moves) > 1 && !w.moves[0].IsCapture() && w.isNew(p) && w.accepts(&w.judge, p) {
 			return true
 		}
-		m := w.moves[w.dice.IntN(len(w.moves))]
+		m := w.moves[w.random.IntN(len(w.moves))]
 		w.line, p = append(w.line, m), p.Play(m)
 	}
 	return false

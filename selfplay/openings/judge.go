@@ -22,7 +22,8 @@ func (j *judge) balance(p game.Position, depth, low, high int) int {
 		depth--
 	}
 	for _, m := range moves {
-		if low = max(low, -j.balance(p.Play(m), depth, -high, -low)); low >= high {
+		low = max(low, -j.balance(p.Play(m), depth, -high, -low))
+		if low >= high {
 			break
 		}
 	}

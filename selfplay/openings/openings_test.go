@@ -102,11 +102,28 @@ func TestSampleFileOpens(t *testing.T) {
 	}
 }
 
+func TestTableWithAHeaderOpens(t *testing.T) {
+	book, _, err := read("book", strings.NewReader("fen,note\n\"5/5/1w3/w4/b4 b 0\",first\n"), game.Rules{})
+	testkit.Check(t, err)
+	if got := fmt.Sprint(slices.Collect(book.All())); got != "[5/5/1w3/w4/b4 b 0]" || book.Titles() != 1 {
+		t.Errorf("got %s below %d titles", got, book.Titles())
+	}
+}
+
+// A stopped run resumes only if its book has the name that the first release gave it.
+func TestBookFilesKeepTheirNames(t *testing.T) {
+	book, _, err := Read("testdata/spellings.txt", game.Rules{})
+	testkit.Check(t, err)
+	if want := "file of 9, sha256 1fe403bac6d15a75"; book.String() != want {
+		t.Errorf("got %q, want %q", book, want)
+	}
+}
+
 func TestBadFilesNameTheLineAndCause(t *testing.T) {
 	for text, want := range map[string]string{
-		"# only a comment\n":              "book: the file holds no openings",
+		"# only a comment\n":              "book: the file holds no positions",
 		"c2-c3\n\nc2-c3 c4xc2 c1-c2":      "book:3: ",
-		"My openings\nc2-c3":              "start a title or comment with #",
+		"c2-c3\nMy openings":              `book:2: "My openings" is not a position`,
 		"w4/5/5/5/4b b 40":                "book:1: the game is already over",
 		strings.Repeat("c2-c3 ", 100_000): "longer than the limit",
 	} {

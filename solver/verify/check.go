@@ -1,6 +1,3 @@
-// Package verify checks certificates and endgame tables. It is kept small
-// and apart from the prover, with which it shares only the rules and the table
-// look-up, so that a result need not be taken on the prover's word.
 package verify
 
 import (
@@ -11,15 +8,15 @@ import (
 	"alquerque/solver"
 )
 
-// Tables is all that the checker takes from the solver.
-type Tables interface {
+// lookup is all that the checks take from the solver.
+type lookup interface {
 	Probe(game.Position) (value solver.Value, steps int)
 }
 
-// Flaw is a reason to reject a certificate or tables, as opposed to a failure to read them.
-type Flaw string
+// flaw is a reason to reject a certificate or tables, as opposed to a failure to read them.
+type flaw string
 
-func (f Flaw) Error() string { return string(f) }
+func (f flaw) Error() string { return string(f) }
 
 // kind is what a fact says about the side to move.
 type kind uint8
@@ -75,29 +72,29 @@ type subject struct {
 func subjectOf(p game.Position, k kind) subject { return subject{p.Canonical().Key(), k} }
 
 type checker struct {
-	tables      Tables
+	tables      lookup
 	tablePieces int
 	stepsLeft   map[subject]int // of the strongest fact on each subject
 }
 
-// Check returns a Flaw unless the certificate proves all its claims.
+// check returns a flaw unless the certificate proves all its claims.
 //
 // Each fact is checked one move deep against the other facts. That is enough:
 // were some fact false, take a false one with the fewest pieces and then the
 // fewest steps left, counting those it extends to. Its moves lead to facts with
 // fewer pieces or fewer steps, which are true, and so it is true itself.
-func (c *Certificate) Check(ctx context.Context, tables Tables) error {
-	ch := checker{tables, c.TablePieces, make(map[subject]int, len(c.facts))}
+func (c *certificate) check(ctx context.Context, tables lookup) error {
+	ch := checker{tables, c.tablePieces, make(map[subject]int, len(c.facts))}
 	for _, f := range c.facts {
 		if !ch.isStated(f.position, f.kind) {
 			ch.stepsLeft[subjectOf(f.position, f.kind)] = f.position.StepsLeft()
 		}
 	}
-	for _, claim := range c.Claims {
+	for _, claim := range c.claims {
 		for k := range loss + 1 {
 			needed := k.fits(claim.Value) && (claim.Value == solver.Draw || k == win || k == loss)
 			if needed && !ch.supports(claim.Position, k) {
-				return c.flaw(claim.line, "nothing shows that %v is a %v", claim.Position, claim.Value)
+				return c.flawAt(claim.line, "nothing shows that %v is a %v", claim.Position, claim.Value)
 			}
 		}
 	}
@@ -106,17 +103,17 @@ func (c *Certificate) Check(ctx context.Context, tables Tables) error {
 			return ctx.Err()
 		}
 		if err := ch.check(f); err != nil {
-			return c.flaw(f.line, "%v", err)
+			return c.flawAt(f.line, "%v", err)
 		}
 	}
-	if !c.sealed {
-		return c.flaw(c.lines, "the checksum is missing or wrong: the certificate was changed or cut short")
+	if !c.checksumOK {
+		return c.flawAt(c.lines, "the checksum is missing or wrong: the certificate was changed or cut short")
 	}
 	return nil
 }
 
-func (c *Certificate) flaw(line int32, format string, args ...any) error {
-	return Flaw(fmt.Sprintf("%s:%d: ", c.name, line) + fmt.Sprintf(format, args...))
+func (c *certificate) flawAt(line int32, format string, args ...any) error {
+	return flaw(fmt.Sprintf("%s:%d: ", c.name, line) + fmt.Sprintf(format, args...))
 }
 
 func (ch *checker) check(f fact) error {

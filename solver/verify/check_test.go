@@ -22,16 +22,16 @@ func tablesOf(t testing.TB, pieces int, rules game.Rules) *solver.Tables {
 	return testtables.Open(t, testtables.Dir(t, pieces, rules), rules)
 }
 
-func verify(t testing.TB, text string, tables Tables) error {
+func verify(t testing.TB, text string, tables lookup) error {
 	c, err := parse("proof", strings.NewReader(text))
 	if err != nil {
 		return err
 	}
-	return c.Check(t.Context(), tables)
+	return c.check(t.Context(), tables)
 }
 
-// sealed gives lines a right checksum, so that only their logic can fail.
-func sealed(lines ...string) string {
+// withChecksum gives lines a right checksum, so that only their logic can fail.
+func withChecksum(lines ...string) string {
 	body := strings.Join(lines, "\n") + "\n"
 	return fmt.Sprintf("%ssha256 %x\n", body, sha256.Sum256([]byte(body)))
 }
@@ -44,14 +44,26 @@ func sampleLines(t testing.TB) []string {
 }
 
 func isFlaw(err error) bool {
-	_, ok := errors.AsType[Flaw](err)
+	_, ok := errors.AsType[flaw](err)
 	return ok
 }
 
 func TestVersionOneCertificateVerifies(t *testing.T) {
-	c, err := Read("testdata/v1.proof")
-	testkit.Check(t, err)
-	testkit.Check(t, c.Check(t.Context(), tablesOf(t, c.TablePieces, c.Rules)))
+	options := Options{TablesDir: testtables.Dir(t, 4, game.Rules{}), CheckTables: true}
+	result, err := Certificate(t.Context(), "testdata/v1.proof", options)
+	if err != nil || !result.Valid || len(result.Claims) == 0 || result.TablePositions == 0 {
+		t.Errorf("got %+v, %v", result, err)
+	}
+}
+
+func TestFlawIsAResultAndAnotherFileIsAnError(t *testing.T) {
+	result, err := Certificate(t.Context(), testkit.File(t, "p", "alquerque-proof 1\n\nquiet-limit 0"), Options{})
+	if err != nil || result.Valid || !strings.Contains(result.Flaw, `p:3: expected "quiet-limit"`) {
+		t.Errorf("got %+v, %v", result, err)
+	}
+	if result, err := Certificate(t.Context(), testkit.File(t, "p", "fen,value"), Options{}); err == nil || result.Valid {
+		t.Errorf("got %+v, %v", result, err)
+	}
 }
 
 func TestProversCertificatesVerifyAndOtherValuesDoNot(t *testing.T) {
@@ -71,7 +83,7 @@ func TestProversCertificatesVerifyAndOtherValuesDoNot(t *testing.T) {
 			lines := strings.Split(proof.String(), "\n")
 			truth := lines[3]
 			for _, value := range []string{"win", "draw", "loss"} {
-				if lines[3] = fmt.Sprintf("value %v %s", p, value); lines[3] != truth && !isFlaw(verify(t, sealed(lines[:len(lines)-2]...), tables)) {
+				if lines[3] = fmt.Sprintf("value %v %s", p, value); lines[3] != truth && !isFlaw(verify(t, withChecksum(lines[:len(lines)-2]...), tables)) {
 					rt.Fatalf("%q passed, but the truth is %q", lines[3], truth)
 				}
 			}
@@ -81,15 +93,15 @@ func TestProversCertificatesVerifyAndOtherValuesDoNot(t *testing.T) {
 
 func TestEveryChangeFails(t *testing.T) {
 	tables, lines := tablesOf(t, 4, game.Rules{}), sampleLines(t)
-	whole := sealed(lines...)
+	whole := withChecksum(lines...)
 	for i := 3; i < len(lines); i++ {
 		without := slices.Delete(slices.Clone(lines), i, i+1)
 		if strings.HasPrefix(lines[i], "value") {
 			if err := verify(t, strings.Replace(whole, lines[i]+"\n", "", 1), tables); !isFlaw(err) || !strings.Contains(err.Error(), "checksum") {
 				t.Errorf("without line %d: got %v, want a wrong checksum", i+1, err)
 			}
-		} else if err := verify(t, sealed(without...), tables); !isFlaw(err) {
-			t.Errorf("without line %d, sealed again: got %v, want a flaw", i+1, err)
+		} else if err := verify(t, withChecksum(without...), tables); !isFlaw(err) {
+			t.Errorf("without line %d, with a new checksum: got %v, want a flaw", i+1, err)
 		}
 	}
 }
@@ -110,7 +122,7 @@ func TestFalseArgumentsFail(t *testing.T) {
 		{"loss w4/5/5/5/b4 b", "4 fields, not 3"},
 		{"no-win w4/5/5/5/b4 b 39", "claims no value"},
 	} {
-		if err := verify(t, sealed(header+c.body), nil); !isFlaw(err) || !strings.Contains(err.Error(), c.want) {
+		if err := verify(t, withChecksum(header+c.body), nil); !isFlaw(err) || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%q: got %v, want %q", c.body, err, c.want)
 		}
 	}
@@ -147,7 +159,8 @@ func (m misreading) Probe(p game.Position) (solver.Value, int) {
 func TestCheckTables(t *testing.T) {
 	for _, limit := range []int{1, 7, 40, 200} {
 		rules := game.Rules{QuietLimit: limit}
-		n, err := CheckTables(t.Context(), tablesOf(t, 4, rules), TableOptions{Rules: rules, Pieces: 4, Workers: 2})
+		result, err := Tables(t.Context(), Options{TablesDir: testtables.Dir(t, 4, rules), Rules: rules})
+		n := result.TablePositions
 		// The 191,500 placements pair up, except for those that are their own mirror image.
 		if err != nil || n <= 191_500/2 || n > 97_000 {
 			t.Errorf("limit %d: checked %d positions: %v", limit, n, err)
@@ -156,7 +169,7 @@ func TestCheckTables(t *testing.T) {
 	tables, p := tablesOf(t, 4, game.Rules{}), testkit.FEN(t, "w4/5/5/w1b2/2b2 b 0")
 	value, steps := tables.Probe(p)
 	for _, wrong := range []misreading{{tables, p, solver.Draw, 0}, {tables, p, value, steps + 2}} {
-		if _, err := CheckTables(t.Context(), wrong, TableOptions{Pieces: 4, Workers: 2}); !isFlaw(err) {
+		if _, err := checkTables(t.Context(), wrong, 4, Options{Workers: 2}); !isFlaw(err) {
 			t.Errorf("%v in %d steps: got %v, want a flaw", wrong.value, wrong.steps, err)
 		}
 	}
@@ -167,11 +180,11 @@ func FuzzCertificate(f *testing.F) {
 	small, large := tablesOf(f, 4, game.Rules{}), tablesOf(f, 5, game.Rules{})
 	f.Add(strings.Join(sampleLines(f), "\n"))
 	f.Fuzz(func(t *testing.T, body string) {
-		c, err := parse("proof", strings.NewReader(sealed(body)))
-		if err != nil || c.Check(t.Context(), small) != nil {
+		c, err := parse("proof", strings.NewReader(withChecksum(body)))
+		if err != nil || c.check(t.Context(), small) != nil {
 			return
 		}
-		for _, claim := range c.Claims {
+		for _, claim := range c.claims {
 			if value, _ := large.Probe(claim.Position); value != solver.Unknown && value != claim.Value {
 				t.Errorf("%v passed as a %v, but is a %v", claim.Position, claim.Value, value)
 			}

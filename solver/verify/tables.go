@@ -1,68 +1,43 @@
 package verify
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"iter"
-	"runtime"
+	"slices"
 	"sync"
 
-	"golang.org/x/sync/errgroup"
-
 	"alquerque/game"
+	"alquerque/internal/parallel"
+	"alquerque/internal/progress"
 	"alquerque/solver"
 )
 
-// TableOptions says which tables CheckTables checks, and how.
-type TableOptions struct {
-	Rules   game.Rules
-	Pieces  int
-	Workers int // zero means one for each core
-	// Progress, if set, is told the sets of occupied points checked, and their total.
-	Progress func(done, total int64)
-}
-
-// CheckTables returns a Flaw unless the value and the steps needed of every
+// checkTables returns a flaw unless the value and the steps needed of every
 // position follow from those after its moves. Only the true values do, because
 // the steps needed fall with every quiet step of a forced result. It returns the
 // number of positions checked: one for each set that the symmetries join.
-func CheckTables(ctx context.Context, tables Tables, options TableOptions) (positions int64, err error) {
-	var (
-		mutex       sync.Mutex
-		done, total int64
-		batch       []game.Points
-	)
-	group, stopped := errgroup.WithContext(ctx)
-	group.SetLimit(cmp.Or(options.Workers, runtime.GOMAXPROCS(0)))
-	start := func(batch []game.Points) {
-		group.Go(func() error {
-			n, err := checkBatch(tables, options.Rules, batch)
-			mutex.Lock()
-			defer mutex.Unlock()
-			if positions, done = positions+n, done+int64(len(batch)); options.Progress != nil {
-				options.Progress(done, total)
-			}
-			return err
-		})
-	}
-	for range occupations(options.Pieces) {
-		total++
-	}
-	for occupied := range occupations(options.Pieces) {
-		if stopped.Err() != nil {
-			break
+func checkTables(ctx context.Context, tables lookup, pieces int, options Options) (positions int64, err error) {
+	all := slices.Collect(occupations(pieces))
+	batches := slices.Collect(slices.Chunk(all, 1024))
+	ctx, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	var mutex sync.Mutex
+	var done int64
+	parallel.Each(options.Workers, len(batches), func(i int) {
+		if ctx.Err() != nil {
+			return
 		}
-		if batch = append(batch, occupied); len(batch) == 1024 {
-			start(batch)
-			batch = nil
+		checked, err := checkBatch(tables, options.Rules, batches[i])
+		if err != nil {
+			stop(err)
 		}
-	}
-	start(batch)
-	if err := group.Wait(); err != nil {
-		return 0, err
-	}
-	return positions, ctx.Err()
+		mutex.Lock()
+		defer mutex.Unlock()
+		positions, done = positions+checked, done+int64(len(batches[i]))
+		progress.Func(options.Progress).Report(StageChecking, done, int64(len(all)))
+	})
+	return positions, context.Cause(ctx)
 }
 
 // occupations yields every set of up to this many points.
@@ -81,7 +56,7 @@ func occupations(most int) iter.Seq[game.Points] {
 	}
 }
 
-func checkBatch(tables Tables, rules game.Rules, batch []game.Points) (positions int64, err error) {
+func checkBatch(tables lookup, rules game.Rules, batch []game.Points) (positions int64, err error) {
 	var moves []game.Move
 	for _, occupied := range batch {
 		for black := (occupied - 1) & occupied; black != 0; black = (black - 1) & occupied {
@@ -93,7 +68,8 @@ func checkBatch(tables Tables, rules game.Rules, batch []game.Points) (positions
 			moves = p.AppendMoves(moves[:0])
 			value, steps := tables.Probe(p)
 			if want, wantSteps := fromMoves(tables, p, moves); value != want || steps != wantSteps {
-				return 0, Flaw(fmt.Sprintf("the tables give %v as a %v needing %d steps, but its moves make it a %v needing %d", p, value, steps, want, wantSteps))
+				return 0, flaw(fmt.Sprintf("the tables give %v as a %v needing %d steps, but its moves make it a %v needing %d",
+					p, value, steps, want, wantSteps))
 			}
 		}
 	}
@@ -101,7 +77,7 @@ func checkBatch(tables Tables, rules game.Rules, batch []game.Points) (positions
 }
 
 // fromMoves works out the table entry of p from those after its moves.
-func fromMoves(tables Tables, p game.Position, moves []game.Move) (best solver.Value, bestSteps int) {
+func fromMoves(tables lookup, p game.Position, moves []game.Move) (best solver.Value, bestSteps int) {
 	best = solver.Loss
 	for _, m := range moves {
 		next := p.Play(m)
@@ -111,12 +87,16 @@ func fromMoves(tables Tables, p game.Position, moves []game.Move) (best solver.V
 			reply, steps = tables.Probe(next)
 		}
 		value := reply.Opposite()
-		if steps++; value == solver.Draw {
+		steps++
+		if value == solver.Draw {
 			steps = 0
 		} else if m.IsCapture() {
 			steps = 1
 		}
-		if value > best || value == best && (value == solver.Win) == (steps < bestSteps) {
+		// The winner wants to need few steps, and the loser many.
+		fasterWin := value == solver.Win && steps < bestSteps
+		slowerLoss := value == solver.Loss && steps > bestSteps
+		if value > best || value == best && (fasterWin || slowerLoss) {
 			best, bestSteps = value, steps
 		}
 	}
