@@ -51,7 +51,7 @@ func snapshot(dir string) (manifest, []byte, error) {
 		}
 		m := seen
 		m.Parts = slices.Clone(seen.Parts)
-		last, err := m.settle(dir)
+		last, err := m.reconcile(dir)
 		if err == nil || attempt > 0 && seen.Pending == failed.Pending && slices.Equal(seen.Parts, failed.Parts) {
 			return m, last, err
 		}

@@ -126,7 +126,7 @@ func fillNumbers(values []parquet.Value, numbers []int64) {
 	}
 }
 
-// textValue mends text that is not UTF-8, such as an engine's last output, because
+// textValue repairs text that is not UTF-8, such as an engine's last output, because
 // other programs refuse a whole file for it.
 func (e *encoder) textValue(text string) parquet.Value {
 	from := len(e.text)

@@ -119,9 +119,9 @@ func (m *manifest) commit() {
 	m.Parts, m.Pending = append(m.Parts, m.Pending), entry{}
 }
 
-// settle finds out whether the pending file arrived, checks that the folder
+// reconcile finds out whether the pending file arrived, checks that the folder
 // holds exactly the listed files, and returns the content of the last.
-func (m *manifest) settle(dir string) (last []byte, err error) {
+func (m *manifest) reconcile(dir string) (last []byte, err error) {
 	if m.Pending != (entry{}) {
 		replaces := m.Pending.File != partName(len(m.Parts))
 		if last, err = m.Pending.read(dir); err == nil {

@@ -43,7 +43,8 @@ func Merge(ctx context.Context, shardDirs []string, dir string, progress func(do
 			if !yield(g, err) {
 				return
 			}
-			if games++; progress != nil {
+			games++
+			if progress != nil {
 				progress(int64(games), total)
 			}
 		}
@@ -64,7 +65,7 @@ func checkShards(shards Set) error {
 	first, holders := shards[0], map[Shard]string{}
 	for _, d := range shards {
 		shard := d.Settings.Shard
-		if fault := d.misfit(first); fault != "" {
+		if fault := d.mismatch(first); fault != "" {
 			faults = append(faults, fault)
 		}
 		if other, repeated := holders[shard]; repeated {
@@ -81,8 +82,8 @@ func checkShards(shards Set) error {
 	return nil
 }
 
-// misfit says why d is not a whole shard of the same run as first.
-func (d *Dataset) misfit(first *Dataset) string {
+// mismatch says why d is not a whole shard of the same run as first.
+func (d *Dataset) mismatch(first *Dataset) string {
 	shard, theirs := d.Settings.Shard, first.Settings
 	theirs.Shard = shard
 	switch differences := d.Settings.differences(theirs); {
@@ -162,7 +163,8 @@ func interleave(ctx context.Context, set Set) iter.Seq2[*Game, error] {
 				yield(nil, err)
 				return
 			}
-			if least.game = g; !more {
+			least.game = g
+			if !more {
 				cursors = slices.DeleteFunc(cursors, func(c *cursor) bool { return c == least })
 			}
 		}

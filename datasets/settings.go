@@ -47,7 +47,8 @@ func (s Settings) differences(other Settings) string {
 	compare("the number of bots", strconv.Itoa(len(s.Bots)), strconv.Itoa(len(other.Bots)))
 	for i, have := range s.Bots[:min(len(s.Bots), len(other.Bots))] {
 		bot, got := fmt.Sprintf("bot %d", i+1), other.Bots[i]
-		if compare(bot, have.Spec, got.Spec); have.Spec == got.Spec {
+		compare(bot, have.Spec, got.Spec)
+		if have.Spec == got.Spec {
 			compare("the name of "+bot, have.Name, got.Name)
 			if have.Weights != got.Weights {
 				found = append(found, fmt.Sprintf("the weights of %s (%s) are different", bot, have.Spec))

@@ -8,9 +8,9 @@ import (
 	"alquerque/selfplay/bot"
 )
 
-// overdraft is how far below zero a clock may run, so that a busy machine does
+// timeMargin is how far below zero a clock may run, so that a busy machine does
 // not decide games. It is granted once a game, not once a move.
-const overdraft = 100 * time.Millisecond
+const timeMargin = 100 * time.Millisecond
 
 // gameClock is one side's clock during a game.
 type gameClock struct {
@@ -33,7 +33,7 @@ func (c *gameClock) charge(spent time.Duration) error {
 	if !c.running {
 		return nil
 	}
-	if spent > c.Left+overdraft {
+	if spent > c.Left+timeMargin {
 		note := fmt.Sprintf("the move took %v with %v on the clock", spent.Round(time.Millisecond), c.Left.Round(time.Millisecond))
 		return &bot.Forfeit{Ending: datasets.OutOfTime, Note: note}
 	}

@@ -21,6 +21,9 @@ import (
 	"alquerque/stats"
 )
 
+// noTimeout keeps a loaded machine from turning a slow engine into one that hangs.
+const noTimeout = ",timeout=1h"
+
 func TestFaultyEngineForfeitsAndIsRestarted(t *testing.T) {
 	for _, c := range []struct {
 		fault  string
@@ -38,7 +41,7 @@ func TestFaultyEngineForfeitsAndIsRestarted(t *testing.T) {
 		t.Run(c.fault, func(t *testing.T) {
 			t.Parallel()
 			dir := t.TempDir()
-			result := playMatch(t, testengine.Spec(c.fault), "random", MatchOptions{Games: 4, Dir: dir, Runner: Local{Workers: 1}})
+			result := playMatch(t, testengine.Spec(c.fault)+noTimeout, "random", MatchOptions{Games: 4, Dir: dir, Runner: Local{Workers: 1}})
 			if len(result.Failures) != 1 {
 				t.Fatalf("failures: %v", result.Failures)
 			}
@@ -56,6 +59,8 @@ func TestFaultyEngineForfeitsAndIsRestarted(t *testing.T) {
 	}
 }
 
+// Only game 0 is checked, in which the engine never answers its first move. So the
+// short limits save time, and no delay can change the result.
 func TestHangingEngineForfeits(t *testing.T) {
 	hanging := testengine.Spec("hang") + ",timeout=50ms"
 	options := MatchOptions{Games: 2, Book: smallBook(t)} // Black moves first in its first opening
@@ -72,7 +77,7 @@ func checkFirstForfeit(t *testing.T, result *MatchResult, want game.Ending) {
 }
 
 func TestBotsThatFailAlikeAreNotIdentical(t *testing.T) {
-	if result := playMatch(t, testengine.Spec("illegal"), testengine.Spec("illegal"), MatchOptions{Games: 2}); result.SameGames {
+	if result := playMatch(t, testengine.Spec("illegal")+noTimeout, testengine.Spec("illegal")+noTimeout, MatchOptions{Games: 2}); result.SameGames {
 		t.Error("two forfeits passed for the same play")
 	}
 }
@@ -85,7 +90,7 @@ func TestEngineThatCannotStartIsAnError(t *testing.T) {
 		"ugi:cmd=./missing":                                 "cannot start ./missing",
 		"ugi:cmd=./missing --flag":                          "arg=",
 	} {
-		bots := contestants(t, spec, "random")
+		bots := contestants(t, spec+noTimeout, "random")
 		if result, err := Match(t.Context(), bots[0], bots[1], MatchOptions{}); err == nil || !strings.Contains(err.Error(), want) || result.Games > 0 {
 			t.Errorf("%s: got %v, want %q", spec, err, want)
 		}
@@ -97,7 +102,7 @@ func TestEngineThatCannotStartIsAnError(t *testing.T) {
 }
 
 func TestEngineThatDiedBetweenGamesIsNotBlamed(t *testing.T) {
-	player, err := contestants(t, testengine.Spec("retire"))[0].New(game.Rules{})
+	player, err := contestants(t, testengine.Spec("retire")+noTimeout)[0].New(game.Rules{})
 	testkit.Check(t, err)
 	defer player.Close()
 	for range 3 {
@@ -113,7 +118,7 @@ func TestNoProcessOutlivesAMatch(t *testing.T) {
 	lock := flock.New(filepath.Join(t.TempDir(), "a lock"))
 	defer lock.Close()
 	heldInPlay := false
-	playMatch(t, testengine.Spec("spawn", lock.Path()), "random", MatchOptions{Games: 1e6, SPRT: &stats.SPRT{Elo0: -300, Elo1: 300}, Runner: Local{Workers: 1}, Progress: func(r *MatchResult) {
+	playMatch(t, testengine.Spec("spawn", lock.Path())+noTimeout, "random", MatchOptions{Games: 1e6, SPRT: &stats.SPRT{Elo0: -300, Elo1: 300}, Runner: Local{Workers: 1}, Progress: func(r *MatchResult) {
 		if r.Games == 2 {
 			free, _ := lock.TryLock()
 			heldInPlay = !free
@@ -127,7 +132,7 @@ func TestNoProcessOutlivesAMatch(t *testing.T) {
 }
 
 func TestInterruptionEndsAHangingEngine(t *testing.T) {
-	player, err := contestants(t, testengine.Spec("hang")+",timeout=1h")[0].New(game.Rules{})
+	player, err := contestants(t, testengine.Spec("hang")+noTimeout)[0].New(game.Rules{})
 	testkit.Check(t, err)
 	defer player.Close()
 	testkit.Check(t, player.NewGame(t.Context(), 0))
@@ -148,7 +153,7 @@ func TestRebuiltEngineDoesNotResume(t *testing.T) {
 	}
 }
 
-func TestClockHasOneOverdraft(t *testing.T) {
+func TestClockHasOneMargin(t *testing.T) {
 	clock := newGameClock(bot.Clock{Left: time.Second, Increment: 10 * time.Millisecond})
 	testkit.Check(t, clock.charge(300*time.Millisecond))
 	if got := clock.shown().Left; got != 710*time.Millisecond {
@@ -156,7 +161,7 @@ func TestClockHasOneOverdraft(t *testing.T) {
 	}
 	testkit.Check(t, clock.charge(800*time.Millisecond))
 	if forfeit, ok := errors.AsType[*bot.Forfeit](clock.charge(30 * time.Millisecond)); !ok || forfeit.Ending != datasets.OutOfTime || clock.shown().Left <= 0 {
-		t.Errorf("a second overdraft: %v, showing %v", forfeit, clock.shown())
+		t.Errorf("a second overrun: %v, showing %v", forfeit, clock.shown())
 	}
 }
 
@@ -168,7 +173,7 @@ func TestDocumentedJavaScriptBotPlays(t *testing.T) {
 	source, _, _ = strings.Cut(source, "```")
 	// A bot file finds its script beside itself, wherever we are.
 	file := filepath.Join(filepath.Dir(testkit.File(t, "my bot.js", source)), "js.toml")
-	testkit.Check(t, os.WriteFile(file, []byte("kind = 'ugi'\ncmd = '"+node+"'\narg = ['my bot.js']\ndepth = 3\n"), 0o666))
+	testkit.Check(t, os.WriteFile(file, []byte("kind = 'ugi'\ncmd = '"+node+"'\narg = ['my bot.js']\ndepth = 3\ntimeout = '1h'\n"), 0o666))
 	for _, book := range []*openings.Book{nil, smallBook(t)} {
 		if result := playMatch(t, file, "random", MatchOptions{Games: 20, Book: book, Runner: Local{Workers: 1}}); len(result.Failures) > 0 || result.Score < 0.7 {
 			t.Errorf("it scored %v, with failures %v", result.Score, result.Failures)

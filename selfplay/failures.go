@@ -7,6 +7,7 @@ import (
 
 	"alquerque/datasets"
 	"alquerque/game"
+	"alquerque/internal/format"
 )
 
 // Failure counts the games that one bot forfeited in one way. They count as losses too.
@@ -21,7 +22,7 @@ type Failure struct {
 
 func (f Failure) String() string {
 	cause, _, _ := strings.Cut(f.Note, "\n")
-	return fmt.Sprintf("%s forfeited %s (%s); first in game %d: %s", f.Bot, plural(f.Games, "game"), f.Ending, f.FirstGame, cause)
+	return fmt.Sprintf("%s forfeited %s (%s); first in game %d: %s", f.Bot, format.Plural(f.Games, "game"), f.Ending, f.FirstGame, cause)
 }
 
 func addFailures(failures []Failure, games ...*datasets.Game) []Failure {
@@ -44,24 +45,17 @@ func addFailures(failures []Failure, games ...*datasets.Game) []Failure {
 
 // warnings says what a reader of a run's figures must know about its games.
 func warnings(use OpeningUse, failures []Failure) (lines []string) {
-	openings := plural(use.Openings, "opening")
+	openings := format.Plural(use.Openings, "opening")
 	if use.RanOut {
 		lines = append(lines, fmt.Sprintf("The openings ran out: the bots have no new games to play from %s, and a game played twice is not new evidence.", openings))
 	} else if use.Reused {
 		lines = append(lines, fmt.Sprintf("The openings ran out after %s and were used again, so the result says less about other positions.", openings))
 	}
 	if use.RepeatedPairs > 0 {
-		lines = append(lines, fmt.Sprintf("Not counted: %s that repeated an earlier pair move for move.", plural(use.RepeatedPairs, "pair")))
+		lines = append(lines, fmt.Sprintf("Not counted: %s that repeated an earlier pair move for move.", format.Plural(use.RepeatedPairs, "pair")))
 	}
 	for _, failure := range failures {
 		lines = append(lines, failure.String())
 	}
 	return lines
-}
-
-func plural[N int | int64](n N, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprint(n, " ", noun)
 }

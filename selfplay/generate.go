@@ -9,6 +9,7 @@ import (
 	"alquerque/datasets"
 	"alquerque/game"
 	"alquerque/selfplay/bot"
+	"alquerque/selfplay/internal/runstore"
 	"alquerque/selfplay/openings"
 )
 
@@ -39,36 +40,30 @@ func DefaultBots() []bot.Spec {
 // holds options.Games. It resumes a dataset made with the same options, and
 // returns how many games it added.
 func Generate(ctx context.Context, dir string, options Options) (added int64, err error) {
+	if dir == "" {
+		return 0, errors.New("the dataset's folder has no name")
+	}
 	if err := options.fillDefaults(); err != nil {
 		return 0, err
 	}
 	setup := Setup{Bots: bot.Distinct(options.Bots...), Rules: options.Rules, Seed: options.Seed}
 	settings := setup.settings("selfplay", options.Book)
 	settings.Shard = options.Shard
-	writer, err := datasets.Append(dir, settings)
-	if err != nil {
-		return 0, err
-	}
-	defer func() {
-		if failure := writer.Close(); failure != nil && !errors.Is(err, failure) {
-			err = failure
-		}
-	}()
-	if err := writer.Expect(options.Games); err != nil {
-		return 0, err
-	}
-	had, total := int64(writer.Len()), options.Shard.Len(options.Games)
-	if had >= total {
-		return 0, nil
-	}
-	fixtures := inShard(Pairs(options.Book.Endless(), options.Shard.ID(had), options.Games), options.Shard)
-	err = options.Runner.Play(ctx, setup, fixtures, func(g *datasets.Game) error {
-		if err := writer.Write(g); err != nil {
+	err = runstore.With(dir, settings, func(store *runstore.Store) error {
+		had, err := store.Skip(options.Games)
+		total := options.Shard.Len(options.Games)
+		if err != nil || had >= total {
 			return err
 		}
-		added++
-		options.Progress(had+added, total)
-		return nil
+		fixtures := inShard(Pairs(options.Book.Endless(), options.Shard.ID(had), options.Games), options.Shard)
+		return options.Runner.Play(ctx, setup, fixtures, func(g *datasets.Game) error {
+			if err := store.Add(g); err != nil {
+				return err
+			}
+			added++
+			options.Progress(had+added, total)
+			return nil
+		})
 	})
 	return added, err
 }
@@ -79,6 +74,9 @@ func (o *Options) fillDefaults() (err error) {
 	}
 	if len(o.Bots) != 2 {
 		return fmt.Errorf("self-play needs two bots, not %d", len(o.Bots))
+	}
+	if err := checkBots(o.Bots...); err != nil {
+		return err
 	}
 	if o.Runner == nil {
 		o.Runner = Local{}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -13,6 +14,8 @@ import (
 	"alquerque/game"
 	"alquerque/internal/testgames"
 	"alquerque/internal/testkit"
+	"alquerque/selfplay/bot"
+	"alquerque/selfplay/openings"
 )
 
 // generated returns the games in dir after a run, without their times.
@@ -130,4 +133,38 @@ func ExampleGenerate() {
 	// Output:
 	// 4 <nil>
 	// 6 <nil>
+}
+
+func TestZeroSpecIsAnError(t *testing.T) {
+	ctx, bots := t.Context(), append(contestants(t, "random"), bot.Spec{})
+	_, matchErr := Match(ctx, bots[0], bots[1], MatchOptions{})
+	_, tournamentErr := Tournament(ctx, append(bots, bot.Spec{}), TournamentOptions{})
+	_, generateErr := Generate(ctx, t.TempDir(), Options{Bots: bots, Games: 2})
+	runnerErr := Local{}.Play(ctx, Setup{Bots: bots}, Pairs(smallBook(t).All(), 0, 2), nil)
+	for i, err := range []error{matchErr, tournamentErr, generateErr, runnerErr} {
+		if err == nil || !strings.Contains(err.Error(), "bot 2 is a zero Spec") {
+			t.Errorf("call %d: got %v", i+1, err)
+		}
+	}
+}
+
+// BenchmarkShortGames shows what the runner costs, as a ratio to one referee in a plain loop.
+func BenchmarkShortGames(b *testing.B) {
+	book, err := openings.Generate(openings.Options{})
+	testkit.Check(b, err)
+	setup, fixtures := Setup{Bots: contestants(b, "random:name=a", "random:name=b")}, slices.Collect(Pairs(book.Endless(), 0, 2000))
+	referee := NewReferee(setup)
+	defer referee.Close()
+	var plain, runner time.Duration
+	for b.Loop() {
+		began := time.Now()
+		for _, f := range fixtures {
+			_, err := referee.Play(b.Context(), f)
+			testkit.Check(b, err)
+		}
+		plain, began = plain+time.Since(began), time.Now()
+		testkit.Check(b, Local{Workers: 1}.Play(b.Context(), setup, slices.Values(fixtures), func(*datasets.Game) error { return nil }))
+		runner += time.Since(began)
+	}
+	b.ReportMetric(runner.Seconds()/plain.Seconds(), "times-a-plain-loop")
 }

@@ -74,8 +74,8 @@ const (
 	worstPairs = 5
 	// A match ends when this many pairs, and all so far, were the same game
 	// twice. Bots with the same description need fewer to prove the point.
-	samePairsToStop     = 100
-	samePairsToStopTwin = 10
+	samePairsToStop        = 100
+	samePairsToStopIfAlike = 10
 )
 
 // Match plays pairs of games between a new bot and an old one, with the colours
@@ -104,8 +104,8 @@ func Match(ctx context.Context, newBot, oldBot bot.Spec, options MatchOptions) (
 	result.Settings = s.settings()
 	result.New, result.Old, result.Estimate = result.Settings.Bots[0], result.Settings.Bots[1], result.Pairs.Estimate()
 	enoughSame := int64(samePairsToStop)
-	if areTwins(newBot, oldBot) {
-		enoughSame = samePairsToStopTwin
+	if sameButForName(newBot, oldBot) {
+		enoughSame = samePairsToStopIfAlike
 	}
 	s.count = func(pair Pair) bool {
 		result.add(pair)
@@ -124,9 +124,9 @@ func Match(ctx context.Context, newBot, oldBot bot.Spec, options MatchOptions) (
 	return result, err
 }
 
-func areTwins(a, b bot.Spec) bool {
-	a, _ = a.With("name", "twin")
-	b, _ = b.With("name", "twin")
+func sameButForName(a, b bot.Spec) bool {
+	a, _ = a.With("name", "same")
+	b, _ = b.With("name", "same")
 	return a.Describe() == b.Describe()
 }
 

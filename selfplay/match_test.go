@@ -125,7 +125,7 @@ func TestMatchResumesExactly(t *testing.T) {
 func TestIdenticalBotsEndPromptly(t *testing.T) {
 	for test, want := range map[stats.SPRT]stats.Verdict{{Elo1: 5}: stats.Fail, {Elo0: -5}: stats.Pass, {Elo0: -2, Elo1: 2}: stats.Undecided} {
 		result := playMatch(t, shallowBot, shallowBot, MatchOptions{SPRT: &test})
-		if result.Verdict != want || result.Pairs != (stats.Pairs{2: samePairsToStopTwin}) {
+		if result.Verdict != want || result.Pairs != (stats.Pairs{2: samePairsToStopIfAlike}) {
 			t.Errorf("%v: %s with %v", test, result.Verdict, result.Pairs)
 		}
 		wantWarning(t, result.Warnings, "played the same games")

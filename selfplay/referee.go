@@ -18,20 +18,20 @@ import (
 type Referee struct {
 	setup    Setup
 	names    []string
-	players  map[seat]bot.Player
+	players  map[playerKey]bot.Player
 	moves    []game.Move
 	searches []datasets.Search
 }
 
-// seat names a running player. A bot that meets itself needs a twin.
-type seat struct {
-	bot  int
-	twin bool
+// playerKey names a running player. A bot that meets itself needs a second one.
+type playerKey struct {
+	bot    int
+	second bool
 }
 
 // NewReferee returns a referee that starts each bot when it is first needed.
 func NewReferee(setup Setup) *Referee {
-	r := &Referee{setup: setup, players: map[seat]bot.Player{}}
+	r := &Referee{setup: setup, players: map[playerKey]bot.Player{}}
 	for _, spec := range setup.Bots {
 		r.names = append(r.names, spec.Name())
 	}
@@ -45,7 +45,7 @@ func (r *Referee) Close() {
 	}
 }
 
-func (r *Referee) player(s seat) (player bot.Player, err error) {
+func (r *Referee) player(s playerKey) (player bot.Player, err error) {
 	if s.bot < 0 || s.bot >= len(r.setup.Bots) {
 		return nil, fmt.Errorf("a fixture names bot %d of %d", s.bot, len(r.setup.Bots))
 	}
@@ -61,7 +61,7 @@ func (r *Referee) player(s seat) (player bot.Player, err error) {
 // Play plays one game. A player's forfeit is a result, not an error.
 func (r *Referee) Play(ctx context.Context, f Fixture) (_ *datasets.Game, err error) {
 	var players [2]bot.Player
-	for side, s := range [2]seat{{f.Black, false}, {f.White, f.White == f.Black}} {
+	for side, s := range [2]playerKey{{f.Black, false}, {f.White, f.White == f.Black}} {
 		if players[side], err = r.player(s); err != nil {
 			return nil, err
 		}
@@ -97,19 +97,18 @@ func (r *Referee) playOut(ctx context.Context, g *datasets.Game, players [2]bot.
 	}
 	clocks := [2]gameClock{newGameClock(r.setup.Clock), newGameClock(r.setup.Clock)}
 	began := time.Now()
-	for ctx.Err() == nil {
-		if g.Result, g.Ending = p.Outcome(); g.Result != game.Unfinished {
-			break
-		}
+	for {
 		side := p.Side()
+		g.Result, g.Ending = p.Outcome()
+		if g.Result != game.Unfinished {
+			return side, nil
+		}
+		turn := bot.Turn{Position: p, Start: g.Start, Moves: r.moves, Clocks: [2]bot.Clock{clocks[0].shown(), clocks[1].shown()}}
 		asked := time.Since(began)
-		choice, err := players[side].Choose(ctx, bot.Turn{Position: p, Start: g.Start, Moves: r.moves, Clocks: [2]bot.Clock{clocks[0].shown(), clocks[1].shown()}})
+		choice, err := bot.Ask(ctx, players[side], turn)
 		spent := time.Since(began) - asked
 		if err == nil {
 			err = clocks[side].charge(spent)
-		}
-		if err == nil && !p.Legal(choice.Move) {
-			err = &bot.Forfeit{Ending: datasets.IllegalMove, Note: fmt.Sprintf("%v is not legal in %v", choice.Move, p)}
 		}
 		if err != nil {
 			return side, err
@@ -118,5 +117,4 @@ func (r *Referee) playOut(ctx context.Context, g *datasets.Game, players [2]bot.
 		r.searches = append(r.searches, datasets.Search{Score: int32(choice.Score), Scored: choice.Scored, Nodes: choice.Nodes, Time: spent})
 		p = p.Play(choice.Move)
 	}
-	return p.Side(), nil
 }

@@ -7,13 +7,12 @@ package selfplay
 
 import (
 	"context"
+	"fmt"
 	"iter"
-	"runtime"
-
-	"golang.org/x/sync/errgroup"
 
 	"alquerque/datasets"
 	"alquerque/game"
+	"alquerque/internal/parallel"
 	"alquerque/selfplay/bot"
 	"alquerque/selfplay/openings"
 )
@@ -50,65 +49,31 @@ type Local struct {
 	Workers int
 }
 
-// Workers may run this many games each ahead of the oldest unfinished one.
-const gamesAhead = 128
-
-type job struct {
-	fixture Fixture
-	played  chan *datasets.Game
-}
-
 // Play implements [Runner].
 func (l Local) Play(ctx context.Context, setup Setup, fixtures iter.Seq[Fixture], deliver func(*datasets.Game) error) error {
-	workers := l.Workers
-	if workers <= 0 {
-		workers = runtime.GOMAXPROCS(0)
+	if err := checkBots(setup.Bots...); err != nil {
+		return err
 	}
-	waiting, inOrder := make(chan job, workers*gamesAhead), make(chan job, workers*gamesAhead)
-	group, ctx := errgroup.WithContext(ctx)
-	group.Go(func() error {
-		defer close(waiting)
-		defer close(inOrder)
-		for fixture := range fixtures {
-			next := job{fixture, make(chan *datasets.Game, 1)}
-			for _, queue := range [...]chan job{inOrder, waiting} {
-				select {
-				case queue <- next:
-				case <-ctx.Done():
-					return ctx.Err()
-				}
-			}
-		}
-		return nil
-	})
-	for range workers {
-		group.Go(func() error { return work(ctx, setup, waiting) })
+	start := func() parallel.Worker[Fixture, *datasets.Game] {
+		referee := NewReferee(setup)
+		return parallel.Worker[Fixture, *datasets.Game]{Do: referee.Play, Close: referee.Close}
 	}
-	group.Go(func() error {
-		for next := range inOrder {
-			select {
-			case played := <-next.played:
-				if err := deliver(played); err != nil {
-					return err
-				}
-			case <-ctx.Done():
-				return ctx.Err()
-			}
+	for g, err := range parallel.Ordered(ctx, l.Workers, parallel.Jobs(fixtures), start) {
+		if err == nil {
+			err = deliver(g)
 		}
-		return nil
-	})
-	return group.Wait()
-}
-
-func work(ctx context.Context, setup Setup, waiting <-chan job) error {
-	r := NewReferee(setup)
-	defer r.Close()
-	for next := range waiting {
-		played, err := r.Play(ctx, next.fixture)
 		if err != nil {
 			return err
 		}
-		next.played <- played
+	}
+	return nil
+}
+
+func checkBots(bots ...bot.Spec) error {
+	for i, spec := range bots {
+		if spec.Kind() == "" {
+			return fmt.Errorf("bot %d is a zero Spec: make it with bot.Parse", i+1)
+		}
 	}
 	return nil
 }

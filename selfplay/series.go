@@ -1,13 +1,16 @@
 package selfplay
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"iter"
+	"math"
 
 	"alquerque/datasets"
 	"alquerque/game"
 	"alquerque/internal/rng"
+	"alquerque/selfplay/internal/runstore"
 	"alquerque/selfplay/openings"
 )
 
@@ -23,7 +26,7 @@ func (p Pair) Opening() openings.Opening {
 }
 
 // series is what matches and tournaments share: it gives each opening to every
-// pairing of bots, keeps the games in a dataset, and takes up an earlier run.
+// pairing of bots, keeps the games in a dataset, and resumes an earlier run.
 type series struct {
 	kind, plan string
 	setup      Setup
@@ -38,10 +41,9 @@ type series struct {
 	count func(Pair) (enough bool)
 
 	OpeningUse
-	writer  *datasets.Writer
+	store   *runstore.Store
 	waiting *datasets.Game // the first game of a pair
 	next    int64          // the id of the game to come
-	stored  int64          // games with ids below this need no writing
 	starts  map[game.Position]bool
 	played  map[uint64]bool
 	// repeatsInARow counts the pairs since the last new one.
@@ -76,7 +78,7 @@ func (s *series) settings() datasets.Settings {
 
 // prepare checks the series and fills in its defaults.
 func (s *series) prepare() (err error) {
-	if err := s.setup.Rules.Validate(); err != nil {
+	if err := cmp.Or(checkBots(s.setup.Bots...), s.setup.Rules.Validate()); err != nil {
 		return err
 	}
 	if s.runner == nil {
@@ -89,49 +91,33 @@ func (s *series) prepare() (err error) {
 	return err
 }
 
-func (s *series) run(ctx context.Context) (err error) {
-	if s.dir != "" {
-		if s.writer, err = datasets.Append(s.dir, s.settings()); err != nil {
-			return err
+func (s *series) run(ctx context.Context) error {
+	return runstore.With(s.dir, s.settings(), func(store *runstore.Store) error {
+		s.store = store
+		_, err := store.Replay(ctx, math.MaxInt, s.takeStored)
+		if err == nil {
+			err = s.runner.Play(ctx, s.setup, s.fixtures(s.next), s.take)
 		}
-		defer func() { err = errors.Join(err, s.writer.Close()) }()
-		err = s.resume(ctx)
-	}
-	if err == nil {
-		err = s.runner.Play(ctx, s.setup, s.fixtures(s.next), s.take)
-	}
-	if errors.Is(err, errEnough) {
-		return nil
-	}
-	s.RanOut = err == nil && s.next < s.games()
-	return err
+		if errors.Is(err, errEnough) {
+			return nil
+		}
+		s.RanOut = err == nil && s.next < s.games()
+		return err
+	})
 }
 
 // games returns the length of the full schedule.
 func (s *series) games() int64 { return 2 * s.rounds * int64(len(s.pairings)) }
 
-func (s *series) resume(ctx context.Context) error {
-	earlier, err := datasets.Open(s.dir)
-	if err != nil {
-		return err
+func (s *series) takeStored(g *datasets.Game) error {
+	// The gaps in the ids are the repeated pairs.
+	if gap := (min(g.ID, s.games()) - s.next) / 2; gap > 0 {
+		s.RepeatedPairs, s.Reused = s.RepeatedPairs+gap, true
 	}
-	for g, err := range earlier.Games() {
-		if err = errors.Join(err, ctx.Err()); err != nil {
-			return err
-		}
-		// The gaps in the ids are the repeated pairs.
-		if gap := (min(g.ID, s.games()) - s.next) / 2; gap > 0 {
-			s.RepeatedPairs, s.Reused = s.RepeatedPairs+gap, true
-		}
-		if g.ID >= s.games() {
-			return errEnough
-		}
-		s.stored = g.ID + 1
-		if err := s.take(g); err != nil {
-			return err
-		}
+	if g.ID >= s.games() {
+		return errEnough
 	}
-	return nil
+	return s.take(g)
 }
 
 func (s *series) deterministic() bool {
@@ -147,8 +133,8 @@ func (s *series) fixtures(from int64) iter.Seq[Fixture] {
 	return func(yield func(Fixture) bool) {
 		for id := int64(0); id == 0 || !s.deterministic(); {
 			for opening := range s.book.All() {
-				for seat := range 2 * len(s.pairings) {
-					bots, swapped := s.pairings[seat/2], seat%2
+				for slot := range 2 * len(s.pairings) {
+					bots, swapped := s.pairings[slot/2], slot%2
 					if id >= s.games() || id >= from && !yield(Fixture{id, id / 2, bots[swapped], bots[1-swapped], opening}) {
 						return
 					}
@@ -164,28 +150,28 @@ func (s *series) fixtures(from int64) iter.Seq[Fixture] {
 
 // take receives the games in order, stored or newly played.
 func (s *series) take(g *datasets.Game) error {
-	if s.next = g.ID + 1; g.ID%2 == 0 {
+	s.next = g.ID + 1
+	if g.ID%2 == 0 {
 		s.waiting = g
 		return nil
 	}
 	pair := Pair{s.waiting, g}
 	if s.waiting == nil || s.waiting.ID != g.ID-1 {
-		return errors.New(s.dir + ": a game of a pair is missing, so the run cannot be taken up")
+		return errors.New(s.dir + ": a game of a pair is missing, so the run cannot be resumed")
 	}
 	if s.isRepeat(pair) {
 		s.RepeatedPairs++
 		s.repeatsInARow++
-		if s.RanOut = s.repeatsInARow == repeatsToGiveUp*len(s.pairings); s.RanOut {
+		s.RanOut = s.repeatsInARow == repeatsToGiveUp*len(s.pairings)
+		if s.RanOut {
 			return errEnough
 		}
 		return nil
 	}
 	s.repeatsInARow = 0
 	for _, g := range pair {
-		if s.writer != nil && g.ID >= s.stored {
-			if err := s.writer.Write(g); err != nil {
-				return err
-			}
+		if err := s.store.Add(g); err != nil {
+			return err
 		}
 	}
 	if s.count(pair) {
@@ -203,5 +189,5 @@ func (s *series) isRepeat(pair Pair) bool {
 	hash := rng.Derive(datasets.PairHash(pair[:]...), uint64(pair[0].OpeningPlies))
 	repeat := s.played[hash]
 	s.played[hash] = true
-	return repeat && pair[0].ID >= s.stored // half a pair on disk must get its partner
+	return repeat && !s.store.Replayed(pair[0]) // half a pair on disk must get its partner
 }

@@ -1,13 +1,14 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
-	"os"
 	"path/filepath"
 
 	"github.com/spf13/cobra"
 
+	"alquerque/internal/format"
 	"alquerque/reports"
 	"alquerque/selfplay/ladder"
 )
@@ -20,7 +21,7 @@ type levelsFlags struct {
 }
 
 func init() {
-	flags := levelsFlags{options: ladder.Options{Levels: 10, Nodes: 20_000, Games: 600}}
+	flags := levelsFlags{options: ladder.Options{Levels: ladder.DefaultLevels, Nodes: ladder.DefaultNodes, Games: ladder.DefaultGames}}
 	command := &cobra.Command{
 		Use:   "levels --out DIR",
 		Short: "Calibrate difficulty levels at even steps of rating",
@@ -35,9 +36,9 @@ Three tournaments place the levels, and a fourth on other openings measures them
 	}
 	flags.play.addTo(command)
 	command.Flags().StringVar(&flags.options.Weights, "weights", "default", "the levels' `WEIGHTS`: default, plain or a file")
-	addIntFlag(command, &flags.options.Levels, "levels", 2, 30, "steps of the ladder")
+	addIntFlag(command, &flags.options.Levels, "levels", ladder.MinLevels, 30, "steps of the ladder")
 	addIntFlag(command, &flags.options.Nodes, "nodes", ladder.MinNodes, 1e9, "nodes a move for the strongest level")
-	addIntFlag(command, &flags.options.Games, "games", 4, maxGames, "games between neighbours in the last tournament")
+	addIntFlag(command, &flags.options.Games, "games", ladder.MinGames, maxGames, "games between neighbours in the last tournament")
 	command.Flags().StringVar(&flags.out, "out", "", "new `DIR` for the bot files and the report")
 	_ = command.MarkFlagRequired("out")
 	addJSONFlag(command, &flags.asJSON)
@@ -45,40 +46,32 @@ Three tournaments place the levels, and a fourth on other openings measures them
 }
 
 func (f *levelsFlags) run(ctx context.Context) (err error) {
-	if entries, err := os.ReadDir(f.out); len(entries) > 0 || err != nil && !os.IsNotExist(err) {
-		return fmt.Errorf("%s is in use: give a new or empty folder, so that no bot file is overwritten", f.out)
-	}
 	options := f.options
-	options.Seed, options.Rules = f.play.seed, f.play.rules
-	if options.Book, err = f.play.book(); err != nil {
-		return err
-	}
+	options.Seed, options.Rules, options.Dir = f.play.seed, f.play.rules, cmp.Or(f.out, ".")
 	var release func()
-	if options.Runner, release, err = f.play.runner(ctx); err != nil {
+	if options.Book, options.Runner, release, err = f.play.open(ctx); err != nil {
 		return err
 	}
 	defer release()
-	bars := stages{}
-	options.Progress = bars.set
+	var bar progressBar
+	options.Progress = bar.report
 	result, err := ladder.Calibrate(ctx, options)
-	if bars.finish(); err != nil {
-		return err
-	}
-	if err := result.SaveBots(f.out); err != nil {
+	bar.finish()
+	if err != nil {
 		return err
 	}
 	report := filepath.Join(f.out, "report")
 	if err := reports.WriteLadder(report, result); err != nil {
 		return err
 	}
-	if noteAll(result.Warnings); f.asJSON {
+	noteAll(result.Warnings)
+	if f.asJSON {
 		return printJSON(result)
 	}
-	table := newTable()
-	fmt.Fprintln(table, "level\tElo\t95%\tbot")
+	table := format.Table{Head: []string{"level", "Elo", "95%", "bot"}}
 	for _, level := range result.Levels {
-		fmt.Fprintf(table, "%d\t%.0f\t±%.0f\t%s\n", level.Level, level.Elo, level.EloError, level.Spec)
+		table.Add(fmt.Sprint(level.Level), fmt.Sprintf("%.0f", level.Elo), fmt.Sprintf("±%.0f", level.EloError), level.Spec)
 	}
-	fmt.Fprintf(table, "\nBot files: %s\nReport: %s\n", f.out, filepath.Join(report, "index.html"))
-	return table.Flush()
+	fmt.Printf("%v\nBot files: %s\nReport: %s\n", table, f.out, filepath.Join(report, "index.html"))
+	return nil
 }

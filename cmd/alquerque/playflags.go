@@ -57,6 +57,14 @@ func (f *playFlags) runner(ctx context.Context) (runner selfplay.Runner, release
 	return remote, remote.Close, nil
 }
 
+// open returns both the book and the runner.
+func (f *playFlags) open(ctx context.Context) (book *openings.Book, runner selfplay.Runner, release func(), err error) {
+	if book, err = f.book(); err == nil {
+		runner, release, err = f.runner(ctx)
+	}
+	return book, runner, release, err
+}
+
 // parseBots reads bots' specs and gives them different names.
 func parseBots(texts []string) ([]bot.Spec, error) {
 	specs := make([]bot.Spec, len(texts))

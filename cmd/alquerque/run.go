@@ -44,31 +44,28 @@ The same command again resumes, and a larger --games adds games.`,
 func (f *runFlags) run(ctx context.Context) (err error) {
 	options := f.options
 	options.Seed, options.Rules, options.Workers = f.play.seed, f.play.rules, f.play.workers
-	if options.Book, err = f.play.book(); err != nil {
-		return err
-	}
 	if options.Tables, err = loadTables(ctx, f.tables, f.play.rules); err != nil {
 		return err
 	}
 	defer options.Tables.Close()
 	var release func()
-	if options.Runner, release, err = f.play.runner(ctx); err != nil {
+	if options.Book, options.Runner, release, err = f.play.open(ctx); err != nil {
 		return err
 	}
 	defer release()
-	bars := stages{}
-	options.Progress = bars.set
+	var bar progressBar
+	options.Progress = bar.report
 	result, err := mainjob.Run(ctx, f.out, options)
-	if bars.finish(); err != nil {
+	bar.finish()
+	if err != nil {
 		noteResumable(ctx, f.out)
 		return err
 	}
-	if noteAll(result.Warnings); f.asJSON {
+	noteAll(result.Warnings)
+	if f.asJSON {
 		return printJSON(result)
 	}
-	if err := printSummary(result.Dataset, result.SelfPlay); err != nil {
-		return err
-	}
+	printSummary(result.Dataset, result.SelfPlay)
 	if fitted := result.Fit; fitted != nil {
 		fmt.Printf("%s: held-out loss %.4f before the fit, %.4f after\n", result.Weights, fitted.LossBefore, fitted.LossAfter)
 		fmt.Printf("  fitted against plain weights: %v in %d games\n", result.Match.Estimate, result.Match.Games)

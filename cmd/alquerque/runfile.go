@@ -32,7 +32,8 @@ func applyRunFile(command *cobra.Command, path string, pathKeys ...string) error
 		case seen[name]:
 			return fmt.Errorf("%s: %s is given twice", setting.Where, name)
 		}
-		if seen[name] = true; flag.Changed {
+		seen[name] = true
+		if flag.Changed {
 			continue
 		}
 		if slices.Contains(pathKeys, name) {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"alquerque/internal/format"
 	"alquerque/selfplay"
 )
 
@@ -57,11 +58,8 @@ func (f *selfplayFlags) run(ctx context.Context, bots []string) (err error) {
 	if options.Bots, err = parseBots(bots); err != nil {
 		return err
 	}
-	if options.Book, err = f.play.book(); err != nil {
-		return err
-	}
 	var release func()
-	if options.Runner, release, err = f.play.runner(ctx); err != nil {
+	if options.Book, options.Runner, release, err = f.play.open(ctx); err != nil {
 		return err
 	}
 	defer release()
@@ -85,14 +83,15 @@ func (f *selfplayFlags) run(ctx context.Context, bots []string) (err error) {
 	if f.asJSON {
 		return printJSON(summary)
 	}
-	return printSummary(f.out, summary)
+	printSummary(f.out, summary)
+	return nil
 }
 
-func printSummary(dir string, s selfplay.Summary) error {
+func printSummary(dir string, s selfplay.Summary) {
 	fmt.Printf("%s: %d games, %d distinct, %.1f plies on average\n", dir, s.Games, s.Distinct, s.MeanPlies)
-	table := newTable()
+	var table format.Table
 	row := func(label string, n int64) {
-		fmt.Fprintf(table, "  %s\t%d\t%.1f%%\n", label, n, 100*float64(n)/float64(max(1, s.Games)))
+		table.Add(label, fmt.Sprint(n), fmt.Sprintf("%.1f%%", 100*float64(n)/float64(max(1, s.Games))))
 	}
 	for _, name := range slices.Sorted(maps.Keys(s.Wins)) {
 		row(name+" wins", s.Wins[name])
@@ -101,5 +100,5 @@ func printSummary(dir string, s selfplay.Summary) error {
 	if s.Forfeits > 0 {
 		row("of the wins, by forfeit", s.Forfeits)
 	}
-	return table.Flush()
+	fmt.Print(table.Indented("  "))
 }

@@ -2,8 +2,8 @@ package main
 
 import (
 	"fmt"
+	"math"
 	"path/filepath"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -22,7 +22,8 @@ type trainFlags struct {
 
 func init() {
 	flags := trainFlags{options: train.Options{
-		Plan: train.Plan{Games: 20_000, Window: 4, Epochs: 1, Nearby: 2, MatchGames: 1000}, Time: 10 * time.Minute, FinalGames: 2000,
+		Games: train.DefaultGames, Window: train.DefaultWindow, Epochs: train.DefaultEpochs, Nearby: new(train.DefaultNearby),
+		MatchGames: train.DefaultMatchGames, FinalGames: train.DefaultFinalGames, Time: train.DefaultTime,
 	}}
 	command := &cobra.Command{
 		Use:   "train [FILE] --out DIR",
@@ -51,14 +52,14 @@ func (f *trainFlags) addTo(command *cobra.Command) {
 	set.StringVar(&f.from, "from", "plain", "`WEIGHTS` to start from: plain, default or a file")
 	set.Var((*timeLimit)(&options.Time), "time", "start no generation that would end after this, or 0 for no limit")
 	addIntFlag(command, &options.Generations, "generations", 0, 100_000, "stop after this many, and by default at no time limit")
-	set.StringVar(&f.player, "bot", "alphabeta:nodes=300,random=0.05", "`BOT` that plays the training games")
+	set.StringVar(&f.player, "bot", train.DefaultPlayer, "`BOT` that plays the training games")
 	addIntFlag(command, &options.Games, "games", 100, maxGames, "games of self-play in a generation")
 	addIntFlag(command, &options.Window, "window", 1, 1000, "generations whose games a fit reads")
 	addIntFlag(command, &options.Epochs, "epochs", 1, 1000, "times that a fit sees each position")
-	set.Float64Var(&options.Scores, "scores", 0.3, "`SHARE`, from 0 to 1, by which a search score replaces what followed it")
-	addIntFlag(command, &options.Nearby, "nearby", 0, 100, "more positions from the tables for each that a game reached")
+	options.Scores = set.Float64("scores", train.DefaultScores, "`SHARE`, from 0 to 1, by which a search score replaces what followed it")
+	addIntFlag(command, options.Nearby, "nearby", 0, 100, "more positions from the tables for each that a game reached")
 	addTablesFlag(command, &f.tables)
-	set.StringVar(&f.judge, "match-bot", "alphabeta:nodes=1000", "`BOT` that plays the matches")
+	set.StringVar(&f.judge, "match-bot", train.DefaultJudge, "`BOT` that plays the matches")
 	addIntFlag(command, &options.MatchGames, "match-games", 4, maxGames, "games of the match against the champion")
 	addIntFlag(command, &options.FinalGames, "final-games", 2, maxGames, "games of the final match")
 	addJSONFlag(command, &f.asJSON)
@@ -77,6 +78,9 @@ func (f *trainFlags) read(command *cobra.Command, args []string) (err error) {
 	o := &f.options
 	if o.Generations > 0 && !command.Flags().Changed("time") {
 		o.Time = 0
+	}
+	if o.Generations == 0 && o.Time == 0 {
+		o.Generations = math.MaxInt // --time 0 is no limit, where zero options have one
 	}
 	o.Seed, o.Rules, o.Workers = f.play.seed, f.play.rules, f.play.workers
 	if o.From, err = eval.Open(f.from); err != nil {
@@ -106,17 +110,20 @@ func (f *trainFlags) run(command *cobra.Command, args []string) (err error) {
 		return err
 	}
 	defer release()
-	bars, noted := stages{}, 0
-	options.Progress = bars.set
+	var bar progressBar
+	noted := 0
+	options.Progress = bar.report
 	options.Saved = func(state *train.State) error {
-		if bars.finish(); state.Last().Number > noted {
+		bar.finish()
+		if state.Last().Number > noted {
 			noted = state.Last().Number
 			noteGeneration(state.Last())
 		}
 		return reports.WriteTraining(report, state)
 	}
 	state, err := train.Run(ctx, f.out, options)
-	if bars.finish(); err != nil {
+	bar.finish()
+	if err != nil {
 		noteResumable(ctx, f.out)
 		return err
 	}

@@ -49,7 +49,7 @@ func (c *corpus) check() error {
 	return nil
 }
 
-// add files the samples of a game or a solved position.
+// add adds the samples of a game or a solved position.
 func (c *corpus) add(samples []sample, heldOut, opensPair bool) {
 	if len(samples) > 0 && opensPair {
 		samples[0].opensPair = true
@@ -120,7 +120,8 @@ func (c *corpus) read(ctx context.Context, part datasets.Part, l *labeller, byOp
 		}
 		pair := &c.pairs[len(c.pairs)-1]
 		pair.hash += rng.Derive(datasets.PairHash(g), uint64(g.OpeningPlies)) // the samples start there
-		if pair.games++; g.Result != game.Draw {
+		pair.games++
+		if g.Result != game.Draw {
 			pair.decisive++
 		}
 		heldOut := rng.Mix(uint64(g.Pair))%heldOutOneIn == 0
@@ -128,7 +129,8 @@ func (c *corpus) read(ctx context.Context, part datasets.Part, l *labeller, byOp
 			heldOut = isHeldOut(g.After(g.OpeningPlies))
 		}
 		samples := l.label(g)
-		if c.add(samples, heldOut, g.Pair != lastSampled); len(samples) > 0 {
+		c.add(samples, heldOut, g.Pair != lastSampled)
+		if len(samples) > 0 {
 			lastSampled = g.Pair
 		}
 		if heldOut {

@@ -12,6 +12,7 @@ import (
 
 	"alquerque/datasets"
 	"alquerque/eval"
+	"alquerque/internal/progress"
 	"alquerque/solver"
 )
 
@@ -58,9 +59,7 @@ func Games(ctx context.Context, games datasets.Set, options Options) (*Result, e
 	options.From = cmp.Or(options.From, eval.Plain())
 	options.Epochs = cmp.Or(options.Epochs, 4)
 	options.MaxPositions = cmp.Or(options.MaxPositions, 40_000_000)
-	if options.Progress == nil {
-		options.Progress = func(string, int64, int64) {}
-	}
+	options.Progress = progress.Func(options.Progress).Report
 	data, err := collect(ctx, games, options)
 	if err != nil {
 		return nil, err

@@ -14,7 +14,7 @@ type labeller struct {
 	survey  *survey
 	kept    float64 // the share of positions to use
 
-	dice      rng.Source
+	random    rng.Source
 	positions []game.Position
 	moves     []game.Move
 	samples   []sample
@@ -24,7 +24,7 @@ type labeller struct {
 // back from the result. An exact value replaces what followed it, and a search
 // score replaces a share of that, as in TD(λ) with λ = 1 - Scores (Sutton, 1988).
 func (l *labeller) label(g *datasets.Game) []sample {
-	l.dice = rng.Source(rng.Derive(l.options.Seed, uint64(g.ID)))
+	l.random = rng.Source(rng.Derive(l.options.Seed, uint64(g.ID)))
 	l.positions, l.samples = l.positions[:0], l.samples[:0]
 	for _, p := range g.Positions() {
 		l.positions = append(l.positions, p)
@@ -56,7 +56,7 @@ func (l *labeller) label(g *datasets.Game) []sample {
 }
 
 func (l *labeller) add(p game.Position, expected float64) {
-	if isQuiet(p) && (l.kept >= 1 || l.dice.Float64() < l.kept) {
+	if isQuiet(p) && (l.kept >= 1 || l.random.Float64() < l.kept) {
 		l.samples = append(l.samples, newSample(p, expected))
 	}
 }
@@ -69,15 +69,15 @@ func (l *labeller) addNearby(from game.Position) {
 		return
 	}
 	for range l.options.Nearby {
-		p := from.WithQuiet(l.dice.IntN(from.Quiet()/4 + 1))
-		for plies := 1 + l.dice.IntN(longestWalk); plies > 0 || p.Jumpers() != 0; plies-- {
+		p := from.WithQuiet(l.random.IntN(from.Quiet()/4 + 1))
+		for plies := 1 + l.random.IntN(longestWalk); plies > 0 || p.Jumpers() != 0; plies-- {
 			if l.moves = p.AppendMoves(l.moves[:0]); len(l.moves) == 0 {
 				break
 			}
-			p = p.Play(l.moves[l.dice.IntN(len(l.moves))])
+			p = p.Play(l.moves[l.random.IntN(len(l.moves))])
 		}
-		if l.dice.IntN(otherCountOneIn) == 0 {
-			p = p.WithQuiet(l.dice.IntN(p.Rules().Limit()))
+		if l.random.IntN(otherCountOneIn) == 0 {
+			p = p.WithQuiet(l.random.IntN(p.Rules().Limit()))
 		}
 		if value, _ := l.options.Tables.Probe(p); value != solver.Unknown {
 			l.add(p, worth(value))

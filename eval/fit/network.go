@@ -17,7 +17,7 @@ func trainNetwork(ctx context.Context, features *eval.Weights, samples []sample,
 	var model *network.Model
 	peak := 1.0
 	if earlier := options.From.Network(); earlier != nil {
-		model, peak = earlier.Model(scorePerLogit(options.From)), resumedPace
+		model, peak = earlier.Model(scorePerLogit(options.From)), resumedRate
 	} else if layout, err := network.NewLayout(network.DefaultGroups); err != nil {
 		return nil, err
 	} else {
@@ -34,7 +34,7 @@ func trainNetwork(ctx context.Context, features *eval.Weights, samples []sample,
 		if step%batches == 0 {
 			rand.New(&source).Shuffle(len(samples), func(i, j int) { samples[i], samples[j] = samples[j], samples[i] })
 		}
-		trainer.Step(peak*pace(step, steps), func(place int) network.Example {
+		trainer.Step(peak*learningRate(step, steps), func(place int) network.Example {
 			s := samples[(step%batches*network.BatchSize+place)%len(samples)]
 			return network.Example{
 				Own: s.own, Other: s.other, StepsLeft: int(s.stepsLeft),
@@ -50,12 +50,12 @@ func trainNetwork(ctx context.Context, features *eval.Weights, samples []sample,
 	return features.WithNetwork(learned), nil
 }
 
-// resumedPace slows the training of a network that has learned already.
-const resumedPace = 0.5
+// resumedRate slows the training of a network that has learned already.
+const resumedRate = 0.5
 
-// pace rises over the first steps, while the optimiser learns the gradients'
+// learningRate rises over the first steps, while the optimiser learns the gradients'
 // sizes, and falls evenly to nothing at the end.
-func pace(step, steps int) float64 {
+func learningRate(step, steps int) float64 {
 	const warmUp = 30
 	return min(1, float64(step+1)/warmUp) * float64(steps-step) / float64(steps)
 }

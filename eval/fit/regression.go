@@ -154,7 +154,8 @@ func (r *regression) inPieces(coefficients []float64) (*eval.Weights, []Term, er
 	}
 	const z95, smallestPiece = 1.959964, 0.02
 	piece, direction := coefficients[eval.Material], mat.NewVecDense(featureCount, nil)
-	if direction.SetVec(int(eval.Material), 1); piece < max(smallestPiece, z95*errorOf(direction)) {
+	direction.SetVec(int(eval.Material), 1)
+	if piece < max(smallestPiece, z95*errorOf(direction)) {
 		return nil, nil, fmt.Errorf("%w: the games do not show that a piece is worth anything; play more of them", ErrTooLittleData)
 	}
 	worths, terms := map[eval.Feature]float64{}, []Term(nil)

@@ -38,7 +38,8 @@ func surveyOf(dataset *datasets.Dataset, options Options) (*survey, error) {
 		if options.Scores > 0 && len(g.Searches) > 0 && g.Result != game.Unfinished && !g.Forfeited() {
 			addForecasts(forecasts, g)
 		}
-		if games++; games == surveyedGames {
+		games++
+		if games == surveyedGames {
 			break
 		}
 	}

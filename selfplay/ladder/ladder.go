@@ -1,11 +1,12 @@
 // Package ladder calibrates a row of bots at even steps of rating.
 //
-// One dial, from 0 to 1, sets a bot's strength: it buys more nodes and a less
-// noisy evaluation. Tournaments between neighbours measure what the dial is
-// worth, and the levels are moved to where the steps come out even.
+// One number, from 0 to 1, sets a bot's strength: a higher one gives it more nodes
+// and a less noisy evaluation. Tournaments between neighbours measure the ratings,
+// and the numbers are adjusted until the steps are even.
 package ladder
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -17,6 +18,8 @@ import (
 	"gonum.org/v1/gonum/interp"
 
 	"alquerque/game"
+	"alquerque/internal/outdir"
+	"alquerque/internal/progress"
 	"alquerque/internal/rng"
 	"alquerque/selfplay"
 	"alquerque/selfplay/bot"
@@ -24,9 +27,22 @@ import (
 	"alquerque/stats"
 )
 
-// Options says what ladder to build.
+// The values of zero [Options], and the least that they may be.
+const (
+	DefaultLevels = 10
+	DefaultNodes  = 20_000
+	DefaultGames  = 600
+
+	MinLevels = 2
+	// MinNodes is the weakest level's budget: enough to look at every move.
+	MinNodes = 40
+	MinGames = 4
+)
+
+// Options says what ladder to build. The zero value builds ten levels with the
+// default weights, on all cores, and saves nothing.
 type Options struct {
-	// Weights is a value of the bots' weights key.
+	// Weights is "default", "plain" or a file, as in a bot's spec.
 	Weights string
 	Levels  int
 	// Nodes is the strongest level's budget.
@@ -36,8 +52,13 @@ type Options struct {
 	Seed  uint64
 	Rules game.Rules
 	// Book is nil for generated openings: the last tournament's are then not among the earlier ones'.
-	Book     *openings.Book
-	Runner   selfplay.Runner
+	Book *openings.Book
+	// Runner is nil for this machine.
+	Runner selfplay.Runner
+	// Dir, unless empty, is a new or empty folder that gets a bot file for each
+	// level: level-01.toml and so on.
+	Dir string
+	// Progress, unless nil, is told how far each tournament has come.
 	Progress func(stage string, done, total int64)
 }
 
@@ -59,36 +80,45 @@ type Result struct {
 	Warnings []string `json:"warnings"`
 }
 
-const (
-	placingRounds = 3
-	// MinNodes is the weakest level's budget: enough to look at every move.
-	MinNodes = 40
-)
+const placingRounds = 3
 
-// Calibrate places the levels and then measures them.
+// Calibrate places the levels in three tournaments, and measures them in a fourth.
 func Calibrate(ctx context.Context, options Options) (*Result, error) {
-	dials := floats.Span(make([]float64, options.Levels), 0, 1)
+	o := options
+	o.Weights, o.Levels = cmp.Or(o.Weights, "default"), cmp.Or(o.Levels, DefaultLevels)
+	o.Nodes, o.Games = cmp.Or(o.Nodes, DefaultNodes), cmp.Or(o.Games, DefaultGames)
+	if o.Levels < MinLevels || o.Nodes < MinNodes || o.Games < MinGames {
+		return nil, fmt.Errorf("a ladder needs at least %d levels, %d nodes and %d games", MinLevels, MinNodes, MinGames)
+	}
+	if o.Dir != "" {
+		lock, err := outdir.Kind{Name: "a new ladder"}.Claim(o.Dir)
+		if err != nil {
+			return nil, err
+		}
+		defer lock.Close()
+	}
+	strengths := floats.Span(make([]float64, o.Levels), 0, 1)
 	for round := 1; ; round++ {
-		levels, played, err := options.rate(ctx, dials, round)
+		levels, played, err := o.rate(ctx, strengths, round)
 		if err != nil {
 			return nil, err
 		}
 		if round > placingRounds {
-			return &Result{Levels: levels, Games: played.Games, Warnings: played.Warnings}, nil
+			return &Result{Levels: levels, Games: played.Games, Warnings: played.Warnings}, o.saveBots(levels)
 		}
-		// Each round moves the dials less, which averages the rounds' errors.
-		for i, even := range evenDials(dials, levels) {
-			dials[i] += (even - dials[i]) / max(1, float64(round)*0.7)
+		// Each round moves the strengths less, which averages the rounds' errors.
+		for i, even := range evenStrengths(strengths, levels) {
+			strengths[i] += (even - strengths[i]) / max(1, float64(round)*0.7)
 		}
 	}
 }
 
-// botAt returns the bot for a place on the dial. Noise falls first and nodes
-// rise late, so a weak level misjudges a position but has no deep insight either.
-func (o Options) botAt(dial float64, level int) (bot.Spec, error) {
+// botAt returns the bot for a strength from 0 to 1. Noise falls first and nodes rise
+// late, so a weak level misjudges positions and does not search deeply either.
+func (o Options) botAt(strength float64, level int) (bot.Spec, error) {
 	const mostNoise, noiseFalls = 50.0, 7.0
-	nodes := MinNodes * math.Pow(float64(o.Nodes)/MinNodes, dial*dial*dial)
-	noise := mostNoise * (math.Exp(-noiseFalls*dial) - dial*math.Exp(-noiseFalls))
+	nodes := MinNodes * math.Pow(float64(o.Nodes)/MinNodes, strength*strength*strength)
+	noise := mostNoise * (math.Exp(-noiseFalls*strength) - strength*math.Exp(-noiseFalls))
 	spec, err := bot.Parse(fmt.Sprintf("alphabeta:nodes=%.0f,noise=%.2f,name=level %d", nodes, math.Abs(noise), level))
 	if err != nil || o.Weights == "default" {
 		return spec, err
@@ -96,10 +126,10 @@ func (o Options) botAt(dial float64, level int) (bot.Spec, error) {
 	return spec.With("weights", o.Weights)
 }
 
-func (o Options) rate(ctx context.Context, dials []float64, round int) (levels []Level, played *selfplay.TournamentResult, err error) {
-	bots := make([]bot.Spec, len(dials))
-	for i, dial := range dials {
-		if bots[i], err = o.botAt(dial, i+1); err != nil {
+func (o Options) rate(ctx context.Context, strengths []float64, round int) (levels []Level, played *selfplay.TournamentResult, err error) {
+	bots := make([]bot.Spec, len(strengths))
+	for i, strength := range strengths {
+		if bots[i], err = o.botAt(strength, i+1); err != nil {
 			return nil, nil, err
 		}
 	}
@@ -110,7 +140,7 @@ func (o Options) rate(ctx context.Context, dials []float64, round int) (levels [
 	if round <= placingRounds {
 		stage, pool, tournament.Games = "placing the levels, round "+strconv.Itoa(round), openings.Selection, o.Games/2
 	}
-	tournament.Progress = func(done, total int64) { o.Progress(stage, done, total) }
+	tournament.Progress = progress.Func(o.Progress).Stage(stage)
 	if o.Book == nil {
 		if tournament.Book, err = openings.Generate(openings.Options{Kind: openings.Level, Pool: pool, Seed: tournament.Seed, Rules: o.Rules}); err != nil {
 			return nil, nil, err
@@ -135,26 +165,28 @@ func levelsOf(bots []bot.Spec, played *selfplay.TournamentResult) (levels []Leve
 	return levels
 }
 
-// evenDials returns the dials at which the measured ratings would be evenly spaced.
-func evenDials(dials []float64, levels []Level) []float64 {
+// evenStrengths returns the strengths at which the measured ratings would be evenly spaced.
+func evenStrengths(strengths []float64, levels []Level) []float64 {
 	const leastStep = 1 // chance can put a level below a weaker one
 	ratings := make([]float64, len(levels))
 	for i := 1; i < len(levels); i++ {
 		ratings[i] = ratings[i-1] + max(leastStep, levels[i].Elo-levels[i-1].Elo)
 	}
-	var dialAt interp.PiecewiseLinear
-	_ = dialAt.Fit(ratings, dials) // it never returns an error
+	var strengthAt interp.PiecewiseLinear
+	_ = strengthAt.Fit(ratings, strengths) // it never returns an error
 	even := floats.Span(make([]float64, len(levels)), 0, ratings[len(ratings)-1])
 	for i, rating := range even {
-		even[i] = dialAt.Predict(rating)
+		even[i] = strengthAt.Predict(rating)
 	}
 	return even
 }
 
-// SaveBots writes a bot file for each level into dir.
-func (r *Result) SaveBots(dir string) error {
-	for _, level := range r.Levels {
-		if err := level.Bot.Save(filepath.Join(dir, fmt.Sprintf("level-%02d.toml", level.Level))); err != nil {
+func (o Options) saveBots(levels []Level) error {
+	if o.Dir == "" {
+		return nil
+	}
+	for _, level := range levels {
+		if err := level.Bot.Save(filepath.Join(o.Dir, fmt.Sprintf("level-%02d.toml", level.Level))); err != nil {
 			return err
 		}
 	}

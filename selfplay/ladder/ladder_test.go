@@ -2,6 +2,8 @@ package ladder
 
 import (
 	"math"
+	"path/filepath"
+	"strings"
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
@@ -9,18 +11,30 @@ import (
 	"alquerque/internal/testkit"
 )
 
-func TestEvenDials(t *testing.T) {
-	got := evenDials([]float64{0, 0.2, 0.6, 1}, []Level{{Elo: 0}, {Elo: 400}, {Elo: 500}, {Elo: 600}})
+func TestEvenStrengths(t *testing.T) {
+	got := evenStrengths([]float64{0, 0.2, 0.6, 1}, []Level{{Elo: 0}, {Elo: 400}, {Elo: 500}, {Elo: 600}})
 	if want := []float64{0, 0.1, 0.2, 1}; !floats.EqualApprox(got, want, 1e-9) {
 		t.Errorf("got %v, want %v", got, want)
 	}
-	if got := evenDials([]float64{0, 0.5, 1}, []Level{{Elo: 0}, {Elo: -30}, {Elo: 100}}); !(got[1] > 0.5 && got[1] < 1) {
+	if got := evenStrengths([]float64{0, 0.5, 1}, []Level{{Elo: 0}, {Elo: -30}, {Elo: 100}}); !(got[1] > 0.5 && got[1] < 1) {
 		t.Errorf("with a level below a weaker one: %v", got)
 	}
 }
 
+func TestBadOptionsAndUsedFoldersAreRefused(t *testing.T) {
+	used := filepath.Dir(testkit.File(t, "level-01.toml", "mine"))
+	for _, c := range []struct {
+		options Options
+		want    string
+	}{{Options{Levels: 1}, "at least"}, {Options{Nodes: 39}, "at least"}, {Options{Games: -4}, "at least"}, {Options{Dir: used}, "holds other files"}} {
+		if _, err := Calibrate(t.Context(), c.options); err == nil || !strings.Contains(err.Error(), c.want) {
+			t.Errorf("%+v: got %v", c.options, err)
+		}
+	}
+}
+
 func TestStepsComeOutEven(t *testing.T) {
-	result, err := Calibrate(t.Context(), Options{Weights: "default", Levels: 4, Nodes: 100, Games: 300, Progress: func(string, int64, int64) {}})
+	result, err := Calibrate(t.Context(), Options{Levels: 4, Nodes: 100, Games: 300})
 	testkit.Check(t, err)
 	mean := result.Levels[3].Elo / 3
 	for _, level := range result.Levels[1:] {

@@ -122,3 +122,13 @@ func TestBadParameters(t *testing.T) {
 		}
 	}
 }
+
+func TestZeroSpecIsAnError(t *testing.T) {
+	parameters := []Parameter{{Name: "noise", Max: 1, Step: 0.1}}
+	if _, err := Tune(t.Context(), bot.Spec{}, parameters, Options{}); err == nil || !strings.Contains(err.Error(), "zero Spec") {
+		t.Errorf("got %v", err)
+	}
+	if _, err := ParseParameter(t.Context(), bot.Spec{}, "noise"); err == nil {
+		t.Error("a zero Spec has a parameter")
+	}
+}

@@ -1,6 +1,6 @@
 // Package spsa tunes a bot's numeric settings by playing games: simultaneous
 // perturbation stochastic approximation. Each iteration plays a bot with every
-// value nudged one way against a bot nudged the other way, and moves the values
+// value shifted one way against a bot shifted the other way, and moves the values
 // towards the winner.
 package spsa
 
@@ -87,6 +87,9 @@ type Waypoint struct {
 // against the starting values. The same seed gives the same values with any
 // number of workers, if the bot's play does not depend on time.
 func Tune(ctx context.Context, spec bot.Spec, parameters []Parameter, options Options) (*Result, error) {
+	if spec.Kind() == "" {
+		return nil, errors.New("the bot to tune is a zero Spec: make it with bot.Parse")
+	}
 	options = options.withDefaults()
 	if err := options.check(parameters); err != nil {
 		return nil, err
@@ -147,11 +150,11 @@ func (o Options) check(parameters []Parameter) error {
 	if !(o.Rate > 0 && o.Rate <= 1) {
 		return fmt.Errorf("the rate is %g (accepted: above 0, up to 1)", o.Rate)
 	}
-	return errors.Join(o.Rules.Validate(), o.SPRT.Validate(), o.checkFolder())
+	return errors.Join(o.Rules.Validate(), o.SPRT.Validate(), o.checkBotFile())
 }
 
-// checkFolder keeps a run from replacing a bot file that it did not write.
-func (o Options) checkFolder() error {
+// checkBotFile keeps a run from replacing a bot file that it did not write.
+func (o Options) checkBotFile() error {
 	_, noBot := os.Stat(o.inDir(BotFile))
 	if _, noGames := os.Stat(o.inDir("games")); noBot == nil && noGames != nil {
 		return fmt.Errorf("%s exists and is not from a tuning run in this folder: choose another folder", o.inDir(BotFile))

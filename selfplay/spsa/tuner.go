@@ -12,19 +12,17 @@ import (
 	"alquerque/game"
 	"alquerque/selfplay"
 	"alquerque/selfplay/bot"
+	"alquerque/selfplay/internal/runstore"
 	"alquerque/selfplay/openings"
 )
 
-// tuner plays a walk's games. The values follow from the results alone, so the
-// dataset is all that a later run needs to go on.
+// tuner plays a walk's games. The values follow from the results alone, so a
+// run with the same options finds them again by replaying the stored games.
 type tuner struct {
 	Options
-	spec bot.Spec
-	walk *walk
-	path []Waypoint
-	// writer is nil without a folder. Stored yields the games of earlier runs.
-	writer       *datasets.Writer
-	stored       func() (*datasets.Game, error, bool)
+	spec         bot.Spec
+	walk         *walk
+	path         []Waypoint
 	forfeits     int
 	firstForfeit string
 }
@@ -37,32 +35,25 @@ func (t *tuner) run(ctx context.Context) (err error) {
 			return err
 		}
 	}
-	if dir := t.inDir("games"); dir != "" {
-		if t.writer, err = datasets.Append(dir, t.settings(book)); err != nil {
-			return err
-		}
-		defer func() { err = errors.Join(err, t.writer.Close()) }()
-		earlier, err := datasets.Open(dir)
-		if err != nil {
-			return err
-		}
-		var stop func()
-		t.stored, stop = iter.Pull2(earlier.Games())
-		defer stop()
-	}
+	return runstore.With(t.inDir("games"), t.settings(book), func(store *runstore.Store) error { return t.iterate(ctx, store, book) })
+}
+
+func (t *tuner) iterate(ctx context.Context, store *runstore.Store, book *openings.Book) error {
 	nextFixture, stop := iter.Pull(selfplay.Pairs(book.Endless(), 0, t.Games))
 	defer stop()
-	for t.mark(); t.walk.done < t.walk.total && ctx.Err() == nil; t.mark() {
+	t.recordValues()
+	for t.walk.done < t.walk.total && ctx.Err() == nil {
 		trial := t.walk.propose(t.Batch / 2)
 		fixtures := make([]selfplay.Fixture, 2*trial.pairs)
 		for i := range fixtures {
 			fixtures[i], _ = nextFixture()
 		}
-		leads, err := t.play(ctx, trial, fixtures)
+		leads, err := t.play(ctx, store, trial, fixtures)
 		if err != nil {
 			return err
 		}
 		t.walk.advance(trial, leads)
+		t.recordValues()
 	}
 	return ctx.Err()
 }
@@ -78,7 +69,7 @@ func (t *tuner) settings(book *openings.Book) datasets.Settings {
 	}
 }
 
-func (t *tuner) mark() {
+func (t *tuner) recordValues() {
 	here := Waypoint{2 * t.walk.done, slices.Clone(t.walk.values)}
 	t.path = append(t.path, here)
 	if t.Progress != nil {
@@ -87,28 +78,22 @@ func (t *tuner) mark() {
 }
 
 // play returns the plus side's wins less its losses in each pair.
-func (t *tuner) play(ctx context.Context, trial trial, fixtures []selfplay.Fixture) (leads []float64, err error) {
+func (t *tuner) play(ctx context.Context, store *runstore.Store, trial trial, fixtures []selfplay.Fixture) (leads []float64, err error) {
 	leads = make([]float64, trial.pairs)
-	count := func(g *datasets.Game) {
+	take := func(g *datasets.Game) error {
 		leads[g.Pair%trial.pairs] += 2*g.Result.Score(game.Side(g.ID%2)) - 1
 		if g.Forfeited() {
-			if t.forfeits++; t.forfeits == 1 {
+			t.forfeits++
+			if t.forfeits == 1 {
 				cause, _, _ := strings.Cut(g.Note, "\n")
 				t.firstForfeit = fmt.Sprintf("game %d: %s", g.ID, cause)
 			}
 		}
+		return store.Add(g)
 	}
-	for ; t.stored != nil && len(fixtures) > 0; fixtures = fixtures[1:] {
-		g, err, ok := t.stored()
-		if err != nil {
-			return nil, err
-		} else if !ok {
-			break
-		}
-		count(g)
-	}
-	if len(fixtures) == 0 {
-		return leads, nil
+	stored, err := store.Replay(ctx, len(fixtures), take)
+	if err != nil || stored == len(fixtures) {
+		return leads, err
 	}
 	plus, errPlus := withValues(t.spec, "plus", t.walk.parameters, trial.plus)
 	minus, errMinus := withValues(t.spec, "minus", t.walk.parameters, trial.minus)
@@ -116,13 +101,7 @@ func (t *tuner) play(ctx context.Context, trial trial, fixtures []selfplay.Fixtu
 		return nil, err
 	}
 	setup := selfplay.Setup{Bots: []bot.Spec{plus, minus}, Rules: t.Rules, Seed: t.Seed, Clock: t.Clock}
-	err = t.Runner.Play(ctx, setup, slices.Values(fixtures), func(g *datasets.Game) error {
-		if count(g); t.writer == nil {
-			return nil
-		}
-		return t.writer.Write(g)
-	})
-	return leads, err
+	return leads, t.Runner.Play(ctx, setup, slices.Values(fixtures[stored:]), take)
 }
 
 func (t *tuner) warnings() []string {

@@ -40,22 +40,22 @@ func newWalk(parameters []Parameter, pairs int64, rate float64, seed uint64) *wa
 type trial struct {
 	pairs       int64
 	plus, minus []float64
-	// pull is how far each value moves for each game that plus wins.
-	pull []float64
+	// perWin is how far each value moves for each game that plus wins.
+	perWin []float64
 }
 
 func (w *walk) propose(batch int64) trial {
 	t := trial{pairs: min(batch, w.total-w.done)}
 	n, k := float64(w.total), float64(w.done+t.pairs)
 	// Games take their seeds from two labels, so one label keeps these apart.
-	dice := rng.Source(rng.Derive(w.seed, uint64(w.done)))
+	random := rng.Source(rng.Derive(w.seed, uint64(w.done)))
 	for i, p := range w.parameters {
-		probe := p.Step * math.Pow(n/k, 0.101) * float64(2*dice.IntN(2)-1)
+		probe := p.Step * math.Pow(n/k, 0.101) * float64(2*random.IntN(2)-1)
 		gain := w.rate * p.Step * p.Step * math.Pow(1.1*n/(0.1*n+k), 0.602)
-		dither := dice.Float64()
+		dither := random.Float64()
 		t.plus = append(t.plus, p.round(w.values[i]+probe, dither))
 		t.minus = append(t.minus, p.round(w.values[i]-probe, dither))
-		t.pull = append(t.pull, gain/probe)
+		t.perWin = append(t.perWin, gain/probe)
 	}
 	return t
 }
@@ -67,7 +67,7 @@ func (w *walk) advance(t trial, leads []float64) {
 	w.squares += floats.Dot(leads, leads)
 	spread := math.Sqrt((w.squares + assumedPairs) / float64(w.done+assumedPairs))
 	for i, p := range w.parameters {
-		w.values[i] = p.clamp(w.values[i] + t.pull[i]*floats.Sum(leads)/spread)
+		w.values[i] = p.clamp(w.values[i] + t.perWin[i]*floats.Sum(leads)/spread)
 	}
 }
 

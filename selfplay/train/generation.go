@@ -35,12 +35,12 @@ func (r *run) nextGeneration(ctx context.Context) error {
 		return err
 	}
 	g.AgainstChampion, g.Promoted = challenge.Estimate, challenge.Score > 0.5
-	// The same openings every time, so that the curve shows the bots and not the draw.
-	yardstick, err := r.match(ctx, stage("against the start"), g.Number, 0, openings.Selection, r.Seed, r.MatchGames/2)
+	// The same openings every time, so that the generations can be compared.
+	againstStart, err := r.match(ctx, stage("against the start"), g.Number, 0, openings.Selection, r.Seed, r.MatchGames/2)
 	if err != nil {
 		return err
 	}
-	g.AgainstStart = yardstick.Estimate
+	g.AgainstStart = againstStart.Estimate
 	if g.Errors, err = r.exam.take(ctx, r.Judge, fitted.Weights, r.Workers); err != nil {
 		return err
 	}
@@ -73,7 +73,7 @@ func (r *run) play(ctx context.Context, stage string, number int, seed uint64) e
 	}
 	_, err = selfplay.Generate(ctx, r.gamesDir(number), selfplay.Options{
 		Bots: []bot.Spec{champion, champion}, Games: r.Games, Seed: seed, Rules: r.Rules, Book: r.Book, Runner: r.Runner,
-		Progress: func(done, total int64) { r.Progress(stage, done, total) },
+		Progress: r.progress.Stage(stage),
 	})
 	return err
 }
@@ -94,8 +94,8 @@ func (r *run) fit(ctx context.Context, stage func(string) string, number int, se
 		return nil, err
 	}
 	fitted, err := fit.Games(ctx, games, fit.Options{
-		From: before, Network: true, Epochs: r.Epochs, Scores: r.Scores, Tables: r.Tables, Nearby: r.Nearby, Seed: seed, Workers: r.Workers,
-		Progress: func(name string, done, total int64) { r.Progress(stage(name), done, total) },
+		From: before, Network: true, Epochs: r.Epochs, Scores: *r.Scores, Tables: r.Tables, Nearby: *r.Nearby, Seed: seed, Workers: r.Workers,
+		Progress: func(name string, done, total int64) { r.progress.Report(stage(name), done, total) },
 	})
 	if err == nil {
 		_, err = fitted.Store(r.weightsPath(number))
@@ -116,6 +116,6 @@ func (r *run) match(ctx context.Context, stage string, newer, older int, pool op
 	}
 	return selfplay.Match(ctx, bots[0], bots[1], selfplay.MatchOptions{
 		Games: games, Book: book, Rules: r.Rules, Seed: seed, Runner: r.Runner,
-		Progress: func(sofar *selfplay.MatchResult) { r.Progress(stage, sofar.Games, games) },
+		Progress: func(sofar *selfplay.MatchResult) { r.progress.Report(stage, sofar.Games, games) },
 	})
 }

@@ -24,7 +24,7 @@ const (
 type State struct {
 	Format   string   `json:"format"`
 	Version  int      `json:"version"`
-	Settings settings `json:"settings"`
+	Settings Settings `json:"settings"`
 	// Generations starts with the starting weights, as number 0.
 	Generations []Generation `json:"generations"`
 	// Champion is the number of the generation that is the best so far.
@@ -58,24 +58,29 @@ type Final struct {
 	stats.Estimate
 }
 
-// settings is all that decides the generations.
-type settings struct {
-	Plan
-	QuietLimit  int    `json:"quiet_limit"`
-	Seed        uint64 `json:"seed"`
-	Openings    string `json:"openings"`
-	Player      string `json:"bot"`
-	Judge       string `json:"match_bot"`
-	From        string `json:"from_sha256"`
-	TablePieces int    `json:"table_pieces"`
-	Signature   string `json:"signature"`
+// Settings records the [Options] that decide the generations. From is a hash of the weights.
+type Settings struct {
+	Games       int64   `json:"games"`
+	Window      int     `json:"window"`
+	Epochs      int     `json:"epochs"`
+	Scores      float64 `json:"scores"`
+	Nearby      int     `json:"nearby"`
+	MatchGames  int64   `json:"match_games"`
+	QuietLimit  int     `json:"quiet_limit"`
+	Seed        uint64  `json:"seed"`
+	Openings    string  `json:"openings"`
+	Player      string  `json:"bot"`
+	Judge       string  `json:"match_bot"`
+	From        string  `json:"from_sha256"`
+	TablePieces int     `json:"table_pieces"`
+	Signature   string  `json:"signature"`
 }
 
 // Last returns the newest generation.
 func (s *State) Last() Generation { return s.Generations[len(s.Generations)-1] }
 
-// Spent returns the time that the finished generations took.
-func (s *State) Spent() (spent time.Duration) {
+// spent returns the time that the finished generations took.
+func (s *State) spent() (spent time.Duration) {
 	for _, g := range s.Generations {
 		spent += time.Duration(g.Seconds * float64(time.Second))
 	}
@@ -83,7 +88,7 @@ func (s *State) Spent() (spent time.Duration) {
 }
 
 // resume returns the state in dir, or a new one.
-func resume(dir string, wanted settings) (*State, error) {
+func resume(dir string, wanted Settings) (*State, error) {
 	state, err := loadState(filepath.Join(dir, stateFile))
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
@@ -113,9 +118,9 @@ func loadState(path string) (*State, error) {
 }
 
 // difference names the first setting that differs.
-func difference(stored, wanted settings) string {
+func difference(stored, wanted Settings) string {
 	var fields [2]map[string]json.RawMessage
-	for i, s := range [...]settings{stored, wanted} {
+	for i, s := range [...]Settings{stored, wanted} {
 		text, _ := json.Marshal(s)
 		_ = json.Unmarshal(text, &fields[i])
 	}

@@ -18,6 +18,7 @@ import (
 	"alquerque/internal/testtables"
 	"alquerque/selfplay"
 	"alquerque/selfplay/bot"
+	"alquerque/solver"
 )
 
 func smallRun(t *testing.T) Options {
@@ -27,9 +28,8 @@ func smallRun(t *testing.T) Options {
 	testkit.Check(t, err)
 	tables := testtables.Build(t, 4)
 	return Options{
-		Plan:   Plan{Games: 600, Window: 2, Epochs: 1, Scores: 0.3, Nearby: 1, MatchGames: 40},
-		Player: player, Judge: judge, From: eval.Plain(), Tables: tables, Generations: 2, FinalGames: 100, Seed: 3,
-		Runner: selfplay.Local{}, Progress: func(string, int64, int64) {}, Saved: func(*State) error { return nil },
+		Games: 600, Window: 2, Nearby: new(1), MatchGames: 40,
+		Player: player, Judge: judge, Tables: tables, Generations: 2, FinalGames: 100, Seed: 3,
 	}
 }
 
@@ -62,7 +62,7 @@ func TestRunLearnsAndResumesExactly(t *testing.T) {
 	}
 	got, err := Run(t.Context(), broken, options)
 	testkit.Check(t, err)
-	if diff := cmp.Diff(want, got, cmpopts.IgnoreFields(Generation{}, "Seconds"), cmp.AllowUnexported(settings{})); diff != "" {
+	if diff := cmp.Diff(want, got, cmpopts.IgnoreFields(Generation{}, "Seconds")); diff != "" {
 		t.Errorf("the resumed run differs:\n%s", diff)
 	}
 	published, err := eval.Load(WeightsPath(broken))
@@ -89,6 +89,35 @@ func TestFolderOfOtherFilesOrAnotherRunIsRefused(t *testing.T) {
 	defer lock.Close()
 	if _, err := Run(t.Context(), dir, smallRun(t)); err == nil || !strings.Contains(err.Error(), "in use") {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestZeroOptionsFindTablesAndStart(t *testing.T) {
+	t.Setenv("ALQUERQUE_CACHE", t.TempDir())
+	var got Settings
+	started := errors.New("started")
+	_, err := Run(t.Context(), t.TempDir(), Options{Saved: func(s *State) error {
+		got = s.Settings
+		return started
+	}})
+	want := Settings{
+		Games: 20_000, Window: 4, Epochs: 1, Scores: 0.3, Nearby: 2, MatchGames: 1000, QuietLimit: 40, Openings: "generated",
+		Player: DefaultPlayer, Judge: DefaultJudge, From: eval.Plain().Hash(), TablePieces: solver.DefaultTablePieces, Signature: selfplay.Signature(),
+	}
+	if !errors.Is(err, started) || got != want {
+		t.Errorf("got %+v, %v", got, err)
+	}
+}
+
+func TestBadOptionsAreRefused(t *testing.T) {
+	random, err := bot.Parse("random")
+	testkit.Check(t, err)
+	for want, options := range map[string]Options{
+		"takes no weights": {Judge: random}, "0 to 1": {Scores: new(1.5)}, "negative": {Window: -1}, "at least 2": {MatchGames: 1},
+	} {
+		if _, err := Run(t.Context(), t.TempDir(), options); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
 	}
 }
 

@@ -14,6 +14,7 @@ import (
 	"alquerque/eval"
 	"alquerque/eval/fit"
 	"alquerque/game"
+	"alquerque/internal/progress"
 	"alquerque/reports"
 	"alquerque/selfplay"
 	"alquerque/selfplay/bot"
@@ -33,7 +34,7 @@ type Options struct {
 	Tables    *solver.Tables
 	SolveTime time.Duration
 	Workers   int
-	Progress  func(stage string, done, total int64)
+	Progress  progress.Func
 }
 
 // Result is what each stage found. Fit and Match are nil if the games were too
@@ -96,7 +97,7 @@ func (r *Result) play(ctx context.Context, o Options) (err error) {
 	}
 	if _, err := selfplay.Generate(ctx, r.Dataset, selfplay.Options{
 		Bots: bots, Games: o.Games, Seed: o.Seed, Rules: o.Rules, Book: o.Book, Runner: o.Runner,
-		Progress: func(done, total int64) { o.Progress("self-play", done, total) },
+		Progress: o.Progress.Stage("self-play"),
 	}); err != nil {
 		return err
 	}
@@ -137,6 +138,6 @@ func check(ctx context.Context, weights *eval.Weights, o Options) (*selfplay.Mat
 	games := min(o.Games, mostMatchGames)
 	return selfplay.Match(ctx, fitted, plain, selfplay.MatchOptions{
 		Games: games, Rules: o.Rules, Seed: o.Seed, Runner: o.Runner,
-		Progress: func(sofar *selfplay.MatchResult) { o.Progress("match", sofar.Games, games) },
+		Progress: func(sofar *selfplay.MatchResult) { o.Progress.Report("match", sofar.Games, games) },
 	})
 }
