@@ -31,6 +31,8 @@ type Options struct {
 	// SolveTime is spent on proving positions beyond the tables. With none, the
 	// same games always give the same report.
 	SolveTime time.Duration
+	// Cache, if set, saves SolveTime the values that were proved before, and keeps new ones.
+	Cache *solver.Cache
 	// Workers is the number of threads that solve; zero means one for each core.
 	Workers int
 	// Progress, if set, is told how far each stage has come, one call at a time.

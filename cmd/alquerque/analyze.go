@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"alquerque/cmd/internal/gamesource"
 	"alquerque/datasets"
 	"alquerque/datasets/gamefile"
 	"alquerque/eval"
@@ -21,12 +23,13 @@ import (
 )
 
 type analyzeFlags struct {
-	source                     analysis.Source
+	source                     gamesource.Source
 	id                         int64
 	ply                        int
 	options                    analysis.Options
 	solve                      time.Duration
 	tables, weights, pdn, html string
+	cache                      cacheFlags
 	force                      replacing
 	asJSON                     bool
 }
@@ -61,6 +64,7 @@ marked ? only looks like a mistake to the search.`,
 	addIntFlag(command, &flags.options.Nodes, "nodes", 1, 1<<32, "nodes to search for each move")
 	addSolveTimeFlag(command, &flags.solve)
 	addTablesFlag(command, &flags.tables)
+	flags.cache.addTo(command)
 	addRulesFlag(command, &flags.source.Rules)
 	command.Flags().BoolVar(&flags.source.WhiteScoreFirst, "white-score-first", false, "read 1-0 as a win for White")
 	command.Flags().StringVar(&flags.weights, "weights", "default", "`WEIGHTS` to evaluate with: default, plain or a file")
@@ -73,7 +77,7 @@ marked ? only looks like a mistake to the search.`,
 	register(jobReport, command)
 }
 
-func (f *analyzeFlags) run(ctx context.Context, atPly bool) error {
+func (f *analyzeFlags) run(ctx context.Context, atPly bool) (err error) {
 	g, others, err := f.source.Load()
 	if err != nil {
 		return err
@@ -93,6 +97,10 @@ func (f *analyzeFlags) run(ctx context.Context, atPly bool) error {
 	defer f.options.Tables.Close()
 	if f.solve > 0 {
 		f.options.ProofNodes, f.options.ProofMemory = 100_000, 512<<20
+		if f.options.Cache, err = f.cache.open(g.Start.Rules()); err != nil {
+			return err
+		}
+		defer func() { err = cmp.Or(f.options.Cache.Close(), err) }()
 	}
 	analyst := analysis.New(f.options)
 	analyst.ProveUntil(time.Now().Add(f.solve))

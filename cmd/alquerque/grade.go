@@ -100,9 +100,9 @@ func (f *gradeFlags) grade(ctx context.Context, set datasets.Set) (*grade.Result
 		return nil, err
 	}
 	defer f.adviseIfSlow()()
-	var bar stages
+	var bar progressBar
 	f.oracle.Cache = cache
-	f.options.Oracle, f.options.Progress = f.oracle, bar.set
+	f.options.Oracle, f.options.Progress = f.oracle, bar.report
 	result, err := grade.Datasets(ctx, set, f.options)
 	bar.finish()
 	closeErr := cache.Close()

@@ -76,8 +76,8 @@ func (f *openingsFlags) run(ctx context.Context) (err error) {
 		}
 		defer tables.Close()
 	}
-	var bar stages
-	list, unsolved, err := book.Select(ctx, openings.SelectOptions{Count: f.count, Values: wanted, Oracle: f.prover.oracle, Progress: bar.set})
+	var bar progressBar
+	list, unsolved, err := book.Select(ctx, openings.SelectOptions{Count: f.count, Values: wanted, Oracle: f.prover.oracle, Progress: bar.report})
 	bar.finish()
 	if err != nil {
 		return err

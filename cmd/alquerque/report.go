@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -20,6 +21,7 @@ import (
 type reportFlags struct {
 	out, fit, match, tables string
 	options                 reports.Options
+	cache                   cacheFlags
 	asJSON                  bool
 }
 
@@ -34,7 +36,8 @@ to play: findings, openings and traps, what each point is worth, the usual advic
 tested, which leads win, why games are drawn, instructive games and puzzles.
 
 True values come from endgame tables, and from proofs for as long as --solve-time
-allows. Larger tables ("tables build --pieces 8") make those far quicker.
+allows. Larger tables ("tables build --pieces 8") make those far quicker, and
+proved values are cached for the next run.
 
 Several datasets are shown side by side. They are also pooled, unless their rules
 differ. DIR must be new, empty or an earlier report.`,
@@ -51,6 +54,7 @@ differ. DIR must be new, empty or an earlier report.`,
 	command.Flags().StringVar(&flags.match, "match", "", "add the match that checked the fit; `DIR` is its --out")
 	addTablesFlag(command, &flags.tables)
 	addSolveTimeFlag(command, &flags.options.SolveTime)
+	flags.cache.addTo(command)
 	addWorkersFlag(command, &flags.options.Workers)
 	addJSONFlag(command, &flags.asJSON)
 	register(jobReport, command)
@@ -79,10 +83,16 @@ func (f *reportFlags) run(ctx context.Context, dirs []string) (err error) {
 		return err
 	}
 	defer f.options.Tables.Close()
-	var bar stages
-	f.options.Progress = bar.set
+	if f.options.SolveTime > 0 {
+		if f.options.Cache, err = f.cache.open(set[0].Settings.Rules); err != nil {
+			return err
+		}
+	}
+	var bar progressBar
+	f.options.Progress = bar.report
 	result, err := reports.Write(ctx, f.out, set, f.options)
-	if bar.finish(); err != nil {
+	bar.finish()
+	if err := cmp.Or(f.options.Cache.Close(), err); err != nil {
 		return err
 	}
 	if advice := tablesAdvice(f.options.Tables, f.tables); advice != "" && f.options.SolveTime > 0 {

@@ -23,7 +23,7 @@ func addTablesFlag(command *cobra.Command, dir *string) {
 func loadTables(ctx context.Context, dir string, rules game.Rules) (*solver.Tables, error) {
 	options := solver.BuildOptions{Rules: rules}
 	if home, err := solver.DefaultTablesDir(rules); err == nil {
-		var bar stages
+		var bar progressBar
 		defer bar.finish()
 		options.Progress = buildProgress(&bar, solver.DefaultTablePieces, home)
 	}
@@ -31,12 +31,14 @@ func loadTables(ctx context.Context, dir string, rules game.Rules) (*solver.Tabl
 }
 
 // buildProgress first says how much disk space a build needs, and then shows a bar.
-func buildProgress(bar *stages, pieces int, dir string) func(done, total int64) {
+func buildProgress(bar *progressBar, pieces int, dir string) func(done, total int64) {
+	announced := false
 	return func(done, total int64) {
-		if bar.current == nil {
+		if !announced {
+			announced = true
 			notef("Building the %d-piece tables in %s needs %s of disk space.", pieces, dir, sizeText(total))
 		}
-		bar.set("positions", done, total)
+		bar.report("positions", done, total)
 	}
 }
 

@@ -76,8 +76,8 @@ func (f *suiteMakeFlags) run(ctx context.Context, dirs []string) (err error) {
 	}
 	defer tables.Close()
 	defer f.adviseIfSlow()()
-	var bar stages
-	f.options.Oracle, f.options.Progress = f.oracle, bar.set
+	var bar progressBar
+	f.options.Oracle, f.options.Progress = f.oracle, bar.report
 	made, err := suite.Make(ctx, f.options)
 	bar.finish()
 	if err != nil {
@@ -154,8 +154,8 @@ func (f *suiteRunFlags) run(ctx context.Context, botText string) error {
 	if err = errors.Join(err, f.force.check(f.save)); err != nil {
 		return err
 	}
-	bar := newProgress("positions")
-	f.options.Progress = bar.set
+	var bar progressBar
+	f.options.Progress = bar.report
 	result, err := problems.Run(ctx, spec, f.options)
 	bar.finish()
 	if err == nil && f.save != "" {

@@ -49,7 +49,7 @@ func (f *tablesFlags) build(ctx context.Context) (err error) {
 			return err
 		}
 	}
-	var bar stages
+	var bar progressBar
 	f.options.Progress = buildProgress(&bar, f.options.Pieces, f.dir)
 	err = solver.BuildTables(ctx, f.dir, f.options)
 	bar.finish()

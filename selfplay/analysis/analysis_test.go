@@ -75,7 +75,8 @@ func TestGameTurnsAtItsMistake(t *testing.T) {
 
 func TestCorrectPlayNeverTurns(t *testing.T) {
 	a, start := analysis.New(analysis.Options{Tables: testgames.Tables(t, 5), Nodes: 200}), testkit.FEN(t, won)
-	if found := a.Game(t.Context(), start, a.Line(t.Context(), start, 100)); found.Turn != -1 || len(found.Plies) < 3 || !strings.Contains(found.Verdict, "never turned") {
+	line := solver.NewProver(testgames.Tables(t, 5), 1).BestLine(t.Context(), start, solver.Limits{})
+	if found := a.Game(t.Context(), start, line); found.Turn != -1 || len(found.Plies) < 3 || !strings.Contains(found.Verdict, "never turned") {
 		t.Errorf("got %+v", found)
 	}
 }
@@ -87,18 +88,4 @@ func TestCancelledAnalysisProvesNothing(t *testing.T) {
 	if found.Value != solver.Unknown || len(found.Moves) != 4 {
 		t.Errorf("got %+v", found)
 	}
-}
-
-func FuzzSource(f *testing.F) {
-	for _, text := range []string{won, won + " c1-b1", "1. c2-c3 c4xc2", "c2-c3 zz", "5/5"} {
-		f.Add(text)
-	}
-	f.Fuzz(func(t *testing.T, text string) {
-		if strings.HasPrefix(text, "/") || strings.ContainsAny(text, `\`) || strings.Contains(text, "..") {
-			t.Skip("it may name a file elsewhere")
-		}
-		if g, _, err := (analysis.Source{Text: text, Input: strings.NewReader("")}).Load(); err == nil && len(g.Moves) > 0 {
-			testkit.Check(t, g.Check())
-		}
-	})
 }

@@ -20,6 +20,8 @@ type Options struct {
 	// Weights is the evaluation; nil means the default.
 	Weights *eval.Weights
 	Tables  *solver.Tables
+	// Cache, if set, gives values that were proved before, and keeps new ones.
+	Cache *solver.Cache
 	// Nodes is searched for each move; zero means 20,000.
 	Nodes int64
 	// ProofNodes is spent on proving a position beyond the tables; zero means none.
@@ -33,17 +35,21 @@ type Options struct {
 type Analyst struct {
 	options  Options
 	searcher *alphabeta.Searcher
-	prover   *solver.Prover
+	oracle   *solver.Oracle
 	deadline time.Time
 }
 
 // New returns an analyst.
 func New(options Options) *Analyst {
 	options.Nodes = cmp.Or(options.Nodes, 20_000)
+	hashBytes := int(min(32*options.Nodes+1<<18, 64<<20))
 	return &Analyst{
 		options:  options,
-		searcher: alphabeta.New(alphabeta.Options{Weights: options.Weights, Tables: options.Tables, HashBytes: int(min(32*options.Nodes+1<<18, 64<<20))}),
-		prover:   solver.NewProver(options.Tables, cmp.Or(options.ProofMemory, 64<<20)),
+		searcher: alphabeta.New(alphabeta.Options{Weights: options.Weights, Tables: options.Tables, HashBytes: hashBytes}),
+		oracle: solver.NewOracle(solver.OracleOptions{
+			Tables: options.Tables, Cache: options.Cache, Limits: solver.Limits{Nodes: options.ProofNodes},
+			Memory: cmp.Or(options.ProofMemory, 64<<20), MaxFailures: 3,
+		}),
 	}
 }
 
@@ -51,52 +57,52 @@ func New(options Options) *Analyst {
 // [Analyst.Game] go back to what ProofNodes did not settle, with ever more effort.
 func (a *Analyst) ProveUntil(deadline time.Time) { a.deadline = deadline }
 
-// Proving reports whether a may still prove positions beyond the tables.
-func (a *Analyst) Proving() bool {
-	return a.options.ProofNodes > 0 && (a.deadline.IsZero() || time.Now().Before(a.deadline))
-}
-
-func (a *Analyst) limits(nodes int64) solver.Limits {
-	limits := solver.Limits{Nodes: nodes}
-	if !a.deadline.IsZero() {
-		limits.Time = max(1, time.Until(a.deadline))
+// proving returns the context of proofs. Once it has ended, values are only looked up.
+func (a *Analyst) proving(ctx context.Context) (context.Context, context.CancelFunc) {
+	switch {
+	case a.options.ProofNodes <= 0:
+		return context.WithTimeout(ctx, 0)
+	case a.deadline.IsZero():
+		return context.WithCancel(ctx)
 	}
-	return limits
+	return context.WithDeadline(ctx, a.deadline)
 }
 
-// Value returns the true value of p for the side to move, or Unknown.
-func (a *Analyst) Value(ctx context.Context, p game.Position) solver.Value {
-	return a.ValueWithin(ctx, p, a.options.ProofNodes)
-}
-
-// ValueWithin is Value with another number of proof nodes.
-func (a *Analyst) ValueWithin(ctx context.Context, p game.Position, nodes int64) solver.Value {
-	switch result, _ := p.Outcome(); result {
-	case game.Draw:
-		return solver.Draw
-	case p.Side().Opponent().Wins():
-		return solver.Loss
-	}
-	if value, _ := a.options.Tables.Probe(p); value != solver.Unknown || !a.Proving() {
-		return value
-	}
-	return a.prover.Solve(ctx, p, a.limits(nodes)).Value
-}
-
-// withGrowingEffort repeats a pass until it is done or the time is up.
-func (a *Analyst) withGrowingEffort(ctx context.Context, pass func(nodes int64) (done bool)) {
+// withGrowingEffort repeats a pass of proofs until it is done or the time is up.
+// Without a deadline there is one pass.
+func (a *Analyst) withGrowingEffort(ctx context.Context, pass func(context.Context, *solver.Oracle) (done bool)) {
+	ctx, cancel := a.proving(ctx)
+	defer cancel()
 	nodes := a.options.ProofNodes
-	for !pass(nodes) && !a.deadline.IsZero() && a.Proving() && ctx.Err() == nil {
+	for !pass(ctx, a.oracle.Within(solver.Limits{Nodes: nodes})) && !a.deadline.IsZero() && ctx.Err() == nil {
 		nodes = min(4*nodes, 1<<40)
 	}
 }
 
-// Line returns up to so many plies of play that keeps the value of p, which
-// should be proved already. The line is empty if that cannot be done quickly.
-func (a *Analyst) Line(ctx context.Context, p game.Position, plies int) []game.Move {
+func (a *Analyst) value(ctx context.Context, p game.Position) solver.Value {
+	ctx, cancel := a.proving(ctx)
+	defer cancel()
+	return a.oracle.Value(ctx, p)
+}
+
+// quickLine returns play that keeps the proved value of p, or nothing if that is
+// slow to find. It may run a little past the deadline.
+func (a *Analyst) quickLine(ctx context.Context, p game.Position) []game.Move {
 	const leastNodes = 100_000
-	line := a.prover.BestLine(ctx, p, solver.Limits{Nodes: max(leastNodes, a.options.ProofNodes)})
-	return line[:min(len(line), plies)]
+	return a.oracle.Within(solver.Limits{Nodes: max(leastNodes, a.options.ProofNodes)}).Line(ctx, p)
+}
+
+// line is quickLine, but may spend the time that is left: a value from the cache
+// comes without its proof.
+func (a *Analyst) line(ctx context.Context, p game.Position) []game.Move {
+	line := a.quickLine(ctx, p)
+	if len(line) == 0 && len(p.Moves()) > 0 {
+		a.withGrowingEffort(ctx, func(ctx context.Context, oracle *solver.Oracle) bool {
+			line = oracle.Line(ctx, p)
+			return len(line) > 0
+		})
+	}
+	return line
 }
 
 // try searches the position after m, and returns the score and line for m's player.

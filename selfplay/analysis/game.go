@@ -1,8 +1,10 @@
 package analysis
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"slices"
 
 	"alquerque/eval"
 	"alquerque/game"
@@ -48,24 +50,21 @@ const Legend = "A move marked ?? is proved to give up a win or a draw. One marke
 
 // Game analyses legal moves from start.
 func (a *Analyst) Game(ctx context.Context, start game.Position, moves []game.Move) Game {
-	positions := []game.Position{start}
-	for ply, m := range moves {
-		positions = append(positions, positions[ply].Play(m))
-	}
 	g := Game{Start: start, Plies: make([]Ply, len(moves))}
-	values := a.proveBackward(ctx, positions)
-	before := a.search(ctx, start, a.options.Nodes)
+	values := a.proveGame(ctx, start, moves)
+	next, before := start, a.search(ctx, start, a.options.Nodes)
 	for i, m := range moves {
-		p, best, hoped := positions[i], before.Move, before.Score
-		before = a.search(ctx, positions[i+1], a.options.Nodes)
+		p, best, hoped := next, before.Move, before.Score
+		next = p.Play(m)
+		before = a.search(ctx, next, a.options.Nodes)
 		ply := Ply{Move: m, Score: -before.Score, Before: values[i], After: values[i+1].Opposite()}
 		switch known := ply.Before != solver.Unknown && ply.After != solver.Unknown; {
 		case known && ply.After < ply.Before:
-			ply.explain(p, a.Line(ctx, p, linePlies))
+			ply.explain(p, shorten(a.line(ctx, p)))
 		case !known && ply.After != solver.Win && ply.Before != solver.Loss && best != m && dropsFar(hoped, ply.Score):
 			// The drop may only be the search seeing further, so look as far after the other move.
-			if score, line := a.try(ctx, p, best, a.options.Nodes); dropsFar(score, ply.Score) && a.Value(ctx, p.Play(best)) != solver.Win {
-				ply.Mark, ply.Better = Suspected, line[:min(len(line), linePlies)]
+			if score, line := a.try(ctx, p, best, a.options.Nodes); dropsFar(score, ply.Score) && a.value(ctx, p.Play(best)) != solver.Win {
+				ply.Mark, ply.Better = Suspected, shorten(line)
 				ply.Comment = fmt.Sprintf("The search prefers %v (%s for %s) to this (%s).", best, ScoreText(score), format.Side(p.Side()), ScoreText(ply.Score))
 			}
 		}
@@ -82,29 +81,13 @@ func dropsFar(from, to eval.Score) bool {
 	return clamp(from)-clamp(to) >= far
 }
 
-// proveBackward starts from the end, where positions are easiest and their proofs
-// serve the earlier ones. A pass gives up after a few failures in a row.
-func (a *Analyst) proveBackward(ctx context.Context, positions []game.Position) []solver.Value {
-	const patience = 3
-	values := make([]solver.Value, len(positions))
-	a.withGrowingEffort(ctx, func(nodes int64) (done bool) {
-		done = true
-		for i, failures := len(positions)-1, 0; i >= 0; i-- {
-			switch next := i + 1; {
-			case values[i] != solver.Unknown:
-			case next < len(values) && values[next] != solver.Unknown && (values[next] == solver.Loss || len(positions[i].Moves()) == 1):
-				values[i] = values[next].Opposite()
-			case failures < patience:
-				values[i] = a.ValueWithin(ctx, positions[i], nodes)
-			default:
-				values[i], _ = a.options.Tables.Probe(positions[i])
-			}
-			if failures++; values[i] != solver.Unknown {
-				failures = 0
-			}
-			done = done && failures == 0
+func (a *Analyst) proveGame(ctx context.Context, start game.Position, moves []game.Move) []solver.Value {
+	values := make([]solver.Value, len(moves)+1)
+	a.withGrowingEffort(ctx, func(ctx context.Context, oracle *solver.Oracle) bool {
+		for ply, value := range oracle.Game(ctx, start, moves) {
+			values[ply] = cmp.Or(values[ply], value) // a pass that the deadline cuts short knows less
 		}
-		return done
+		return !slices.Contains(values, solver.Unknown)
 	})
 	return values
 }
@@ -134,7 +117,7 @@ func (g *Game) findTurn() {
 	proved := true // every move after i is proved to keep the value
 	for i := len(g.Plies) - 1; i >= 0; i-- {
 		ply, last := g.Plies[i], len(g.Plies)-1
-		// A slip by the side that won anyway decided nothing.
+		// A mistake by the side that won anyway decided nothing.
 		winner := g.Plies[last].After == solver.Win && g.Side(i) == g.Side(last)
 		if ply.Mark == Proved && proved || ply.Mark != "" && !winner {
 			how := "probably turned"

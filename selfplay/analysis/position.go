@@ -34,13 +34,15 @@ const (
 	fullEffort = 32
 )
 
+func shorten(line []game.Move) []game.Move { return line[:min(len(line), linePlies)] }
+
 // Position ranks the moves of p: proved wins first, proved losses last, and
 // otherwise by score.
 func (a *Analyst) Position(ctx context.Context, p game.Position) Position {
 	found := Position{Position: p, Moves: []Move{}}
 	legal := p.Moves()
 	if len(legal) == 0 {
-		found.Value = a.Value(ctx, p)
+		found.Value = a.value(ctx, p)
 		return found
 	}
 	// Capture paths that lead to one position are looked at once.
@@ -60,7 +62,7 @@ func (a *Analyst) Position(ctx context.Context, p game.Position) Position {
 	a.proveMoves(ctx, p, distinct)
 	for _, m := range legal {
 		own := *byOutcome[p.Play(m)]
-		own.Move, own.Line = m, append([]game.Move{m}, own.Line[1:min(len(own.Line), linePlies)]...)
+		own.Move, own.Line = m, append([]game.Move{m}, shorten(own.Line)[1:]...)
 		found.Moves = append(found.Moves, own)
 	}
 	slices.SortStableFunc(found.Moves, func(a, b Move) int {
@@ -73,18 +75,24 @@ func (a *Analyst) Position(ctx context.Context, p game.Position) Position {
 }
 
 func (a *Analyst) proveMoves(ctx context.Context, p game.Position, moves []*Move) {
-	a.withGrowingEffort(ctx, func(nodes int64) (done bool) {
+	a.withGrowingEffort(ctx, func(proving context.Context, oracle *solver.Oracle) (done bool) {
 		done = true
 		for _, m := range moves {
 			if m.Value != solver.Unknown {
 				continue
 			}
-			if m.Value = a.ValueWithin(ctx, p.Play(m.Move), nodes).Opposite(); m.Value == solver.Unknown {
+			if m.Value = oracle.Value(proving, p.Play(m.Move)).Opposite(); m.Value == solver.Unknown {
 				done = false
 			} else {
-				m.Line = append(m.Line[:1], a.Line(ctx, p.Play(m.Move), linePlies-1)...)
+				m.Line = append(m.Line[:1], a.quickLine(ctx, p.Play(m.Move))...)
 			}
 		}
 		return done
 	})
+	// Slow lines come last, so that they take no time from the values.
+	for _, m := range moves {
+		if m.Value != solver.Unknown && len(m.Line) == 1 {
+			m.Line = append(m.Line, a.line(ctx, p.Play(m.Move))...)
+		}
+	}
 }

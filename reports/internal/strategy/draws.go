@@ -10,7 +10,6 @@ import (
 	"alquerque/internal/format"
 	"alquerque/reports/internal/page"
 	"alquerque/reports/internal/tally"
-	"alquerque/selfplay/analysis"
 	"alquerque/solver"
 )
 
@@ -59,7 +58,7 @@ func detach(g *datasets.Game) *datasets.Game {
 	return &own
 }
 
-func judgeDraw(ctx context.Context, a *analysis.Analyst, g drawnGame) (drawVerdict, bool) {
+func judgeDraw(ctx context.Context, oracle *solver.Oracle, g drawnGame) (drawVerdict, bool) {
 	var positions []game.Position
 	for _, p := range g.Positions() {
 		positions = append(positions, p)
@@ -71,7 +70,7 @@ func judgeDraw(ctx context.Context, a *analysis.Analyst, g drawnGame) (drawVerdi
 	// win that shows only there says nothing.
 	found, tested := drawVerdict{kind: dead}, positions[max(first, end-g.Start.Rules().Limit()/4)]
 	for ply := end - 1; ply >= first && found.kind == dead; ply-- {
-		switch a.Value(ctx, positions[ply]) {
+		switch oracle.Value(ctx, positions[ply]) {
 		case solver.Unknown:
 			return found, false
 		case solver.Win:
@@ -79,7 +78,7 @@ func judgeDraw(ctx context.Context, a *analysis.Analyst, g drawnGame) (drawVerdi
 		}
 	}
 	// After the last winner's move, only a loss for the other side is the same win.
-	fresh := a.Value(ctx, tested.WithQuiet(0))
+	fresh := oracle.Value(ctx, tested.WithQuiet(0))
 	if fresh == solver.Loss || fresh == solver.Win && found.kind == dead {
 		found.kind = cutOff
 	}

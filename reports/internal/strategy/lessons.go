@@ -1,6 +1,7 @@
 package strategy
 
 import (
+	"context"
 	"fmt"
 	"maps"
 	"slices"
@@ -119,7 +120,9 @@ func (c *lessonCollector) annotate(s stage, tables *solver.Tables) (lessons []Le
 	add(c.comeback, "A win from behind", "WINNER is PIECES down here, and still wins.")
 	add(c.blockade, "A win by blocking", "WINNER wins although the other side has PIECES left, because none of them can move.")
 	add(c.thrownWin, "A win thrown away", "The game is won until MOVE, and a draw after it.")
-	s.each(len(lessons), false, func(a *analysis.Analyst, i int) { lessons[i].notes = a.Game(s.ctx, lessons[i].Start, lessons[i].Moves) })
+	s.each(len(lessons), false, func(proving context.Context, _ *solver.Oracle, i int) {
+		lessons[i].notes = s.analyse(proving, lessons[i].Start, lessons[i].Moves)
+	})
 	return lessons
 }
 

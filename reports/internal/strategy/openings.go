@@ -2,11 +2,11 @@ package strategy
 
 import (
 	"cmp"
+	"context"
 	"slices"
 
 	"alquerque/game"
 	"alquerque/reports/internal/tally"
-	"alquerque/selfplay/analysis"
 	"alquerque/solver"
 )
 
@@ -157,9 +157,9 @@ func (o *Openings) solve(s stage, coverage *Coverage) {
 	open := o.all()
 	coverage.Arose, coverage.Tried = len(open), len(open)
 	for effort := 4.0 * proofNodes; len(open) > 0 && s.ctx.Err() == nil; effort = min(3*effort, 1e12) {
-		s.each(len(open), false, func(a *analysis.Analyst, i int) {
+		s.each(len(open), false, func(proving context.Context, oracle *solver.Oracle, i int) {
 			nodes := 1 + int64(effort*float64(open[i].Score.N)/float64(o.Games))
-			open[i].Value = a.ValueWithin(s.ctx, open[i].after(), nodes).Opposite()
+			open[i].Value = oracle.Within(solver.Limits{Nodes: nodes}).Value(proving, open[i].after()).Opposite()
 		})
 		o.Value = inferValue(o.Start, o.Lines)
 		markTraps(o.Lines, o.Value)

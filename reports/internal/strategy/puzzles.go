@@ -2,12 +2,12 @@ package strategy
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"slices"
 
 	"alquerque/game"
 	"alquerque/reports/internal/page"
-	"alquerque/selfplay/analysis"
 	"alquerque/solver"
 )
 
@@ -33,9 +33,10 @@ func choosePuzzles(s stage, steps []judgedChoice) []Puzzle {
 	byMerit := func(a, b Puzzle) int { return cmp.Compare(b.merit(), a.merit()) }
 	slices.SortStableFunc(puzzles, byMerit)
 	puzzles = varied(puzzles, shortlist, shortlist/mostPuzzles)
-	s.each(len(puzzles), false, func(a *analysis.Analyst, i int) {
+	s.each(len(puzzles), false, func(_ context.Context, oracle *solver.Oracle, i int) {
 		p := &puzzles[i]
-		p.Line = append([]game.Move{p.Solution}, a.Line(s.ctx, p.Position.Play(p.Solution), longestSolution)...)
+		line := oracle.Line(s.ctx, p.Position.Play(p.Solution))
+		p.Line = append([]game.Move{p.Solution}, line[:min(len(line), longestSolution)]...)
 	})
 	slices.SortStableFunc(puzzles, byMerit)
 	return varied(puzzles, mostPuzzles, 2)

@@ -132,21 +132,21 @@ func (c *Collector) InPlay() *Strategy {
 
 // Solve returns all figures. It is the last call on c, and fails only if ctx ends.
 func (c *Collector) Solve(ctx context.Context, budget Budget) (*Strategy, error) {
-	s, l := c.InPlay(), newLab(ctx, budget)
+	s, solving := c.InPlay(), newSession(ctx, budget)
 	c.points, c.openings = pointCollector{}, openingCollector{} // to make room for proofs
 	s.Solving = Solving{TablePieces: int(c.reach), MostPieces: c.reach.furthest(), Seconds: budget.Time.Seconds()}
 	// Each study may use this part of the time that the earlier ones have left.
-	steps := judgeStudy(l.stage("steps", 0.2), &c.steps, &s.Solving.Steps, valueMoves)
-	captures := judgeStudy(l.stage("captures", 0.1), &c.captures.choices, &s.Solving.Captures, valueMoves)
-	draws := judgeStudy(l.stage("draws", 0.15), &c.draws, &s.Solving.Draws, judgeDraw)
-	s.Leads.addProved(judgeStudy(l.stage("leads", 0.2), &c.leads.positions, &s.Solving.Leads, valuePosition))
+	steps := judgeStudy(solving.stage("steps", 0.2), &c.steps, &s.Solving.Steps, valueMoves)
+	captures := judgeStudy(solving.stage("captures", 0.1), &c.captures.choices, &s.Solving.Captures, valueMoves)
+	draws := judgeStudy(solving.stage("draws", 0.15), &c.draws, &s.Solving.Draws, judgeDraw)
+	s.Leads.addProved(judgeStudy(solving.stage("leads", 0.2), &c.leads.positions, &s.Solving.Leads, valuePosition))
 	addProvedAdvice(s.Advice, steps)
 	s.Captures.addProved(captures)
 	s.Sacrifices.addProved(steps)
 	s.Draws = summariseDraws(draws)
 	c.lessons.addThrownWin(draws)
-	s.Lessons = c.lessons.annotate(l.stage("games", 0.1), budget.Tables)
-	s.Puzzles = choosePuzzles(l.stage("puzzles", 0.1), steps)
-	s.Openings.solve(l.stage("openings", 1), &s.Solving.Openings)
+	s.Lessons = c.lessons.annotate(solving.stage("games", 0.1), budget.Tables)
+	s.Puzzles = choosePuzzles(solving.stage("puzzles", 0.1), steps)
+	s.Openings.solve(solving.stage("openings", 1), &s.Solving.Openings)
 	return s, ctx.Err()
 }

@@ -13,7 +13,6 @@ import (
 	"alquerque/internal/testgames"
 	"alquerque/internal/testkit"
 	"alquerque/reports/internal/tally"
-	"alquerque/selfplay/analysis"
 	"alquerque/solver"
 )
 
@@ -54,7 +53,7 @@ func TestAShorterCaptureIsCounted(t *testing.T) {
 }
 
 func TestKindsOfDraw(t *testing.T) {
-	a := analysis.New(analysis.Options{Tables: testgames.Tables(t, 5)})
+	oracle := solver.NewOracle(solver.OracleOptions{Tables: testgames.Tables(t, 5)})
 	const won = "2w2/1w3/5/1b1b1/2b2 b " // b2-b3 wins at once
 	for _, test := range []struct {
 		fen, moves string
@@ -65,7 +64,7 @@ func TestKindsOfDraw(t *testing.T) {
 		{won + "38", "c1-d1 c5-d5", thrownAway}, // a move that would lose
 		{won + "39", "b2-b3", cutOff},           // one step too late
 	} {
-		if got, solved := judgeDraw(t.Context(), a, testgames.Played(t, test.fen, test.moves)); !solved || got.kind != test.want {
+		if got, solved := judgeDraw(t.Context(), oracle, testgames.Played(t, test.fen, test.moves)); !solved || got.kind != test.want {
 			t.Errorf("%s, %s: got %+v, want kind %d", test.fen, test.moves, got, test.want)
 		}
 	}
@@ -81,9 +80,9 @@ func TestProvedClaimsAreTrue(t *testing.T) {
 		beyond.entries = slices.DeleteFunc(beyond.entries, func(e entry[choice]) bool { return e.item.position.PieceCount() > 6 })
 		beyond.size = 400
 	}
-	l := newLab(t.Context(), Budget{Tables: small, Time: time.Hour, Workers: 2, Progress: func(string, int64, int64) {}})
+	solving := newSession(t.Context(), Budget{Tables: small, Time: time.Hour, Workers: 2})
 	var coverage Strata[Coverage]
-	steps := judgeStudy(l.stage("", 1), &c.steps, &coverage, valueMoves)
+	steps := judgeStudy(solving.stage("", 1), &c.steps, &coverage, valueMoves)
 	if coverage.Beyond.Tried != 400 || coverage.Beyond.Solved < 350 || coverage.Tables.Solved != coverage.Tables.Tried {
 		t.Errorf("coverage: %+v", coverage)
 	}
@@ -91,7 +90,7 @@ func TestProvedClaimsAreTrue(t *testing.T) {
 		v, _ := large.Probe(p.Play(m))
 		return v.Opposite()
 	}
-	puzzles := choosePuzzles(l.stage("", 1), steps)
+	puzzles := choosePuzzles(solving.stage("", 1), steps)
 	for _, puzzle := range puzzles {
 		for _, m := range puzzle.Position.Moves() {
 			if wins := value(puzzle.Position, m) == solver.Win; wins != (m == puzzle.Solution) {
@@ -100,7 +99,7 @@ func TestProvedClaimsAreTrue(t *testing.T) {
 		}
 	}
 	var captures Captures
-	captures.addProved(judgeStudy(l.stage("", 1), &c.captures.choices, &coverage, valueMoves))
+	captures.addProved(judgeStudy(solving.stage("", 1), &c.captures.choices, &coverage, valueMoves))
 	advice := make([]Advice, len(maxims))
 	addProvedAdvice(advice, steps)
 	examples := []*Example{captures.Proved.Beyond.Example}
@@ -131,7 +130,7 @@ func TestATrapScoresWellButLoses(t *testing.T) {
 		g.Result = game.BlackWins
 		games = append(games, g)
 	}
-	s, err := collect(games, 5).Solve(t.Context(), Budget{Tables: testgames.Tables(t, 5), Progress: func(string, int64, int64) {}})
+	s, err := collect(games, 5).Solve(t.Context(), Budget{Tables: testgames.Tables(t, 5)})
 	testkit.Check(t, err)
 	finding, ok := s.Openings.finding()
 	if !ok || !strings.Contains(finding.Evidence, "1. c1-b1, Black scored 100%") || s.Openings.Value != solver.Win {

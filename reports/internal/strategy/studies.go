@@ -3,13 +3,13 @@ package strategy
 import (
 	"cmp"
 	"context"
-	"runtime"
 	"slices"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"alquerque/game"
+	"alquerque/internal/parallel"
+	"alquerque/internal/progress"
 	"alquerque/reports/internal/tally"
 	"alquerque/selfplay/analysis"
 	"alquerque/solver"
@@ -18,11 +18,13 @@ import (
 // Budget is what may be spent on true values.
 type Budget struct {
 	Tables *solver.Tables
+	// Cache is used only with some Time, so that a report without is reproducible.
+	Cache *solver.Cache
 	// Time is for proofs beyond the tables.
 	Time    time.Duration
 	Workers int
 	// Progress is called from several goroutines, one at a time.
-	Progress func(stage string, done, total int64)
+	Progress progress.Func
 }
 
 // Solving says how much of the games the true values cover.
@@ -50,12 +52,12 @@ type Coverage struct {
 // stand for all. The hard ones are not like the others: most are draws.
 func (c Coverage) representative() bool { return c.Solved > 0 && c.Solved*10 >= c.Tried*8 }
 
-// lab shares out the budget, and holds an analyst for each worker.
-type lab struct {
-	ctx      context.Context
-	left     time.Duration
-	analysts []*analysis.Analyst
-	progress func(stage string, done, total int64)
+// session shares out a budget among the stages, and holds an oracle for each worker.
+type session struct {
+	Budget
+	ctx     context.Context
+	left    time.Duration
+	oracles chan *solver.Oracle // the idle ones
 }
 
 // The effort on one position.
@@ -64,57 +66,62 @@ const (
 	proofNodes  = 300_000
 )
 
-func newLab(ctx context.Context, budget Budget) *lab {
+func newSession(ctx context.Context, budget Budget) *session {
 	const mostWorkers, memoryPerSecond = 16, 6 << 20
 	memory := min(max(int64(budget.Time.Seconds())*memoryPerSecond, 64<<20), 2<<30)
-	l := &lab{ctx: ctx, left: budget.Time, progress: budget.Progress}
-	workers := min(cmp.Or(budget.Workers, runtime.GOMAXPROCS(0)), mostWorkers)
-	options := analysis.Options{Tables: budget.Tables, Nodes: searchNodes}
-	if budget.Time > 0 {
-		options.ProofNodes, options.ProofMemory = proofNodes, max(memory/int64(workers), 16<<20)
+	budget.Workers = min(parallel.Workers(budget.Workers), mostWorkers)
+	if budget.Time <= 0 {
+		budget.Cache = nil
 	}
-	for range workers {
-		l.analysts = append(l.analysts, analysis.New(options))
+	s := &session{budget, ctx, budget.Time, make(chan *solver.Oracle, budget.Workers)}
+	for range budget.Workers {
+		s.oracles <- solver.NewOracle(solver.OracleOptions{
+			Tables: budget.Tables, Cache: budget.Cache, Limits: solver.Limits{Nodes: proofNodes},
+			Memory: max(memory/int64(budget.Workers), 16<<20),
+		})
 	}
-	return l
+	return s
 }
 
-// stage is one study's turn in the lab.
+// stage is one study's part of a session.
 type stage struct {
-	*lab
+	*session
 	name string
 	time time.Duration
 }
 
-func (l *lab) stage(name string, share float64) stage {
-	return stage{l, "solving " + name, time.Duration(share * float64(max(0, l.left)))}
+// stage takes a share of the time that is left.
+func (s *session) stage(name string, share float64) stage {
+	return stage{s, "solving " + name, time.Duration(share * float64(max(0, s.left)))}
 }
 
-// each calls work for 0 to n-1 on all workers. Proofs stop when the stage's time
-// is up; so does the work, if it is optional.
-func (s stage) each(n int, optional bool, work func(a *analysis.Analyst, i int)) {
+// each calls work for 0 to n-1 on all workers. The context that work gets ends when
+// the stage's time is up, and with it the proofs; optional work is then skipped.
+func (s stage) each(n int, optional bool, work func(proving context.Context, oracle *solver.Oracle, i int)) {
 	began := time.Now()
-	deadline := began.Add(s.time)
-	var next atomic.Int64
-	var workers sync.WaitGroup
+	proving, cancel := context.WithTimeout(s.ctx, s.time)
+	defer cancel()
 	var reporting sync.Mutex
-	for _, a := range s.analysts {
-		a.ProveUntil(deadline)
-		workers.Go(func() {
-			for s.ctx.Err() == nil && (!optional || time.Now().Before(deadline)) {
-				i := next.Add(1) - 1
-				if i >= int64(n) {
-					return
-				}
-				work(a, int(i))
-				reporting.Lock()
-				s.progress(s.name, i, int64(n))
-				reporting.Unlock()
-			}
-		})
-	}
-	workers.Wait()
+	parallel.Each(s.Workers, n, func(i int) {
+		if s.ctx.Err() != nil || optional && proving.Err() != nil {
+			return
+		}
+		oracle := <-s.oracles
+		work(proving, oracle, i)
+		s.oracles <- oracle
+		reporting.Lock()
+		defer reporting.Unlock()
+		s.Progress.Report(s.name, int64(i), int64(n))
+	})
 	s.left -= min(s.time, time.Since(began))
+}
+
+// analyse finds the mistakes of a game, with proofs until proving ends.
+func (s stage) analyse(proving context.Context, start game.Position, moves []game.Move) analysis.Game {
+	analyst := analysis.New(analysis.Options{Tables: s.Tables, Cache: s.Cache, Nodes: searchNodes, ProofNodes: proofNodes, ProofMemory: 16 << 20})
+	deadline, _ := proving.Deadline()
+	analyst.ProveUntil(deadline)
+	return analyst.Game(s.ctx, start, moves)
 }
 
 // verdict is what was found out about a sampled item.
@@ -129,17 +136,18 @@ type verdict[T, A any] struct {
 // judgeStudy judges all of the sample that the tables cover, and as much of the
 // other as time allows. It returns what was tried, in the order of the games.
 func judgeStudy[T, A any](s stage, sampled *study[T], coverage *Strata[Coverage],
-	judge func(context.Context, *analysis.Analyst, T) (A, bool),
+	judge func(context.Context, *solver.Oracle, T) (A, bool),
 ) (tried []verdict[T, A]) {
 	for _, which := range strata {
 		sample, turn := &sampled[which], s
-		if sample.trim(); which == inTables {
+		sample.trim()
+		if which == inTables {
 			turn.time = 0
 		}
 		verdicts := make([]*verdict[T, A], len(sample.entries))
-		turn.each(len(verdicts), which == beyondTables, func(a *analysis.Analyst, i int) {
+		turn.each(len(verdicts), which == beyondTables, func(proving context.Context, oracle *solver.Oracle, i int) {
 			e := sample.entries[i]
-			if answer, solved := judge(s.ctx, a, e.item); solved || a.Proving() {
+			if answer, solved := judge(proving, oracle, e.item); solved || proving.Err() == nil {
 				verdicts[i] = &verdict[T, A]{e.unit, which, e.item, answer, solved}
 			}
 		})
@@ -148,7 +156,8 @@ func judgeStudy[T, A any](s stage, sampled *study[T], coverage *Strata[Coverage]
 		for _, v := range verdicts {
 			if v != nil {
 				tried = append(tried, *v)
-				if counts.Tried++; v.solved {
+				counts.Tried++
+				if v.solved {
 					counts.Solved++
 				}
 			}
@@ -158,8 +167,8 @@ func judgeStudy[T, A any](s stage, sampled *study[T], coverage *Strata[Coverage]
 	return tried
 }
 
-func valuePosition(ctx context.Context, a *analysis.Analyst, p game.Position) (solver.Value, bool) {
-	value := a.Value(ctx, p)
+func valuePosition(ctx context.Context, oracle *solver.Oracle, p game.Position) (solver.Value, bool) {
+	value := oracle.Value(ctx, p)
 	return value, value != solver.Unknown
 }
 
@@ -175,17 +184,18 @@ func (r rightMoves) matters() bool { return r.count > 0 && r.count < len(r.keeps
 
 type judgedChoice = verdict[choice, rightMoves]
 
-func valueMoves(ctx context.Context, a *analysis.Analyst, c choice) (rightMoves, bool) {
-	right := rightMoves{value: a.Value(ctx, c.position)}
+func valueMoves(ctx context.Context, oracle *solver.Oracle, c choice) (rightMoves, bool) {
+	right := rightMoves{value: oracle.Value(ctx, c.position)}
 	if right.value == solver.Unknown || right.value == solver.Loss {
 		return right, right.value == solver.Loss
 	}
 	for _, m := range c.position.Moves() {
-		value := a.Value(ctx, c.position.Play(m)).Opposite()
-		if value == solver.Unknown {
+		keeps, settled := oracle.Keeps(ctx, c.position, right.value, m)
+		if !settled {
 			return rightMoves{}, false
 		}
-		if right.keeps = append(right.keeps, value == right.value); value == right.value {
+		right.keeps = append(right.keeps, keeps)
+		if keeps {
 			right.count++
 		}
 	}

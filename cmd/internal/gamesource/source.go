@@ -1,4 +1,5 @@
-package analysis
+// Package gamesource loads the one game or position that a command line names.
+package gamesource
 
 import (
 	"errors"
