@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"flag"
 	"fmt"
 	"os"
@@ -16,15 +17,19 @@ import (
 )
 
 // The TestReleased tests hold the program to its last release; see docs/release.md.
-var recordRelease = flag.Bool("record-release", false, "record today's interface as the released one")
+var (
+	recordRelease  = flag.String("record-release", "", "record the program as the release of this `name`")
+	releaseProgram = flag.String("release-program", "alquerque", "the `path` of the program that the TestReleased tests run")
+)
 
 const releasedDir = "testdata/released"
 
-// releasedLines returns a listing of the released interface, which has one promise on each line.
+// releasedLines returns the lines of a file in releasedDir, without its comments.
 func releasedLines(t *testing.T, listing string) []string {
 	text, err := os.ReadFile(filepath.Join(releasedDir, listing))
 	testkit.Check(t, err)
-	return strings.FieldsFunc(string(text), func(r rune) bool { return r == '\n' || r == '\r' })
+	lines := strings.FieldsFunc(string(text), func(r rune) bool { return r == '\n' || r == '\r' })
+	return slices.DeleteFunc(lines, func(line string) bool { return line[0] == '#' })
 }
 
 // brokenPromises describes each released line that today's listing lacks.
@@ -33,7 +38,7 @@ func brokenPromises(released, today []string) []string {
 	kept, now := map[string]bool{}, map[string]string{}
 	for _, line := range today {
 		subject, description, _ := strings.Cut(line, ": ")
-		kept[line], now[subject] = true, description
+		kept[line], now[subject] = true, cmp.Or(description, now[subject])
 	}
 	var broken []string
 	for _, line := range released {
@@ -42,8 +47,8 @@ func brokenPromises(released, today []string) []string {
 		switch {
 		case !exists:
 			broken = append(broken, subject+" is gone")
-		case !kept[line]:
-			broken = append(broken, fmt.Sprintf("%s was %s, and is now %s", subject, was, description))
+		case was != "" && !kept[line]:
+			broken = append(broken, fmt.Sprintf("%s was %s, and is now %s", subject, was, cmp.Or(description, "empty")))
 		}
 	}
 	return broken
@@ -59,7 +64,7 @@ func checkPromises(t *testing.T, listing string, today []string) {
 
 // recordPromises replaces a listing under -record-release, unless that would drop a promise.
 func recordPromises(t *testing.T, listing string, today []string) {
-	if *recordRelease && !t.Failed() {
+	if *recordRelease != "" && !t.Failed() {
 		text := strings.Join(slices.Compact(slices.Sorted(slices.Values(today))), "\n") + "\n"
 		testkit.Check(t, os.WriteFile(filepath.Join(releasedDir, listing), []byte(text), 0o644))
 	}
