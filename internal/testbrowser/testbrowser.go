@@ -8,6 +8,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -69,7 +70,8 @@ func (b Browser) Open(t *testing.T, address string, expected ...string) Tab {
 			if err != nil || m.Text == lastMessage {
 				return
 			}
-			if (m.IsException() || m.Type == chromedp.ConsoleError) && !containsAny(m.Text, expected) {
+			isExpected := slices.ContainsFunc(expected, func(part string) bool { return strings.Contains(m.Text, part) })
+			if (m.IsException() || m.Type == chromedp.ConsoleError) && !isExpected {
 				t.Errorf("console: %v", m)
 			}
 		}
@@ -84,15 +86,6 @@ func (b Browser) Open(t *testing.T, address string, expected ...string) Tab {
 	})
 	tab.Do(chromedp.EmulateViewport(1200, 900), chromedp.Navigate(address))
 	return tab
-}
-
-func containsAny(text string, parts []string) bool {
-	for _, part := range parts {
-		if strings.Contains(text, part) {
-			return true
-		}
-	}
-	return false
 }
 
 // FileURL returns the address of the file at an absolute path.

@@ -105,7 +105,7 @@ func (s *batchWorker) prepare(ctx context.Context) error {
 	}
 	var names []string
 	for _, o := range s.announcement.Bots {
-		spec, err := s.worker.resources().build(o, s.setup.Rules, func(hash string) (*eval.Weights, error) { return s.fetchWeights(ctx, hash) })
+		spec, err := s.worker.build(o, s.setup.Rules, func(hash string) (*eval.Weights, error) { return s.fetchWeights(ctx, hash) })
 		if err != nil {
 			return fmt.Errorf("bot %s: %w", o.Name, err)
 		}
@@ -135,22 +135,13 @@ func (s *batchWorker) pull(ctx context.Context) {
 	referee := selfplay.NewReferee(s.setup)
 	defer referee.Close()
 	for ctx.Err() == nil {
-		job, err := s.next(ctx)
-		if err != nil {
-			pause(ctx, retryInterval)
-			continue
-		}
-		s.process(ctx, referee, job)
-	}
-}
-
-func (s *batchWorker) next(ctx context.Context) (jetstream.Msg, error) {
-	for {
 		waiting, cancel := context.WithTimeout(ctx, silenceTimeout)
 		job, err := s.jobs.Next(jetstream.FetchContext(waiting))
 		cancel()
-		if ctx.Err() != nil || !errors.Is(err, nats.ErrTimeout) && !errors.Is(err, context.DeadlineExceeded) {
-			return job, err
+		if err == nil {
+			s.process(ctx, referee, job)
+		} else if !errors.Is(err, nats.ErrTimeout) && !errors.Is(err, context.DeadlineExceeded) {
+			pause(ctx, retryInterval)
 		}
 	}
 }
@@ -165,7 +156,9 @@ func (s *batchWorker) process(ctx context.Context, referee *selfplay.Referee, jo
 		s.giveUp(job, fmt.Sprintf("a batch went to workers %d times and never came back: does it crash them, or take all their memory?", maxDeliveries))
 		return
 	}
-	stop := keepAlive(ctx, job, max(s.announcement.AckWait/4, time.Millisecond))
+	stop := repeat(ctx, max(s.announcement.AckWait/4, time.Millisecond), func() {
+		_ = job.InProgress() // At worst the batch is played twice.
+	})
 	err = s.playBatch(ctx, referee, job)
 	stop()
 	switch {
@@ -187,21 +180,6 @@ func (s *batchWorker) giveUp(job jetstream.Msg, cause string) {
 	_ = job.Term()
 }
 
-// keepAlive signals progress until the function that it returns is called.
-func keepAlive(ctx context.Context, job jetstream.Msg, interval time.Duration) (stop func()) {
-	var signalling sync.WaitGroup
-	ctx, cancel := context.WithCancel(ctx)
-	signalling.Go(func() {
-		for pause(ctx, interval) {
-			_ = job.InProgress() // At worst the batch is played twice.
-		}
-	})
-	return func() {
-		cancel()
-		signalling.Wait()
-	}
-}
-
 func (s *batchWorker) playBatch(ctx context.Context, referee *selfplay.Referee, job jetstream.Msg) error {
 	content, err := s.objects.unpack(ctx, job)
 	if err != nil {
@@ -211,15 +189,13 @@ func (s *batchWorker) playBatch(ctx context.Context, referee *selfplay.Referee, 
 	if err != nil {
 		return err
 	}
-	select {
-	case s.worker.cores <- struct{}{}:
-	case <-ctx.Done():
-		return ctx.Err()
+	if err := s.worker.cores.Acquire(ctx, 1); err != nil {
+		return err
 	}
 	began := time.Now()
 	games, err := playAll(ctx, referee, fixtures)
 	played := outcome{number, s.worker.name, time.Since(began), games}
-	<-s.worker.cores
+	s.worker.cores.Release(1)
 	if err != nil {
 		return err
 	}

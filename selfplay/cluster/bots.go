@@ -16,7 +16,7 @@ import (
 )
 
 // botConfig describes a bot without naming a command or a path. Whatever else the
-// bot needs, a worker takes from the object store or from its own [resources].
+// bot needs, a worker takes from the object store or from its own [WorkOptions].
 type botConfig struct {
 	Kind     string    `json:"kind"`
 	Name     string    `json:"name"`
@@ -32,12 +32,6 @@ type botConfig struct {
 type setting struct {
 	Key   string `json:"key"`
 	Value string `json:"value"`
-}
-
-// resources are the engines and tables of [WorkOptions], which runs may use.
-type resources struct {
-	Engines []bot.Spec
-	Tables  string
 }
 
 const externalKind = "ugi"
@@ -117,14 +111,14 @@ func configOf(spec bot.Spec, rules game.Rules) (o botConfig, err error) {
 }
 
 // build makes the bot of a config. It gets weights by their hash.
-func (e resources) build(o botConfig, rules game.Rules, weights func(hash string) (*eval.Weights, error)) (bot.Spec, error) {
-	spec, err := e.base(o)
+func (own WorkOptions) build(o botConfig, rules game.Rules, weights func(hash string) (*eval.Weights, error)) (bot.Spec, error) {
+	spec, err := own.base(o)
 	if err != nil {
 		return spec, err
 	}
 	_, owners := split(spec)
 	for _, set := range o.Settings {
-		if !safeToSend(spec, set) || slices.ContainsFunc(owners, func(own setting) bool { return strings.EqualFold(own.Key, set.Key) }) {
+		if !safeToSend(spec, set) || slices.ContainsFunc(owners, func(kept setting) bool { return strings.EqualFold(kept.Key, set.Key) }) {
 			return spec, fmt.Errorf("a job may not set %.40q", set.Key)
 		}
 		if spec, err = spec.With(set.Key, set.Value); err != nil {
@@ -132,11 +126,11 @@ func (e resources) build(o botConfig, rules game.Rules, weights func(hash string
 		}
 	}
 	if o.TablePieces != 0 {
-		if spec, err = e.withTables(spec, o.TablePieces, rules); err != nil {
+		if spec, err = own.withTables(spec, o.TablePieces, rules); err != nil {
 			return spec, err
 		}
 	}
-	if own := spec.Weights(); own != nil && own.Hash() != o.Weights {
+	if current := spec.Weights(); current != nil && current.Hash() != o.Weights {
 		w, err := weights(o.Weights)
 		if err != nil {
 			return spec, fmt.Errorf("cannot fetch its weights: %w", err)
@@ -148,13 +142,13 @@ func (e resources) build(o botConfig, rules game.Rules, weights func(hash string
 	return spec.With("name", o.Name)
 }
 
-func (e resources) base(o botConfig) (bot.Spec, error) {
+func (own WorkOptions) base(o botConfig) (bot.Spec, error) {
 	if text, ok := builtIn[o.Kind]; ok {
 		return bot.Parse(text)
 	} else if o.Kind != externalKind {
 		return bot.Spec{}, fmt.Errorf("workers do not play the kind %.40q", o.Kind)
 	}
-	for _, engine := range e.Engines {
+	for _, engine := range own.Engines {
 		if fingerprint(engine) != o.Engine {
 			continue
 		}
@@ -169,23 +163,23 @@ func (e resources) base(o botConfig) (bot.Spec, error) {
 	return bot.Spec{}, errors.New("no --engine of the worker has the same files, arguments and text options")
 }
 
-func (e resources) withTables(spec bot.Spec, wanted int, rules game.Rules) (bot.Spec, error) {
-	if e.Tables == "" {
+func (own WorkOptions) withTables(spec bot.Spec, wanted int, rules game.Rules) (bot.Spec, error) {
+	if own.Tables == "" {
 		return spec, fmt.Errorf("it needs tables of %d pieces, and the worker has no --tables", wanted)
 	}
-	pieces, err := tablePieces(e.Tables, rules)
+	pieces, err := tablePieces(own.Tables, rules)
 	if err != nil {
 		return spec, err
 	}
 	if pieces != wanted {
 		return spec, fmt.Errorf("it needs tables of exactly %d pieces, and the worker's have %d", wanted, pieces)
 	}
-	return spec.With("tables", e.Tables)
+	return spec.With("tables", own.Tables)
 }
 
-// check refuses resources that no job could use.
-func (e resources) check() error {
-	for _, engine := range e.Engines {
+// check refuses engines and tables that no job could use.
+func (own WorkOptions) check() error {
+	for _, engine := range own.Engines {
 		if engine.Kind() != externalKind {
 			return fmt.Errorf("%s is built in: --engine is for bots of the kind ugi", engine.Name())
 		}
@@ -193,8 +187,8 @@ func (e resources) check() error {
 			return fmt.Errorf("cannot find the engine %s", engine.Value("cmd"))
 		}
 	}
-	if e.Tables != "" {
-		if _, err := os.ReadDir(e.Tables); err != nil {
+	if own.Tables != "" {
+		if _, err := os.ReadDir(own.Tables); err != nil {
 			return fmt.Errorf("cannot read the tables: %w", err)
 		}
 	}

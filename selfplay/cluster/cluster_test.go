@@ -253,24 +253,14 @@ func TestDeliverysErrorEndsTheRun(t *testing.T) {
 	}
 }
 
-type progressCounter struct {
-	jetstream.Msg
-	signals atomic.Int32
-}
-
-func (p *progressCounter) InProgress() error {
-	p.signals.Add(1)
-	return nil
-}
-
-func TestLongBatchKeepsSignalling(t *testing.T) {
+func TestRepeatGoesOnUntilStopped(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		var job progressCounter
-		stop := keepAlive(t.Context(), &job, 2*time.Second)
+		var signals atomic.Int32
+		stop := repeat(t.Context(), 2*time.Second, func() { signals.Add(1) })
 		time.Sleep(7 * time.Second)
 		stop()
 		time.Sleep(time.Minute)
-		if got := job.signals.Load(); got != 3 {
+		if got := signals.Load(); got != 3 {
 			t.Errorf("got %d signals, want 3", got)
 		}
 	})

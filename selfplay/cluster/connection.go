@@ -10,6 +10,7 @@ import (
 	"net"
 	"net/url"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/nats-io/nats.go"
@@ -139,6 +140,21 @@ func pause(ctx context.Context, d time.Duration) bool {
 		return true
 	case <-ctx.Done():
 		return false
+	}
+}
+
+// repeat calls do after every interval, until ctx ends or stop is called.
+func repeat(ctx context.Context, interval time.Duration, do func()) (stop func()) {
+	var running sync.WaitGroup
+	ctx, cancel := context.WithCancel(ctx)
+	running.Go(func() {
+		for pause(ctx, interval) {
+			do()
+		}
+	})
+	return func() {
+		cancel()
+		running.Wait()
 	}
 }
 

@@ -31,7 +31,7 @@ func noWeights(string) (*eval.Weights, error) { return nil, errors.New("none") }
 func TestJobsNameNoCommandOrPath(t *testing.T) {
 	program := testkit.Program(t, "false")
 	offered := setupOf(t, "ugi:cmd="+program+",arg=a,option.Book=mine,nodes=9").Bots
-	equipment, engine := resources{Engines: offered}, fingerprint(offered[0])
+	options, engine := WorkOptions{Engines: offered}, fingerprint(offered[0])
 	botFile := testkit.File(t, "bot.toml", "kind = \"random\"\n")
 	for _, c := range []struct {
 		botConfig botConfig
@@ -52,7 +52,7 @@ func TestJobsNameNoCommandOrPath(t *testing.T) {
 		{botConfig{Kind: "alphabeta", Settings: []setting{{"depth", "1,weights=" + botFile}}}, "depth cannot be"},
 		{botConfig{Kind: "alphabeta", TablePieces: 4}, "no --tables"},
 	} {
-		_, err := equipment.build(c.botConfig, game.Rules{}, noWeights)
+		_, err := options.build(c.botConfig, game.Rules{}, noWeights)
 		wantError(t, err, c.want)
 	}
 
@@ -62,7 +62,7 @@ func TestJobsNameNoCommandOrPath(t *testing.T) {
 	if sent, _ := json.Marshal(o); strings.Contains(string(sent), program) {
 		t.Errorf("the order names the program: %s", sent)
 	}
-	built, err := equipment.build(o, game.Rules{}, noWeights)
+	built, err := options.build(o, game.Rules{}, noWeights)
 	testkit.Check(t, err)
 	if built.String() != wanted.String() {
 		t.Errorf("got %v, want %v", built, wanted)
@@ -78,23 +78,23 @@ func TestBotsUseTheWorkersOwnTables(t *testing.T) {
 	o, err := configOf(setupOf(t, "alphabeta:tables="+tables(3)).Bots[0], game.Rules{})
 	testkit.Check(t, err)
 	own := tables(3)
-	built, err := resources{Tables: own}.build(o, game.Rules{}, noWeights)
+	built, err := WorkOptions{Tables: own}.build(o, game.Rules{}, noWeights)
 	testkit.Check(t, err)
 	if built.Value("tables") != own {
 		t.Errorf("got %v", built)
 	}
-	_, err = resources{Tables: tables(2)}.build(o, game.Rules{}, noWeights)
+	_, err = WorkOptions{Tables: tables(2)}.build(o, game.Rules{}, noWeights)
 	wantError(t, err, "exactly 3 pieces")
 }
 
 func TestEveryKindOfBotCanBeSent(t *testing.T) {
 	for _, found := range regexp.MustCompile(`(?m)^(\w+):`).FindAllStringSubmatch(bot.Reference(), -1) {
 		if kind := found[1]; kind != externalKind {
-			spec, err := resources{}.base(botConfig{Kind: kind})
+			spec, err := WorkOptions{}.base(botConfig{Kind: kind})
 			testkit.Check(t, err)
 			o, err := configOf(spec, game.Rules{})
 			testkit.Check(t, err)
-			_, err = resources{}.build(o, game.Rules{}, noWeights)
+			_, err = WorkOptions{}.build(o, game.Rules{}, noWeights)
 			testkit.Check(t, err)
 		}
 	}

@@ -142,8 +142,11 @@ func (r *run) send(ctx context.Context, b *batch) error {
 		return transientError{err}
 	}
 	confirmation, err := r.connection.js.PublishMsgAsync(message, jetstream.WithStallWait(requestTimeout))
+	if err != nil {
+		return transientError{err}
+	}
 	r.unconfirmed = append(r.unconfirmed, confirmation)
-	return asTransient(err)
+	return nil
 }
 
 func (r *run) receive(ctx context.Context, message jetstream.Msg) error {

@@ -105,13 +105,6 @@ func (r *Runner) describe(setup selfplay.Setup) (announcement, map[string]*eval.
 // transientError is a fault of the server or the network, which a new run may get past.
 type transientError struct{ error }
 
-func asTransient(err error) error {
-	if err == nil {
-		return nil
-	}
-	return transientError{err}
-}
-
 // retry starts a new run after each transientError, unless a server that can be
 // reached fails again and again.
 func (r *Runner) retry(ctx context.Context, attempt func() error) error {

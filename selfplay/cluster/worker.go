@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/nats-io/nats.go"
+	"golang.org/x/sync/semaphore"
 
 	"alquerque/internal/parallel"
 	"alquerque/selfplay"
@@ -37,15 +38,13 @@ type WorkOptions struct {
 	signature string
 }
 
-func (o WorkOptions) resources() resources { return resources{o.Engines, o.Tables} }
-
 // worker takes part in every run that it hears of.
 type worker struct {
 	WorkOptions
 	connection *connection
 	name       string
-	// cores has a value for each game in play. Runs get free cores in turn.
-	cores chan struct{}
+	// cores limits the games in play. Runs get free cores in turn.
+	cores *semaphore.Weighted
 	runs  map[string]*batchWorker
 	busy  sync.WaitGroup
 
@@ -57,12 +56,12 @@ type worker struct {
 // Work plays batches until ctx ends, and then gives back those in play and returns
 // the context's error. It waits for a server that is not there yet, or has gone.
 func Work(ctx context.Context, options WorkOptions) error {
-	if err := options.resources().check(); err != nil {
+	if err := options.check(); err != nil {
 		return err
 	}
 	options.Workers, options.Log = min(parallel.Workers(options.Workers), maxCores), orDiscard(options.Log)
 	options.signature = cmp.Or(options.signature, selfplay.Signature())
-	w := &worker{WorkOptions: options, name: workerName(), cores: make(chan struct{}, options.Workers), runs: map[string]*batchWorker{}}
+	w := &worker{WorkOptions: options, name: workerName(), cores: semaphore.NewWeighted(int64(options.Workers)), runs: map[string]*batchWorker{}}
 	waiting := func() { w.log("waiting for the server at %v", w.Server) }
 	var err error
 	if w.connection, err = dial(ctx, w.Server, "alquerque worker "+w.name, waiting); err != nil {

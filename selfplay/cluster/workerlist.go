@@ -58,18 +58,13 @@ func announce(ctx context.Context, conn *nats.Conn, c announcement) (r *workerLi
 	if err := publish(c); err != nil {
 		return nil, nil, errors.Join(err, answers.Unsubscribe())
 	}
-	var announcing sync.WaitGroup
-	ctx, cancel := context.WithCancel(ctx)
-	announcing.Go(func() {
-		for pause(ctx, announceInterval) {
-			if conn.IsConnected() {
-				_ = publish(c) // The run notices a lost connection by itself.
-			}
+	stop := repeat(ctx, announceInterval, func() {
+		if conn.IsConnected() {
+			_ = publish(c) // The run notices a lost connection by itself.
 		}
 	})
 	return r, func() {
-		cancel()
-		announcing.Wait()
+		stop()
 		_ = answers.Unsubscribe()
 		// If this message is lost, the workers time out instead.
 		_ = publish(announcement{Protocol: protocol, Run: c.Run, Over: true})

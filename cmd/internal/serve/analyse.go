@@ -5,6 +5,8 @@ import (
 	"net/http"
 	"time"
 
+	"golang.org/x/sync/semaphore"
+
 	"alquerque/cmd/internal/serve/refusal"
 	"alquerque/selfplay/analysis"
 )
@@ -22,13 +24,13 @@ const (
 // analysts runs analyses beside the bots, so that neither waits for the other.
 type analysts struct {
 	// free holds the idle analysts, which keep their proofs for the next position.
-	free      chan *analysis.Analyst
-	queued    quota
-	solveTime time.Duration
+	free                  chan *analysis.Analyst
+	queued                *semaphore.Weighted
+	searchTime, solveTime time.Duration
 }
 
 func newAnalysts(options Options) *analysts {
-	a := &analysts{make(chan *analysis.Analyst, options.Workers), make(quota, maxQueued*options.Workers), options.SolveTime}
+	a := &analysts{make(chan *analysis.Analyst, options.Workers), semaphore.NewWeighted(int64(maxQueued * options.Workers)), searchTime, options.SolveTime}
 	for range options.Workers {
 		a.free <- analysis.New(analysis.Options{Tables: options.Tables, ProofNodes: firstProofNodes, ProofMemory: proofMemory})
 	}
@@ -54,10 +56,10 @@ func (s *Server) analyse(r *http.Request, in analysisRequest) (found analysis.Po
 		return found, err
 	}
 	a := s.analysts
-	if !a.queued.take() {
-		return found, refusal.New(refusal.Busy, "The server has its limit of %d analyses at once. Try again in a moment.", cap(a.queued))
+	if !a.queued.TryAcquire(1) {
+		return found, refusal.New(refusal.Busy, "The server has its limit of %d analyses at once. Try again in a moment.", maxQueued*cap(a.free))
 	}
-	defer a.queued.release()
+	defer a.queued.Release(1)
 	select {
 	case analyst := <-a.free:
 		defer func() { a.free <- analyst }()
@@ -65,7 +67,7 @@ func (s *Server) analyse(r *http.Request, in analysisRequest) (found analysis.Po
 		if in.Prove {
 			proving = a.solveTime
 		}
-		ctx, cancel := context.WithTimeout(r.Context(), searchTime+proving)
+		ctx, cancel := context.WithTimeout(r.Context(), a.searchTime+proving)
 		defer cancel()
 		analyst.ProveUntil(time.Now().Add(proving))
 		found = analyst.Position(ctx, p)

@@ -263,7 +263,7 @@ func actAgainstBot(t *testing.T, browser testbrowser.Browser) {
 }
 
 func analysePastedGame(t *testing.T, browser testbrowser.Browser) {
-	v := visit(t, browser, start(t, Options{SolveTime: time.Minute}).url+"#analysis?start=5/5/5/w4/b4+b", "status of 400")
+	v := visit(t, browser, start(t, Options{SolveTime: time.Hour}).url+"#analysis?start=5/5/5/w4/b4+b", "status of 400")
 	paste := func(text string) {
 		v.choose("#text", text)
 		v.Click("#load")

@@ -73,10 +73,10 @@ func (s *Server) watchGame(r *http.Request) (rooms.State, error) {
 		return rooms.State{}, err
 	}
 	if after > 0 {
-		if !s.waiting.take() {
-			return rooms.State{}, refusal.New(refusal.Busy, "The server has its limit of %d visitors. Try again later.", cap(s.waiting))
+		if !s.waiting.TryAcquire(1) {
+			return rooms.State{}, refusal.New(refusal.Busy, "The server has its limit of %d visitors. Try again later.", maxWaiting)
 		}
-		defer s.waiting.release()
+		defer s.waiting.Release(1)
 	}
 	ctx, cancel := context.WithTimeout(r.Context(), longestWait)
 	defer cancel()

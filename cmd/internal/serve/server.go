@@ -14,6 +14,8 @@ import (
 	"runtime"
 	"time"
 
+	"golang.org/x/sync/semaphore"
+
 	"alquerque/cmd/internal/serve/rooms"
 	"alquerque/internal/progress"
 	"alquerque/solver"
@@ -55,7 +57,7 @@ type Server struct {
 	lobby    *rooms.Lobby
 	analysts *analysts
 	index    *datasetIndex // nil without a dataset
-	waiting  quota
+	waiting  *semaphore.Weighted
 }
 
 //go:embed web
@@ -72,7 +74,7 @@ func New(ctx context.Context, options Options) (*Server, error) {
 		return nil, err
 	}
 	options.Options, options.SolveTime = lobby.Options(), cmp.Or(options.SolveTime, DefaultSolveTime)
-	s := &Server{options: options, lobby: lobby, analysts: newAnalysts(options), waiting: make(quota, maxWaiting)}
+	s := &Server{options: options, lobby: lobby, analysts: newAnalysts(options), waiting: semaphore.NewWeighted(maxWaiting)}
 	if options.Dataset != "" {
 		if s.index, err = openIndex(ctx, options); err != nil {
 			return nil, errors.Join(err, lobby.Close())
@@ -140,17 +142,3 @@ func (s *Server) Close() error {
 	s.analysts.close()
 	return s.lobby.Close()
 }
-
-// quota counts the uses of something that is limited.
-type quota chan struct{}
-
-func (q quota) take() bool {
-	select {
-	case q <- struct{}{}:
-		return true
-	default:
-		return false
-	}
-}
-
-func (q quota) release() { <-q }

@@ -107,7 +107,7 @@ func TestBadRequestsGetClearRefusals(t *testing.T) {
 func TestFullQueuesAreRefusedAtOnce(t *testing.T) {
 	s := start(t, Options{})
 	room := call[rooms.State](t, s, "api/games", "", `{"mode":"room"}`)
-	for s.waiting.take() || s.analysts.queued.take() {
+	for s.waiting.TryAcquire(1) || s.analysts.queued.TryAcquire(1) {
 	}
 	s.expect(t, s.request(t.Context(), "api/games/"+room.ID+"?after=1", "", ""), 503, "limit of 4096 visitors")
 	s.expect(t, s.request(t.Context(), "api/analysis", "", "{}"), 503, "limit of 8 analyses")
@@ -135,7 +135,7 @@ func TestPageLoadsNothingFromOutside(t *testing.T) {
 }
 
 func TestAnalysisProvesOnlyWhenAsked(t *testing.T) {
-	s := start(t, Options{SolveTime: time.Minute})
+	s := start(t, Options{SolveTime: time.Hour})
 	// Two steps are left, and nothing is within reach.
 	for prove, want := range map[bool]string{false: "{unknown [{unknown} {unknown} {unknown}]}", true: "{draw [{draw} {draw} {draw}]}"} {
 		found := call[struct {

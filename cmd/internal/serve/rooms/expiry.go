@@ -6,11 +6,9 @@ import "time"
 const evictAfter = 10 * time.Minute
 
 func (l *Lobby) expireRegularly() {
-	ticker := time.NewTicker(max(time.Second, min(l.options.Idle/10, time.Minute)))
-	defer ticker.Stop()
-	for {
+	for ticks := time.Tick(max(time.Second, min(l.options.Idle/10, time.Minute))); ; {
 		select {
-		case <-ticker.C:
+		case <-ticks:
 			l.expire()
 		case <-l.ctx.Done():
 			return

@@ -4,6 +4,7 @@ package view
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"alquerque/game"
@@ -115,13 +116,7 @@ func victims(path []game.Point) (taken []game.Point) {
 	return taken
 }
 
-func listed(set game.Points) []Point {
-	list := make([]Point, 0, set.Count())
-	for at := range set.All() {
-		list = append(list, Point(at))
-	}
-	return list
-}
+func listed(set game.Points) []Point { return points(slices.Collect(set.All())) }
 
 func points(path []game.Point) []Point {
 	list := make([]Point, len(path))
