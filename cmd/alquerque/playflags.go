@@ -35,10 +35,14 @@ func (f *playFlags) book() (*openings.Book, error) {
 		return nil, nil
 	}
 	book, repeats, err := openings.Read(f.openings, f.rules)
+	if err != nil {
+		return nil, err
+	}
+	noteTitles(f.openings, book.Titles())
 	if repeats > 0 {
 		notef("%s: left out %d lines that repeat an earlier opening or its mirror image", f.openings, repeats)
 	}
-	return book, err
+	return book, nil
 }
 
 // runner returns where the games are played, and a function to call afterwards.

@@ -76,7 +76,8 @@ func (f *tuneFlags) run(ctx context.Context, text string) error {
 	}
 	o.TestProgress = func(r *selfplay.MatchResult) { bar.setWithStatus(r.Games, o.TestGames, "test: "+matchStatus(r)) }
 	result, err := spsa.Tune(ctx, spec, parameters, o)
-	if bar.finish(); err != nil {
+	bar.finish()
+	if err != nil {
 		noteResumable(ctx, f.out)
 		return err
 	}
