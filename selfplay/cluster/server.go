@@ -11,7 +11,6 @@ import (
 	"os"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/nats-io/nats-server/v2/server"
 
@@ -67,18 +66,17 @@ func Serve(ctx context.Context, options ServeOptions) error {
 	s.Start()
 	defer s.WaitForShutdown()
 	defer s.Shutdown()
-	for ready := false; ; {
-		if !ready && len(log.fatal) == 0 && s.ReadyForConnections(retryInterval) {
-			ready = true
+	for len(log.fatal) == 0 && ctx.Err() == nil {
+		if s.ReadyForConnections(retryInterval) {
 			options.Ready(s.ClientURL())
+			break
 		}
-		select {
-		case err := <-log.fatal:
-			return err
-		case <-ctx.Done():
-			return ctx.Err()
-		case <-time.After(retryInterval):
-		}
+	}
+	select {
+	case err := <-log.fatal:
+		return err
+	case <-ctx.Done():
+		return ctx.Err()
 	}
 }
 

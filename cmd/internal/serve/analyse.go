@@ -8,6 +8,7 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"alquerque/cmd/internal/serve/refusal"
+	"alquerque/cmd/internal/serve/view"
 	"alquerque/selfplay/analysis"
 )
 
@@ -51,7 +52,7 @@ type analysisRequest struct {
 }
 
 func (s *Server) analyse(r *http.Request, in analysisRequest) (found analysis.Position, err error) {
-	p, err := s.position(in.FEN)
+	p, err := view.ParsePosition(s.options.Rules, in.FEN)
 	if err != nil {
 		return found, err
 	}

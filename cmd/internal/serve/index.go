@@ -40,37 +40,31 @@ type indexedGame struct {
 	result  game.Result
 }
 
-func openIndex(ctx context.Context, options Options) (*datasetIndex, error) {
-	c := &datasetIndex{dir: options.Dataset, rules: options.Rules}
-	_, err := c.refresh(ctx, options.Progress)
-	return c, err
-}
-
-func (c *datasetIndex) name() string {
-	path, _ := filepath.Abs(c.dir)
+func (index *datasetIndex) name() string {
+	path, _ := filepath.Abs(index.dir)
 	return filepath.Base(path)
 }
 
 // refresh indexes the parts that are new or have grown, and returns all.
-func (c *datasetIndex) refresh(ctx context.Context, onProgress progress.Func) ([]partIndex, error) {
-	if c == nil {
+func (index *datasetIndex) refresh(ctx context.Context, onProgress progress.Func) ([]partIndex, error) {
+	if index == nil {
 		return nil, refusal.New(refusal.Missing, "This server was started without --dataset.")
 	}
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	dataset, err := datasets.Open(c.dir)
+	index.mu.Lock()
+	defer index.mu.Unlock()
+	dataset, err := datasets.Open(index.dir)
 	if err != nil {
 		return nil, err
 	}
-	if limit := dataset.Settings.Rules.Limit(); limit != c.rules.Limit() {
-		return nil, fmt.Errorf("%s has a quiet limit of %d, and the server one of %d: use --quiet-limit %[2]d", c.dir, limit, c.rules.Limit())
+	if limit := dataset.Settings.Rules.Limit(); limit != index.rules.Limit() {
+		return nil, fmt.Errorf("%s has a quiet limit of %d, and the server one of %d: use --quiet-limit %[2]d", index.dir, limit, index.rules.Limit())
 	}
 	var parts []partIndex
 	var done int64
 	for i, part := range dataset.Parts() {
 		var s partIndex
-		if i < len(c.parts) && len(c.parts[i].games) == part.Len() {
-			s = c.parts[i]
+		if i < len(index.parts) && len(index.parts[i].games) == part.Len() {
+			s = index.parts[i]
 		} else if s, err = indexPart(ctx, part); err != nil {
 			return nil, err
 		}
@@ -79,7 +73,7 @@ func (c *datasetIndex) refresh(ctx context.Context, onProgress progress.Func) ([
 		done += int64(part.Len())
 		onProgress.Report("reading games", done, int64(dataset.Len()))
 	}
-	c.parts = parts
+	index.parts = parts
 	return parts, nil
 }
 
@@ -95,8 +89,8 @@ func indexPart(ctx context.Context, part datasets.Part) (partIndex, error) {
 	return s, ctx.Err()
 }
 
-func (c *datasetIndex) game(ctx context.Context, id int64) (*datasets.Game, error) {
-	parts, err := c.refresh(ctx, nil)
+func (index *datasetIndex) game(ctx context.Context, id int64) (*datasets.Game, error) {
+	parts, err := index.refresh(ctx, nil)
 	if err != nil {
 		return nil, err
 	}
@@ -105,8 +99,8 @@ func (c *datasetIndex) game(ctx context.Context, id int64) (*datasets.Game, erro
 			continue
 		}
 		// One part at a time is decoded, however many visitors ask.
-		c.mu.Lock()
-		defer c.mu.Unlock()
+		index.mu.Lock()
+		defer index.mu.Unlock()
 		for g, err := range s.part.Games() {
 			if err != nil || g.ID == id {
 				return g, err

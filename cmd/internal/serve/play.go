@@ -103,7 +103,7 @@ type pickRequest struct {
 }
 
 func (s *Server) pick(_ *http.Request, in pickRequest) (view.Picked, error) {
-	p, err := s.position(in.FEN)
+	p, err := view.ParsePosition(s.options.Rules, in.FEN)
 	if err != nil {
 		return view.Picked{}, err
 	} else if in.Point == nil {
@@ -114,16 +114,4 @@ func (s *Server) pick(_ *http.Request, in pickRequest) (view.Picked, error) {
 		return picked, refusal.New(refusal.Invalid, "The request cannot be followed: %v.", err)
 	}
 	return picked, nil
-}
-
-// position reads a FEN. An empty one is the start position.
-func (s *Server) position(fen string) (game.Position, error) {
-	if fen == "" {
-		return s.options.Rules.Start(), nil
-	}
-	p, err := s.options.Rules.ParseFEN(fen)
-	if err != nil {
-		return p, refusal.New(refusal.Invalid, "The position cannot be read: %v.", err)
-	}
-	return p, nil
 }

@@ -32,7 +32,7 @@ func recordOf(g *datasets.Game) record {
 
 // gameOf replays a record. The board supplies a result that is missing.
 func (s *Server) gameOf(in record) (*datasets.Game, error) {
-	p, err := s.position(in.Start)
+	p, err := view.ParsePosition(s.options.Rules, in.Start)
 	if err != nil {
 		return nil, err
 	}

@@ -29,10 +29,10 @@ func (handle route) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if !ok {
 		refused = &refusal.Error{Status: http.StatusInternalServerError, Message: "The server failed: " + err.Error()}
 	}
-	if refused.Status == int(refusal.Busy) {
+	if refused.Status == refusal.Busy {
 		w.Header().Set("Retry-After", "2")
 	}
-	_ = writeJSON(w, refused.Status, refused) // two strings always encode
+	_ = writeJSON(w, int(refused.Status), refused) // two strings always encode
 }
 
 func writeJSON[T any](w http.ResponseWriter, status int, v T) error {

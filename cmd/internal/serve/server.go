@@ -76,7 +76,8 @@ func New(ctx context.Context, options Options) (*Server, error) {
 	options.Options, options.SolveTime = lobby.Options(), cmp.Or(options.SolveTime, DefaultSolveTime)
 	s := &Server{options: options, lobby: lobby, analysts: newAnalysts(options), waiting: semaphore.NewWeighted(maxWaiting)}
 	if options.Dataset != "" {
-		if s.index, err = openIndex(ctx, options); err != nil {
+		s.index = &datasetIndex{dir: options.Dataset, rules: options.Rules}
+		if _, err := s.index.refresh(ctx, options.Progress); err != nil {
 			return nil, errors.Join(err, lobby.Close())
 		}
 	}

@@ -9,7 +9,7 @@ import (
 
 // Error is a request that was refused and changed nothing.
 type Error struct {
-	Status  int    `json:"-"`
+	Status  Kind   `json:"-"`
 	Message string `json:"error"`
 }
 
@@ -32,5 +32,5 @@ const (
 
 // New returns a refusal with a formatted message.
 func New(kind Kind, format string, args ...any) error {
-	return &Error{int(kind), fmt.Sprintf(format, args...)}
+	return &Error{kind, fmt.Sprintf(format, args...)}
 }

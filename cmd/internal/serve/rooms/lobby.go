@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"alquerque/cmd/internal/serve/refusal"
+	"alquerque/cmd/internal/serve/view"
 	"alquerque/datasets"
 	"alquerque/game"
 	"alquerque/internal/rng"
@@ -81,14 +82,16 @@ func Open(ctx context.Context, options Options) (*Lobby, error) {
 	if err != nil {
 		return nil, err
 	}
-	l := &Lobby{options: options, bots: bots, rooms: map[string]*room{}}
+	l := &Lobby{options: options, bots: bots, rooms: map[string]*room{}, closeBook: func() {}}
 	if options.Dir != "" {
 		if l.store, err = openStore(l); err != nil {
 			return nil, err
 		}
 	}
 	l.ctx, l.stop = context.WithCancel(context.Background())
-	l.nextOpening, l.closeBook = iter.Pull(l.openings())
+	if options.Book != nil {
+		l.nextOpening, l.closeBook = iter.Pull(options.Book.Endless())
+	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	for _, r := range l.rooms {
@@ -112,16 +115,6 @@ func (l *Lobby) Close() error {
 	return l.store.close()
 }
 
-func (l *Lobby) openings() iter.Seq[openings.Opening] {
-	if l.options.Book != nil {
-		return l.options.Book.Endless()
-	}
-	return func(yield func(openings.Opening) bool) {
-		for yield(openings.Opening{Start: l.options.Rules.Start()}) {
-		}
-	}
-}
-
 // Create opens a room, and returns it with the token of its creator's seat.
 func (l *Lobby) Create(setup Setup) (State, error) {
 	r := &room{id: rand.Text(), changed: make(chan struct{})}
@@ -129,15 +122,19 @@ func (l *Lobby) Create(setup Setup) (State, error) {
 	if err != nil {
 		return State{}, err
 	}
-	opening, err := setup.opening(l.options.Rules)
+	start, err := view.ParsePosition(l.options.Rules, setup.FEN)
 	if err != nil {
 		return State{}, err
 	}
+	if result, ending := start.Outcome(); result != game.Unfinished {
+		return State{}, refusal.New(refusal.Invalid, "The game is already over in this position (%s).", ending)
+	}
+	opening := openings.Opening{Start: start}
 	state, err := l.update(func() (*room, Token, error) {
 		if len(l.rooms) >= l.options.MaxRooms && !l.evict() {
 			return nil, "", refusal.New(refusal.Busy, "The server holds its limit of %d games. Try again later.", l.options.MaxRooms)
 		}
-		if setup.FEN == "" {
+		if setup.FEN == "" && l.options.Book != nil {
 			opening, _ = l.nextOpening()
 		}
 		r.begin(opening, l.nextSeed())

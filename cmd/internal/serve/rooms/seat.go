@@ -14,7 +14,6 @@ import (
 	"alquerque/cmd/internal/serve/refusal"
 	"alquerque/cmd/internal/serve/view"
 	"alquerque/game"
-	"alquerque/selfplay/openings"
 )
 
 // Mode says who plays in a room.
@@ -43,20 +42,6 @@ type Setup struct {
 	SecondName string `json:"second_name"`
 	// FEN, unless empty, replaces the usual opening.
 	FEN string `json:"fen"`
-}
-
-func (s Setup) opening(rules game.Rules) (openings.Opening, error) {
-	if s.FEN == "" {
-		return openings.Opening{}, nil
-	}
-	start, err := rules.ParseFEN(s.FEN)
-	if err != nil {
-		return openings.Opening{}, refusal.New(refusal.Invalid, "The position cannot be read: %v.", err)
-	}
-	if result, ending := start.Outcome(); result != game.Unfinished {
-		return openings.Opening{}, refusal.New(refusal.Invalid, "The game is already over in this position (%s).", ending)
-	}
-	return openings.Opening{Start: start}, nil
 }
 
 // Token is the secret that holds a seat: 128 random bits or more.

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"alquerque/cmd/internal/serve/refusal"
 	"alquerque/game"
 	"alquerque/internal/format"
 )
@@ -83,6 +84,18 @@ type Board struct {
 type Trail struct {
 	Path  []Point `json:"path"`
 	Taken []Point `json:"taken"`
+}
+
+// ParsePosition reads a visitor's FEN. An empty one is the start position.
+func ParsePosition(rules game.Rules, fen string) (game.Position, error) {
+	if fen == "" {
+		return rules.Start(), nil
+	}
+	p, err := rules.ParseFEN(fen)
+	if err != nil {
+		return p, refusal.New(refusal.Invalid, "The position cannot be read: %v.", err)
+	}
+	return p, nil
 }
 
 // Of describes p, which the move last led to. That move may be zero.
