@@ -132,19 +132,3 @@ func (p *progressBar) erase() {
 	}
 	p.bar, p.running = nil, false
 }
-
-// stages is a progressBar whose set is report.
-type stages struct{ current *progressBar }
-
-func (s *stages) set(stage string, done, total int64) {
-	if s.current == nil {
-		s.current = new(progressBar)
-	}
-	s.current.report(stage, done, total)
-}
-
-func (s *stages) finish() {
-	if s.current != nil {
-		s.current.finish()
-	}
-}
