@@ -2,7 +2,6 @@ package solver
 
 import (
 	"context"
-	"io"
 	"iter"
 	"slices"
 	"time"
@@ -58,8 +57,8 @@ func Answers(ctx context.Context, options OracleOptions, positions []game.Positi
 	})
 }
 
-// Proved returns the positions whose values a holds: its own, and those after its moves.
-func (a Answer) Proved() (positions []game.Position) {
+// proved returns the positions whose values a holds: its own, and those after its moves.
+func (a Answer) proved() (positions []game.Position) {
 	if a.Value != Unknown {
 		positions = append(positions, a.Position)
 	}
@@ -69,9 +68,4 @@ func (a Answer) Proved() (positions []game.Position) {
 		}
 	}
 	return positions
-}
-
-// WriteProof is [Prover.WriteProof] with the proofs that o remembers. It takes nothing from the cache.
-func (o *Oracle) WriteProof(ctx context.Context, w io.Writer, positions []game.Position) (facts int, err error) {
-	return o.prover.WriteProof(ctx, w, positions, o.options.Limits)
 }

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"runtime"
 	"runtime/debug"
 
 	"alquerque/game"
@@ -63,19 +62,16 @@ func (t *Tables) build(ctx context.Context, dir string, missing []material, opti
 		total += m.entries()
 	}
 	solved := func(entries int64) {
-		if done += entries; options.Progress != nil {
+		done += entries
+		if options.Progress != nil {
 			options.Progress(done, total)
 		}
-	}
-	workers := options.Workers
-	if workers <= 0 {
-		workers = runtime.GOMAXPROCS(0)
 	}
 	for _, m := range missing {
 		solved(0)
 		scores := make([]byte, m.entries())
 		t.set.install(m, scores)
-		if err := solveFile(ctx, &t.set, m, t.rules, workers, solved); err != nil {
+		if err := solveFile(ctx, &t.set, m, t.rules, options.Workers, solved); err != nil {
 			return err
 		}
 		if err := writeTable(dir, m, t.rules, scores); err != nil {

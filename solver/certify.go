@@ -45,7 +45,7 @@ func Certify(ctx context.Context, path string, positions []game.Position, option
 		if err != nil {
 			return Certified{}, err
 		}
-		proved = append(proved, answer.Proved()...)
+		proved = append(proved, answer.proved()...)
 	}
 	if len(proved) == 0 {
 		return Certified{}, nil

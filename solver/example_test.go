@@ -30,3 +30,18 @@ func Example() {
 	// draw 0
 	// win
 }
+
+func ExampleOracle() {
+	ctx := context.Background()
+	oracle := solver.NewOracle(solver.OracleOptions{}) // Tables and a Cache would make it faster
+	p, _ := game.ParseFEN("2w2/1w3/5/1b1b1/2b2 b 36")
+	value := oracle.Value(ctx, p)
+	fmt.Println(value, oracle.RightMoves(ctx, p, value))
+
+	// Each value of a game is for the side to move, so this move hands White the win.
+	mistake, _ := p.ParseMove("c1-b1")
+	fmt.Println(oracle.Game(ctx, p, []game.Move{mistake}))
+	// Output:
+	// win [b2-b3 d2-d3 b2-c3 d2-e3 b2-a3 d2-c3 d2-e2 b2-a2]
+	// [win win]
+}

@@ -35,9 +35,9 @@ type exit struct {
 }
 
 const (
-	nobody = -1
-	// homing is how much the defender prefers a step that stays among the members.
-	homing = 100
+	noMember = -1
+	// memberPreference is how much the defender prefers a step that stays among the members.
+	memberPreference = 100
 )
 
 // effort limits an attempt at a fortress.
@@ -46,9 +46,9 @@ type effort struct {
 	until     int64 // the count of nodes at which to give up
 }
 
-// besiege solves q by ordinary search or else as a fortress, changing the
+// tryFortress solves q by ordinary search or else as a fortress, changing the
 // defence whenever the attacker breaks in.
-func (pr *Prover) besiege(q question, key uint64, e effort) status {
+func (pr *Prover) tryFortress(q question, key uint64, e effort) status {
 	began := pr.nodes
 	s := pr.try(q, key, e.perMember)
 	if s.solved() {
@@ -56,22 +56,22 @@ func (pr *Prover) besiege(q question, key uint64, e effort) status {
 	}
 	f := &fortress{places: map[uint64]int{}, tried: map[uint64]bool{key: true}}
 	for !s.solved() && !pr.givesUp(e) {
-		fallen := pr.gather(f, q, key, e)
-		if fallen == nobody {
-			fallen = pr.testExits(f, e)
+		broken := pr.gather(f, q, key, e)
+		if broken == noMember {
+			broken = pr.testExits(f, e)
 		}
 		if pr.givesUp(e) {
 			break
 		}
-		if fallen == nobody {
+		if broken == noMember {
 			f.spreadBounds()
 			for _, m := range f.members {
 				pr.memory.record(m.key, heldTo(m.bound), pr.nodes-began)
 			}
 			return heldTo(f.members[0].bound)
 		}
-		for ; fallen != nobody; fallen = f.members[fallen].parent {
-			if m := f.members[fallen]; !pr.try(m.question, m.key, e.perMember).won() {
+		for ; broken != noMember; broken = f.members[broken].parent {
+			if m := f.members[broken]; !pr.try(m.question, m.key, e.perMember).won() {
 				break
 			}
 		}
@@ -84,10 +84,10 @@ func (pr *Prover) besiege(q question, key uint64, e effort) status {
 func (pr *Prover) givesUp(e effort) bool { return pr.nodes >= e.until || pr.spent() }
 
 // gather builds the fortress around q anew. It stops at a member that the attacker wins, and returns it.
-func (pr *Prover) gather(f *fortress, q question, key uint64, e effort) (fallen int) {
+func (pr *Prover) gather(f *fortress, q question, key uint64, e effort) (broken int) {
 	clear(f.places)
 	f.members, f.links, f.exits = f.members[:0], f.links[:0], f.exits[:0]
-	f.admit(q, key, nobody)
+	f.admit(q, key, noMember)
 	for i := 0; i < len(f.members) && !pr.givesUp(e); i++ {
 		m := f.members[i]
 		if m.attacking() && !f.tried[m.key] {
@@ -109,12 +109,12 @@ func (pr *Prover) gather(f *fortress, q question, key uint64, e effort) (fallen 
 			f.cover(i, slices.MinFunc(children, func(a, b child) int { return cmp.Compare(f.risk(a), f.risk(b)) }))
 		}
 	}
-	return nobody
+	return noMember
 }
 
 func (f *fortress) risk(c child) float64 {
 	if _, inside := f.places[c.key]; inside {
-		return c.promise() / homing
+		return c.promise() / memberPreference
 	}
 	return c.promise()
 }
@@ -145,18 +145,18 @@ func (f *fortress) cover(from int, c child) {
 
 // testExits solves the exits, the most dangerous first. It stops at one that is
 // not held, and returns its member.
-func (pr *Prover) testExits(f *fortress, e effort) (fallen int) {
+func (pr *Prover) testExits(f *fortress, e effort) (broken int) {
 	slices.SortStableFunc(f.exits, func(a, b exit) int { return cmp.Compare(b.promise(), a.promise()) })
 	for _, x := range f.exits {
 		if pr.givesUp(e) {
 			return x.from
 		}
-		if x.status = pr.besiege(x.question, x.key, e); !x.held() {
+		if x.status = pr.tryFortress(x.question, x.key, e); !x.held() {
 			return x.from
 		}
 		f.members[x.from].bound = min(f.members[x.from].bound, x.boundBefore())
 	}
-	return nobody
+	return noMember
 }
 
 // spreadBounds lowers each member's bound to what the members it relies on allow.

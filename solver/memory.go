@@ -128,7 +128,8 @@ func (m *memory) workOn(key uint64) int {
 }
 
 func (m *memory) add(key uint64) *entry {
-	if m.added++; m.added > int64(len(m.buckets))*bucketEntries/2 && len(m.buckets) < m.limit {
+	m.added++
+	if m.added > int64(len(m.buckets))*bucketEntries/2 && len(m.buckets) < m.limit {
 		m.grow()
 	}
 	e := m.bucketOf(key).cheapest()

@@ -91,7 +91,8 @@ func (pr *Prover) Nodes() int64 { return pr.nodes }
 func (pr *Prover) Solve(ctx context.Context, p game.Position, limits Limits) Solution {
 	pr.begin(ctx, p, limits)
 	s := Solution{Value: pr.value(p)}
-	if s.Nodes = pr.nodes - pr.call.firstNode; s.Value == Unknown {
+	s.Nodes = pr.nodes - pr.call.firstNode
+	if s.Value == Unknown {
 		s.Spent = pr.call.spent
 	}
 	return s
@@ -164,17 +165,17 @@ func (pr *Prover) checkLimits() bool {
 // hold up an easy one that would settle the matter.
 const (
 	firstTurn = 1 << 10
-	// firstSiege is the budget from which ordinary search shares its turn with fortresses.
-	firstSiege = 1 << 20
-	// siegeMembers is the number of boards that a turn's budget is divided among.
-	siegeMembers = 32
+	// firstFortressTurn is the budget from which ordinary search shares its turn with fortresses.
+	firstFortressTurn = 1 << 20
+	// fortressMembers is the number of boards that a turn's budget is divided among.
+	fortressMembers = 32
 )
 
 func (pr *Prover) takeTurn(q question, nodes int64) status {
 	key := q.key()
 	s := pr.try(q, key, nodes)
-	if !s.solved() && nodes >= firstSiege {
-		s = pr.besiege(q, key, effort{perMember: nodes / siegeMembers, until: pr.nodes + nodes})
+	if !s.solved() && nodes >= firstFortressTurn {
+		s = pr.tryFortress(q, key, effort{perMember: nodes / fortressMembers, until: pr.nodes + nodes})
 	}
 	return s
 }
@@ -188,7 +189,7 @@ func (pr *Prover) prove(q question) status {
 }
 
 func (pr *Prover) value(p game.Position) Value {
-	const underdogShare = 4 // the side less likely to win gets this much less of a turn
+	const unlikelyDivisor = 4 // the side less likely to win has its turn divided by this
 	if p.Other() == 0 {
 		return Unknown
 	}
@@ -200,7 +201,7 @@ func (pr *Prover) value(p game.Position) Value {
 			if states[i].held() {
 				continue
 			} else if states[i].promise() < states[1-i].promise() {
-				turn /= underdogShare
+				turn /= unlikelyDivisor
 			}
 			if states[i] = pr.takeTurn(q, turn); states[i].won() {
 				return [2]Value{Win, Loss}[i]

@@ -80,7 +80,7 @@ func TestFortressesAgreeWithTables(t *testing.T) {
 		q := question{nearItsLimit(truth).Draw(rt, "position"), game.Side(rapid.IntRange(0, 1).Draw(rt, "attacker"))}
 		prover.begin(t.Context(), q.Position, Limits{})
 		// Ordinary search gets so little that fortresses do the work; many are cut short.
-		s := prover.besiege(q, q.key(), effort{perMember: 1, until: prover.nodes + rapid.SampledFrom([]int64{300, 3000, 100_000}).Draw(rt, "nodes")})
+		s := prover.tryFortress(q, q.key(), effort{perMember: 1, until: prover.nodes + rapid.SampledFrom([]int64{300, 3000, 100_000}).Draw(rt, "nodes")})
 		value, _ := truth.Probe(q.Position)
 		if want := value != Draw && (value == Win) == q.attacking(); s.solved() && s.won() != want {
 			rt.Fatalf("%v: %v wins is %v, want %v", q.Position, q.attacker, s.won(), want)
@@ -160,4 +160,17 @@ func TestTablesOfOtherRulesAreNotUsed(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestALoopOfThreeCapturesIsSearchedOnce(t *testing.T) {
+	// a1 takes b1, c2 and b2 in either direction, and ends where it began.
+	p := testkit.FEN(t, "4w/5/5/1ww2/bw3 b 0")
+	reached := map[game.Position]bool{}
+	for _, m := range p.Moves() {
+		reached[p.Play(m)] = true
+	}
+	children := NewProver(nil, 1).push(question{p, game.Black})
+	if len(reached) == len(p.Moves()) || len(children) != len(reached) {
+		t.Errorf("the moves %v reach %d positions, and the prover has %d children", p.Moves(), len(reached), len(children))
+	}
 }

@@ -1,13 +1,13 @@
 package solver
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"sync/atomic"
 
-	"golang.org/x/sync/errgroup"
-
 	"alquerque/game"
+	"alquerque/internal/parallel"
 )
 
 // A capture leads to a smaller table and a forward step to a more advanced
@@ -40,25 +40,22 @@ func stagesOf(m material) [][]slicePair {
 // solveFile fills the tables of m, which are installed in set and hold zeros.
 // It calls solved from its own goroutine with the entries finished since the last call.
 func solveFile(ctx context.Context, set *tableSet, m material, rules game.Rules, workers int, solved func(entries int64)) error {
-	solvers := make([]*sliceSolver, workers)
-	for i := range solvers {
-		solvers[i] = newSliceSolver(set, m, rules)
+	idle := make(chan *sliceSolver, parallel.Workers(workers))
+	for range cap(idle) {
+		idle <- newSliceSolver(set, m, rules)
 	}
 	for _, stage := range stagesOf(m) {
-		var next, entries atomic.Int64
-		var group errgroup.Group
-		for _, s := range solvers {
-			group.Go(func() error {
-				for i := next.Add(1); i <= int64(len(stage)) && ctx.Err() == nil; i = next.Add(1) {
-					if err := s.solve(stage[i-1]); err != nil {
-						return err
-					}
-					entries.Add(int64(len(s.scores)))
-				}
-				return ctx.Err()
-			})
-		}
-		if err := group.Wait(); err != nil {
+		var entries atomic.Int64
+		failures := make([]error, len(stage))
+		parallel.Each(workers, len(stage), func(i int) {
+			if ctx.Err() == nil {
+				s := <-idle
+				failures[i] = s.solve(stage[i])
+				entries.Add(int64(len(s.scores)))
+				idle <- s
+			}
+		})
+		if err := cmp.Or(ctx.Err(), cmp.Or(failures...)); err != nil {
 			return err
 		}
 		solved(entries.Load())

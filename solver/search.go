@@ -6,14 +6,14 @@ import "slices"
 // left as part of the state the game has no cycles, so repetition needs no rule
 // and nothing that is stored depends on the path to it.
 const (
-	// patience lets a child grow this much dearer than its best sibling before
+	// switchRatio lets a child cost this many times as much as its best sibling before
 	// the search turns to that one (Pawlewicz and Lew's 1+ε trick).
-	patience = 1.3
-	// overlap discounts all but the dearest child in a sum, since transpositions
+	switchRatio = 1.3
+	// overlap discounts all but the costliest child in a sum, since transpositions
 	// make children share much of their proofs.
 	overlap = 0.5
-	// dearest keeps an open question's costs finite.
-	dearest = 1e30
+	// maxCost keeps an open question's costs finite.
+	maxCost = 1e30
 )
 
 // known solves a question by the rules or the tables, if they can.
@@ -57,7 +57,7 @@ func (pr *Prover) look(q question, key uint64) status {
 
 // push lists the children of q, without their status, on a stack. The caller must pop them.
 func (pr *Prover) push(q question) []child {
-	const shortestLoop = 4 // captures; only a loop gives two paths to one position
+	const shortestLoop = 3 // captures; only a loop gives two paths to one position
 	base, first := len(pr.children), len(pr.moves)
 	pr.moves = q.AppendMoves(pr.moves)
 	for i, m := range pr.moves[first:] {
@@ -98,7 +98,8 @@ func combine(children []child, attacking bool) (s status, best *child, second fl
 	second = infinite
 	for i := range children {
 		own, other := children[i].costs(attacking)
-		if sum += other; other > most {
+		sum += other
+		if other > most {
 			most = other
 		}
 		if own < least {
@@ -110,7 +111,7 @@ func combine(children []child, attacking bool) (s status, best *child, second fl
 	if least == 0 || least == infinite {
 		return solvedBy(children, attacking, attacking == (least == 0)), best, second
 	}
-	sum = min(most+float32(overlap*(sum-most)), dearest)
+	sum = min(most+float32(overlap*(sum-most)), maxCost)
 	if attacking {
 		return status{proof: least, disproof: sum}, best, second
 	}
@@ -151,7 +152,7 @@ func (pr *Prover) search(q question, key uint64, ownLimit, otherLimit float32) s
 			return s
 		}
 		_, share := best.costs(attacking)
-		best.status = pr.search(best.question, best.key, max(otherLimit-other+share, share*leastGrowth), min(ownLimit, second*patience))
+		best.status = pr.search(best.question, best.key, max(otherLimit-other+share, share*leastGrowth), min(ownLimit, second*switchRatio))
 	}
 }
 

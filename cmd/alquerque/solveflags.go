@@ -11,7 +11,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"alquerque/game"
-	"alquerque/internal/provers"
 	"alquerque/solver"
 )
 
@@ -56,12 +55,11 @@ const defaultProofNodes = 30_000_000
 type proverFlags struct {
 	tables string
 	oracle solver.OracleOptions
-	pool   provers.Pool // for solve, until it uses oracle
 }
 
 // addTo adds the flags. The limits' defaults are what f holds.
 func (f *proverFlags) addTo(command *cobra.Command) {
-	f.oracle.Memory, f.oracle.Limits.Time = solver.DefaultMemory, f.pool.Limits.Time
+	f.oracle.Memory = solver.DefaultMemory
 	addTablesFlag(command, &f.tables)
 	addWorkersFlag(command, &f.oracle.Workers)
 	addIntFlag(command, &f.oracle.Limits.Nodes, "nodes", 0, 1e15, "positions to look at for each value, or 0 for no limit")
@@ -72,7 +70,6 @@ func (f *proverFlags) addTo(command *cobra.Command) {
 // open loads the tables into f.oracle. The caller closes them.
 func (f *proverFlags) open(ctx context.Context, rules game.Rules) (tables *solver.Tables, err error) {
 	f.oracle.Tables, err = loadTables(ctx, f.tables, rules)
-	f.pool = provers.Pool{Tables: f.oracle.Tables, Limits: f.oracle.Limits, Memory: f.oracle.Memory, Workers: f.oracle.Workers}
 	return f.oracle.Tables, err
 }
 

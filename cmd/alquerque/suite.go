@@ -174,7 +174,8 @@ func (f *suiteRunFlags) report(problems *suite.Suite, result, before *suite.Resu
 		if answer.Failure == "" {
 			continue
 		}
-		if report.Failures++; report.Failures == 1 {
+		report.Failures++
+		if report.Failures == 1 {
 			notef("The bot failed in %s: %s", answer.FEN, answer.Failure)
 		}
 	}
@@ -184,7 +185,7 @@ func (f *suiteRunFlags) report(problems *suite.Suite, result, before *suite.Resu
 	if f.asJSON {
 		err = printJSON(report)
 	} else {
-		err = printSuiteReport(report)
+		_, err = fmt.Print(report)
 	}
 	if err != nil || before == nil {
 		return err
@@ -192,29 +193,36 @@ func (f *suiteRunFlags) report(problems *suite.Suite, result, before *suite.Resu
 	return verdictStatus(report.Comparison.Verdict)
 }
 
-func printSuiteReport(r suiteReport) error {
-	const mostListed = 10
-	table := newTable()
-	fmt.Fprintf(table, "%s: %d of %d right, %s\n", r.Bot.Name, r.Right, r.Positions, format.PercentInterval(r.Share.Value, r.Share.Low, r.Share.High))
+func (r suiteReport) String() string {
+	var groups format.Table
 	for _, group := range r.Groups {
-		fmt.Fprintf(table, "  %s\t%d of %d\t%s\n", group.Group, group.Right, group.Positions, format.Percent(group.Share.Value))
+		groups.Add(group.Group, fmt.Sprintf("%d of %d", group.Right, group.Positions), format.Percent(group.Share.Value))
 	}
+	share := format.PercentInterval(r.Share.Value, r.Share.Low, r.Share.High)
+	text := fmt.Sprintf("%s: %d of %d right, %s\n%s", r.Bot.Name, r.Right, r.Positions, share, groups.Indented("  "))
 	if r.Failures > 0 {
-		fmt.Fprintf(table, "It gave no legal move in %s.\n", format.Plural(r.Failures, "position"))
+		text += fmt.Sprintf("It gave no legal move in %s.\n", format.Plural(r.Failures, "position"))
 	}
-	if c := r.Comparison; c != nil {
-		fmt.Fprintf(table, "Against %s, which had %d right: %d gained, %d lost (p = %.2g)\n", c.Bot.Name, c.Right, len(c.Gained), len(c.Lost), c.P)
-		for _, lost := range c.Lost[:min(mostListed, len(c.Lost))] {
-			played := "no move"
-			if lost.Now != (game.Move{}) {
-				played = lost.Now.String()
-			}
-			fmt.Fprintf(table, "  lost %v\tplayed %s\tto %v: %s\n", lost.Position, played, lost.Value, movesText(lost.Right))
-		}
-		if len(c.Lost) > mostListed {
-			fmt.Fprintf(table, "  and %d more, which --json lists\n", len(c.Lost)-mostListed)
-		}
-		fmt.Fprintf(table, "verdict: %s\n", c.Verdict)
+	if r.Comparison != nil {
+		text += comparisonText(*r.Comparison)
 	}
-	return table.Flush()
+	return text
+}
+
+func comparisonText(c suite.Comparison) string {
+	const mostListed = 10
+	var table format.Table
+	for _, lost := range c.Lost[:min(mostListed, len(c.Lost))] {
+		played := "no move"
+		if lost.Now != (game.Move{}) {
+			played = lost.Now.String()
+		}
+		table.Add("lost "+lost.Position.String(), "played "+played, fmt.Sprintf("to %v: %s", lost.Value, movesText(lost.Right)))
+	}
+	text := fmt.Sprintf("Against %s, which had %d right: %d gained, %d lost (p = %.2g)\n", c.Bot.Name, c.Right, len(c.Gained), len(c.Lost), c.P)
+	text += table.Indented("  ")
+	if len(c.Lost) > mostListed {
+		text += fmt.Sprintf("  and %d more, which --json lists\n", len(c.Lost)-mostListed)
+	}
+	return text + fmt.Sprintf("verdict: %s\n", c.Verdict)
 }

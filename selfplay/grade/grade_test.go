@@ -10,6 +10,7 @@ import (
 
 	"alquerque/datasets"
 	"alquerque/game"
+	"alquerque/internal/clustered"
 	"alquerque/internal/rng"
 	"alquerque/internal/testgames"
 	"alquerque/internal/testkit"
@@ -136,15 +137,15 @@ func TestIntervalCoversTheRateOfClusteredMistakes(t *testing.T) {
 	const trials, rate = 1000, 100 * 0.2 * 0.5
 	dice, covered := rng.Source(1), 0
 	for range trials {
-		var r ratio
+		var games clustered.Sums
 		for range 100 {
-			mistakes := int64(0)
+			mistakes := 0.0
 			for i, shaky := 0, dice.Float64() < 0.2; i < 20 && shaky; i++ {
-				mistakes += int64(dice.IntN(2))
+				mistakes += float64(dice.IntN(2))
 			}
-			r.add(mistakes, 20)
+			games.Add(mistakes, 20)
 		}
-		if s := r.per100(); s.Low <= rate && rate <= s.High {
+		if s := per100(games); s.Low <= rate && rate <= s.High {
 			covered++
 		}
 	}

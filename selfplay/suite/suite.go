@@ -1,4 +1,6 @@
-// Package suite tests a bot on positions whose right moves are proved.
+// Package suite tests a bot on positions whose right moves are proved. [Open]
+// reads a suite and [Make] collects one; [Suite.Run] gets a bot's answers, for
+// [Suite.Score] and [Suite.Compare].
 package suite
 
 import (

@@ -6,14 +6,15 @@ import (
 	"slices"
 
 	"alquerque/game"
+	"alquerque/internal/clustered"
 	"alquerque/solver"
 	"alquerque/stats"
 )
 
 // counts describes a bot's decisions in one game.
 type counts struct {
-	decisions, unknown               int64
-	winToDraw, winToLoss, drawToLoss int64
+	decisions, unknown               float64
+	winToDraw, winToLoss, drawToLoss float64
 }
 
 func (c *counts) add(before, after solver.Value) {
@@ -32,53 +33,34 @@ func (c *counts) add(before, after solver.Value) {
 	}
 }
 
-// ratio estimates mistakes over decisions from games. Mistakes come in runs
-// within a game, so the games, not the moves, are the independent samples.
-type ratio struct {
-	mistakes, decisions                        int64
-	mistakesSquared, product, decisionsSquared float64
-}
-
-func (r *ratio) add(mistakes, decisions int64) {
-	r.mistakes += mistakes
-	r.decisions += decisions
-	r.mistakesSquared += float64(mistakes * mistakes)
-	r.product += float64(mistakes * decisions)
-	r.decisionsSquared += float64(decisions * decisions)
-}
-
-// per100 is Wilson's interval, with the sample cut by the design effect (Kish):
-// the variance between games over that of independent moves.
-func (r *ratio) per100() stats.Share {
-	mistakes, decisions, effect := float64(r.mistakes), float64(r.decisions), 1.0
-	if r.mistakes > 0 && r.mistakes < r.decisions {
-		rate := mistakes / decisions
-		effect = max(1, (r.mistakesSquared-2*rate*r.product+rate*rate*r.decisionsSquared)/(mistakes*(1-rate)))
-	}
-	s := stats.Wilson(mistakes/effect, decisions/effect)
+// per100 gives mistakes per 100 decisions. Mistakes come in runs within a game, so
+// the games, not the moves, are the independent samples.
+func per100(games clustered.Sums) stats.Share {
+	s := stats.Wilson(games.Effective(clustered.Independent))
 	return stats.Share{Value: 100 * s.Value, Low: 100 * s.Low, High: 100 * s.High}
 }
 
-func (r *ratio) kind() KindRate { return KindRate{r.mistakes, r.per100()} }
+func kindRate(games clustered.Sums) KindRate { return KindRate{int64(games.Total), per100(games)} }
 
+// tally sums the counts of games.
 type tally struct {
-	unknown                               int64
-	all, winToDraw, winToLoss, drawToLoss ratio
+	unknown                               float64
+	all, winToDraw, winToLoss, drawToLoss clustered.Sums
 }
 
 func (t *tally) add(c counts) {
 	t.unknown += c.unknown
-	t.all.add(c.winToDraw+c.winToLoss+c.drawToLoss, c.decisions)
-	t.winToDraw.add(c.winToDraw, c.decisions)
-	t.winToLoss.add(c.winToLoss, c.decisions)
-	t.drawToLoss.add(c.drawToLoss, c.decisions)
+	t.all.Add(c.winToDraw+c.winToLoss+c.drawToLoss, c.decisions)
+	t.winToDraw.Add(c.winToDraw, c.decisions)
+	t.winToLoss.Add(c.winToLoss, c.decisions)
+	t.drawToLoss.Add(c.drawToLoss, c.decisions)
 }
 
 func (t *tally) rate() Rate {
 	return Rate{
-		Decisions: t.all.decisions, Unknown: t.unknown, UnknownShare: float64(t.unknown) / float64(max(1, t.unknown+t.all.decisions)),
-		Mistakes: t.all.mistakes, Per100: t.all.per100(),
-		WinToDraw: t.winToDraw.kind(), WinToLoss: t.winToLoss.kind(), DrawToLoss: t.drawToLoss.kind(),
+		Decisions: int64(t.all.Count), Unknown: int64(t.unknown), UnknownShare: t.unknown / max(1, t.unknown+t.all.Count),
+		Mistakes: int64(t.all.Total), Per100: per100(t.all),
+		WinToDraw: kindRate(t.winToDraw), WinToLoss: kindRate(t.winToLoss), DrawToLoss: kindRate(t.drawToLoss),
 	}
 }
 
