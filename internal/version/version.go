@@ -9,32 +9,16 @@ import (
 // release is set by the linker in release archives.
 var release string
 
-// String returns the release, or else what the Go toolchain knows of the source.
+// String returns the release, or else the commit that the Go command recorded. It
+// records none for "go run", or where GOFLAGS holds -buildvcs=false.
 func String() string {
 	if release != "" {
 		return release
 	}
-	if info, ok := debug.ReadBuildInfo(); ok {
-		return fromBuild(info)
-	}
-	return "devel"
-}
-
-// fromBuild names a build from a clone by its commit. "go run" records none.
-func fromBuild(info *debug.BuildInfo) string {
-	if info.Main.Version != "" && info.Main.Version != "(devel)" {
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" && info.Main.Version != "(devel)" {
 		return info.Main.Version
 	}
-	name := "devel"
-	for _, setting := range info.Settings {
-		switch {
-		case setting.Key == "vcs.revision":
-			name += fmt.Sprintf("-%.12s", setting.Value)
-		case setting.Key == "vcs.modified" && setting.Value == "true":
-			name += "+dirty"
-		}
-	}
-	return name
+	return "devel"
 }
 
 // FormatTooNew is the error for a file that a later release wrote.
