@@ -11,7 +11,7 @@ import (
 	"alquerque/selfplay/openings"
 )
 
-// signatureBots between them use every part of the built-in searches. They meet in twos.
+// signatureBots cover both searches, without endgame tables. They meet in twos.
 var signatureBots = [][2]string{
 	{"alphabeta:nodes=3000", "mcts:iterations=100"},
 	{"alphabeta:depth=4,exact=true,weights=plain", "mcts:iterations=200,leaf=playout"},
@@ -19,9 +19,9 @@ var signatureBots = [][2]string{
 }
 
 // Signature is a hash of the moves, scores and node counts of a few games among
-// the built-in bots, and of the levels' settings. It changes when their play
-// does, and with nothing else: not with speed, the machine or the program's
-// version. The first call takes some tens of milliseconds.
+// the built-in bots, and of the levels' settings. It does not depend on speed,
+// the machine or the program's version, and it misses a change of play that those
+// games do not reach. The first call takes some tens of milliseconds.
 func Signature() string { return signature() }
 
 var signature = sync.OnceValue(func() string {

@@ -23,7 +23,8 @@ func init() {
 		Long: `Measure perft, random playouts, plain UCT and alpha-beta on one thread. With the
 C yardsticks, take turns with them and print the ratios.
 
-The signature changes exactly when the built-in bots' play does.`,
+The signature is a hash of a few games among the built-in bots. A stored run
+resumes only with a program that has the same signature.`,
 		Example: `  alquerque bench
   alquerque bench --baseline ./baseline --sparring ./sparring`,
 		Args: cobra.NoArgs,
