@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"alquerque/cmd/internal/bench"
+	"alquerque/internal/format"
 	"alquerque/selfplay"
 )
 
@@ -39,7 +40,8 @@ resumes only with a program that has the same signature.`,
 func (f *benchFlags) run(ctx context.Context) error {
 	bar := newProgress("bench")
 	ours, theirs, err := bench.Measure(ctx, f.against, bar.set)
-	if bar.finish(); err != nil {
+	bar.finish()
+	if err != nil {
 		return err
 	}
 	if f.asJSON {
@@ -49,18 +51,19 @@ func (f *benchFlags) run(ctx context.Context) error {
 			Yardsticks bench.Speeds `json:"yardsticks,omitzero"`
 		}{selfplay.Signature(), ours, theirs})
 	}
-	table := newTable()
+	var table format.Table
 	row := func(work string, ours, theirs float64) {
-		fmt.Fprintf(table, "%s\t%12.0f a second", work, ours)
+		ratio := ""
 		if theirs > 0 {
-			fmt.Fprintf(table, "\t%.2fx the yardstick's %.0f", ours/theirs, theirs)
+			ratio = fmt.Sprintf("%.2fx the yardstick's %.0f", ours/theirs, theirs)
 		}
-		fmt.Fprintln(table)
+		table.Add(work, fmt.Sprintf("%12.0f a second", ours), ratio)
 	}
 	row("perft leaves", ours.Perft, theirs.Perft)
 	row("random playouts", ours.Playouts, theirs.Playouts)
 	row("plain UCT iterations", ours.UCT, theirs.UCT)
 	row("alpha-beta nodes", ours.AlphaBeta, theirs.AlphaBeta)
-	fmt.Fprintf(table, "signature\t%s\n", selfplay.Signature())
-	return table.Flush()
+	table.Add("signature", selfplay.Signature())
+	_, err = fmt.Print(table)
+	return err
 }
