@@ -12,7 +12,7 @@ func (p Position) Playout(seed uint64) (result Result, plies int) {
 	for ; stepsLeft > 0; plies++ {
 		seed += 0xA0761D6478BD642F
 		high, low := bits.Mul64(seed, seed^0xE7037ED1A0B428DB) // the wyrand generator
-		dice := uint64(uint32(high ^ low))
+		random := uint64(uint32(high ^ low))
 
 		empty := Board &^ (mover | other)
 		if origins := jumpers(mover, other, empty); origins != 0 {
@@ -20,12 +20,12 @@ func (p Position) Playout(seed uint64) (result Result, plies int) {
 			at, survivors, forked := followChain(from, other, empty)
 			if forked || origins.several() {
 				captures := appendCaptures(scratch[:0], origins, other, empty)
-				m := &captures[dice*uint64(len(captures))>>32]
+				m := &captures[random*uint64(len(captures))>>32]
 				from, at, survivors = m.from, m.to, other^m.taken
 			}
 			mover, other, stepsLeft = survivors, mover^from.Set()^at.Set(), int(p.quiet.limit)
 		} else {
-			step := randomStep(mover&^side.farRank(), empty, side, dice)
+			step := randomStep(mover&^side.farRank(), empty, side, random)
 			if step == 0 {
 				return side.Opponent().Wins(), plies
 			}
@@ -73,7 +73,7 @@ var stepDistances = [2][8]int8{
 // randomStep picks a quiet step by 32 random bits and returns its two points, or
 // nothing if there is none. A mispredicted branch costs more than this whole
 // function, so it narrows the choice down with masks.
-func randomStep(walkers, empty Points, side Side, dice uint64) Points {
+func randomStep(walkers, empty Points, side Side, random uint64) Points {
 	ahead, slanting, sideways := stepTargets(walkers, empty, side.forward())
 	first := ahead.count()
 	second := first + slanting.count()
@@ -81,7 +81,7 @@ func randomStep(walkers, empty Points, side Side, dice uint64) Points {
 	if total == 0 {
 		return 0
 	}
-	pick := int(dice * uint64(total) >> 32)
+	pick := int(random * uint64(total) >> 32)
 	pastFirst, pastSecond := (first-1-pick)>>63, (second-1-pick)>>63
 	targets := uint64(ahead ^ (ahead^slanting)&targetPair(pastFirst) ^ (slanting^sideways)&targetPair(pastSecond))
 	index := nthBit(targets, pick-first&pastFirst-(second-first)&pastSecond)

@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"regexp"
 	"strconv"
+	"strings"
 	"time"
 
 	"alquerque/game"
@@ -56,7 +57,7 @@ func Measure(ctx context.Context, against Yardsticks, progress func(done, total 
 		{&ours.Perft, timed(perft)}, {&theirs.Perft, baseline(against.Baseline, "perft", perftDepth)},
 		{&ours.Playouts, timed(playOut)}, {&theirs.Playouts, baseline(against.Baseline, "playouts", playouts)},
 		{&ours.UCT, timed(plainUCT)}, {&theirs.UCT, baseline(against.Baseline, "uct", uctIterations)},
-		{&ours.AlphaBeta, searcher("alphabeta", "weights", "default")}, {&theirs.AlphaBeta, searcher("ugi:cmd=-", "cmd", against.Sparring)},
+		{&ours.AlphaBeta, searcher("alphabeta:")}, {&theirs.AlphaBeta, sparring(against.Sparring)},
 	}
 	for step := range rounds * len(entries) {
 		if e := entries[step%len(entries)]; e.run != nil {
@@ -84,9 +85,9 @@ func timed(work func(context.Context) int64) trial {
 func perft(context.Context) int64 { return int64(game.Start().Perft(perftDepth)) }
 
 func playOut(context.Context) int64 {
-	start, dice := game.Start(), rng.Source(1)
+	start, random := game.Start(), rng.Source(1)
 	for range playouts {
-		start.Playout(dice.Uint64())
+		start.Playout(random.Uint64())
 	}
 	return playouts
 }
@@ -115,19 +116,17 @@ func baseline(program, work string, size int) trial {
 	}
 }
 
-// searcher times a bot, with one key set, on level openings.
-func searcher(kind, key, value string) trial {
-	if value == "" {
+func sparring(program string) trial {
+	if program == "" {
 		return nil
 	}
+	return searcher(`ugi:cmd="` + strings.ReplaceAll(program, `"`, `""`) + `",`)
+}
+
+// searcher times a bot on level openings. Its spec gets the node limit appended.
+func searcher(start string) trial {
 	return func(ctx context.Context) (float64, error) {
-		spec, err := bot.Parse(kind)
-		if err == nil {
-			spec, err = spec.With(key, value)
-		}
-		if err == nil {
-			spec, err = spec.With("nodes", strconv.Itoa(nodesPerSearch))
-		}
+		spec, err := bot.Parse(fmt.Sprint(start, "nodes=", nodesPerSearch))
 		if err != nil {
 			return 0, err
 		}
