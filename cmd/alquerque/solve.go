@@ -82,11 +82,7 @@ func (f *solveFlags) positions(args []string) ([]game.Position, error) {
 	case f.file != "" && len(args) > 0:
 		return nil, errors.New("give a position or --file, not both")
 	case f.file == "-":
-		text, err := textfile.NewReader(os.Stdin)
-		if err != nil {
-			return nil, fmt.Errorf("standard input: %w", err)
-		}
-		return f.read("standard input", text)
+		return f.read("standard input", textfile.NewReader(os.Stdin))
 	case f.file != "":
 		text, err := textfile.Open(f.file)
 		if err != nil {

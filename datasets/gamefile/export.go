@@ -191,13 +191,12 @@ func csvWriter(out *bufio.Writer, times bool) (gameWriter, error) {
 	return func(g *datasets.Game) error {
 		for i, f := range fields {
 			text, ok := textOf(g, f)
-			if f == movesField {
-				value = appendMoves(value[:0], g)
-			} else if !ok {
-				value = appendJSON(value[:0], g, f)
-			}
 			if !ok {
+				value = appendJSON(value[:0], g, f)
 				text = string(value)
+			}
+			if f == movesField {
+				text = plainList.Replace(text)
 			}
 			cells[i] = guarded(text)
 		}
@@ -205,12 +204,5 @@ func csvWriter(out *bufio.Writer, times bool) (gameWriter, error) {
 	}, rows.Write(cells)
 }
 
-func appendMoves(b []byte, g *datasets.Game) []byte {
-	for ply, m := range g.Moves {
-		if ply > 0 {
-			b = append(b, ' ')
-		}
-		b, _ = m.AppendText(b)
-	}
-	return b
-}
+// plainList turns a JSON list of moves into moves with spaces between them.
+var plainList = strings.NewReplacer("[", "", "]", "", `"`, "", ",", " ")

@@ -89,11 +89,7 @@ func parseStart(text string, rules game.Rules) (p game.Position, err error) {
 			return p, err
 		}
 	}
-	const homeRanks = 2
-	var south game.Points
-	for rank := range homeRanks {
-		south |= game.Rank(rank)
-	}
+	south := game.Rank(0) | game.Rank(1)
 	if p.Pieces(game.White)&south == south && p.Pieces(game.Black)&south.Flip() == south.Flip() && p.PieceCount() == 2*game.MaxPieces {
 		return p, fmt.Errorf("the position has White on ranks 1 and 2, as when White moves first, but %s", blackMovesFirst)
 	}

@@ -9,6 +9,7 @@ import (
 
 	"alquerque/datasets"
 	"alquerque/game"
+	"alquerque/internal/textfile"
 )
 
 // ImportOptions says how files become a dataset.
@@ -91,7 +92,7 @@ func (im *importer) read(file string) {
 	s.numbers.waiting = false // A pair does not span two files.
 	if file == "-" {
 		s.name = "standard input"
-		s.readStream(os.Stdin)
+		s.read(textfile.NewReader(os.Stdin))
 	} else {
 		s.readFile()
 	}

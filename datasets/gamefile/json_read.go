@@ -85,7 +85,8 @@ func (j *jsonSplitter) advance(line string) int {
 				return i
 			}
 		case c == '}', c == ']':
-			if j.depth--; j.depth == 0 {
+			j.depth--
+			if j.depth == 0 {
 				return i + 1
 			}
 		}

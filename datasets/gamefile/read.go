@@ -75,7 +75,7 @@ func ReadFile(path string, options ReadOptions) iter.Seq2[*datasets.Game, error]
 // before it, and otherwise gets the next free ones.
 func Read(name string, r io.Reader, options ReadOptions) iter.Seq2[*datasets.Game, error] {
 	return func(yield func(*datasets.Game, error) bool) {
-		(&source{name: name, options: options, yield: yield}).readStream(r)
+		(&source{name: name, options: options, yield: yield}).read(textfile.NewReader(r))
 	}
 }
 
@@ -97,15 +97,6 @@ func (s *source) readFile() {
 		return
 	}
 	defer text.Close()
-	s.read(text)
-}
-
-func (s *source) readStream(r io.Reader) {
-	text, err := textfile.NewReader(r)
-	if err != nil {
-		s.yield(nil, fmt.Errorf("%s: %w", s.name, err))
-		return
-	}
 	s.read(text)
 }
 

@@ -24,15 +24,10 @@ func Open(path string) (io.ReadCloser, error) {
 	if err != nil {
 		return nil, named(path, err)
 	}
-	text, err := NewReader(file)
-	if err != nil {
-		file.Close()
-		return nil, named(path, err)
-	}
 	return struct {
 		io.Reader
 		io.Closer
-	}{text, file}, nil
+	}{NewReader(file), file}, nil
 }
 
 // Read returns a whole text file, and refuses one of more than limit bytes.
@@ -63,22 +58,17 @@ func named(path string, err error) error {
 	return fmt.Errorf("%s: %w", path, err)
 }
 
-// NewReader decodes a stream. It refuses one that is plainly not text.
-func NewReader(r io.Reader) (io.Reader, error) {
+// NewReader decodes a stream. Reading fails if it is plainly not text.
+func NewReader(r io.Reader) io.Reader {
 	raw := bufio.NewReaderSize(r, 1<<16)
 	head, err := raw.Peek(2)
-	if err != nil && err != io.EOF {
-		return nil, err
+	if err == io.EOF {
+		raw.Reset(bytes.NewReader(bytes.Clone(head))) // a terminal reports its end only once
 	}
-	text := bufio.NewReader(transform.NewReader(raw, unicode.BOMOverride(withoutMark(head))))
-	if head, err = text.Peek(512); err != nil && err != io.EOF {
-		return nil, err
-	}
-	if bytes.IndexByte(head, 0) >= 0 {
-		return nil, errors.New("this is not a text file that can be read: unpack an archive, save a workbook as CSV, and UTF-32 as UTF-8")
-	}
-	return transform.NewReader(text, &cleaner{}), nil
+	return transform.NewReader(raw, transform.Chain(unicode.BOMOverride(withoutMark(head)), &cleaner{}))
 }
+
+var errNotText = errors.New("this is not a text file that can be read: unpack an archive, save a workbook as CSV, and UTF-32 as UTF-8")
 
 // withoutMark returns the decoder for a file with no byte order mark. Our formats
 // start with ASCII, so a zero in the first two bytes means UTF-16.
@@ -116,12 +106,16 @@ func EachLine(name string, text io.Reader, limit int, do func(number int, line s
 
 // cleaner unifies line endings, drops byte order marks (joined files have them
 // in the middle) and the DOS end mark, and reads bytes that are not UTF-8 as
-// Windows-1252.
-type cleaner struct{ afterReturn bool }
+// Windows-1252. It refuses a zero byte near the start.
+type cleaner struct{ started, afterReturn bool }
 
-func (c *cleaner) Reset() { c.afterReturn = false }
+func (c *cleaner) Reset() { *c = cleaner{} }
 
 func (c *cleaner) Transform(dst, src []byte, atEOF bool) (written, read int, err error) {
+	if !c.started && bytes.IndexByte(src[:min(len(src), 512)], 0) >= 0 {
+		return 0, 0, errNotText
+	}
+	c.started = c.started || len(src) > 0
 	for read < len(src) {
 		if len(dst)-written < utf8.UTFMax {
 			return written, read, transform.ErrShortDst

@@ -56,10 +56,7 @@ func FuzzReader(f *testing.F) {
 	f.Add("\xff\xfea\x00\r\x00")
 	f.Add("a\xe9\r\n")
 	f.Fuzz(func(t *testing.T, content string) {
-		r, err := NewReader(strings.NewReader(content))
-		if err != nil {
-			return
-		}
+		r := NewReader(strings.NewReader(content))
 		if text, _ := io.ReadAll(r); !utf8.Valid(text) || strings.Contains(string(text), "\r") {
 			t.Fatalf("%q became %q", content, text)
 		}

@@ -4,6 +4,7 @@ package tomlfile
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
@@ -136,6 +137,8 @@ func (r *reader) addValue(key, where string, value *unstable.Node) {
 	}
 }
 
+var controlNames = map[byte]string{'\n': "a line break", '\r': "a line break", '\t': "a tab"}
+
 var escapeSequence = regexp.MustCompile(`\\[^"]`)
 
 // checkEscapes refuses a control character that was written with a backslash. No
@@ -145,13 +148,7 @@ func checkEscapes(where string, written, value []byte) error {
 	if at < 0 || bytes.IndexByte(written, value[at]) >= 0 {
 		return nil
 	}
-	meaning := "a control character"
-	switch value[at] {
-	case '\n', '\r':
-		meaning = "a line break"
-	case '\t':
-		meaning = "a tab"
-	}
+	meaning := cmp.Or(controlNames[value[at]], "a control character")
 	escape := escapeSequence.Find(bytes.ReplaceAll(written, []byte(`\\`), nil))
 	return fmt.Errorf("%s: in double quotes, %s was read as %s: %s", where, escape, meaning, pathAdvice)
 }

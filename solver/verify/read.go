@@ -26,15 +26,10 @@ type certificate struct {
 	name        string
 	rules       game.Rules
 	tablePieces int // the size of the tables that the proof rests on
-	claims      []claim
+	claims      []Claim
 	facts       []fact
 	lines       int32
 	checksumOK  bool
-}
-
-type claim struct {
-	Claim
-	line int32
 }
 
 // read reads a certificate. Once the first line has shown it to be one, whatever
@@ -85,7 +80,7 @@ func parse(name string, text io.Reader) (*certificate, error) {
 func checkVersion(fields []string) error {
 	n, err := setting(fields, magic, 1, 1<<30)
 	if err != nil {
-		return errors.New("this is not a certificate: one starts with \"alquerque-proof 1\"")
+		return errors.New(`this is not a certificate: one starts with "alquerque-proof 1"`)
 	} else if n > formatVersion {
 		return version.FormatTooNew(int64(n), formatVersion)
 	}
@@ -132,7 +127,7 @@ func (c *certificate) add(nth int, fields []string) (err error) {
 		if value.UnmarshalText(last) != nil || value == solver.Unknown {
 			return fmt.Errorf("%.40q is not a value (accepted: win, draw, loss)", last)
 		}
-		c.claims = append(c.claims, claim{Claim{p, value}, c.lines})
+		c.claims = append(c.claims, Claim{p, value, c.lines})
 		return nil
 	}
 	f := fact{position: p, kind: kind(k), line: c.lines}

@@ -3,7 +3,6 @@ package verify
 import (
 	"context"
 	"fmt"
-	"iter"
 	"slices"
 	"sync"
 
@@ -18,7 +17,7 @@ import (
 // the steps needed fall with every quiet step of a forced result. It returns the
 // number of positions checked: one for each set that the symmetries join.
 func checkTables(ctx context.Context, tables lookup, pieces int, options Options) (positions int64, err error) {
-	all := slices.Collect(occupations(pieces))
+	all := appendOccupations(nil, 0, game.Board, pieces)
 	batches := slices.Collect(slices.Chunk(all, 1024))
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
@@ -40,20 +39,13 @@ func checkTables(ctx context.Context, tables lookup, pieces int, options Options
 	return positions, context.Cause(ctx)
 }
 
-// occupations yields every set of up to this many points.
-func occupations(most int) iter.Seq[game.Points] {
-	return func(yield func(game.Points) bool) {
-		var extend func(chosen, free game.Points) bool
-		extend = func(chosen, free game.Points) bool {
-			for ; free != 0 && chosen.Count() < most; free &= free - 1 {
-				if larger := chosen | free.First().Set(); !yield(larger) || !extend(larger, free&(free-1)) {
-					return false
-				}
-			}
-			return true
-		}
-		extend(0, game.Board)
+// appendOccupations appends every set that adds up to most of the free points to chosen.
+func appendOccupations(sets []game.Points, chosen, free game.Points, most int) []game.Points {
+	for ; free != 0 && most > 0; free &= free - 1 {
+		larger := chosen | free.First().Set()
+		sets = appendOccupations(append(sets, larger), larger, free&(free-1), most-1)
 	}
+	return sets
 }
 
 func checkBatch(tables lookup, rules game.Rules, batch []game.Points) (positions int64, err error) {

@@ -53,6 +53,7 @@ type Result struct {
 type Claim struct {
 	Position game.Position `json:"fen"`
 	Value    solver.Value  `json:"value"`
+	line     int32
 }
 
 // Certificate checks that the certificate in a file proves all its claims. A
@@ -73,10 +74,7 @@ func Certificate(ctx context.Context, path string, options Options) (Result, err
 		return Result{}, fmt.Errorf(`%s rests on %d-piece tables, but these have %d: build them with "alquerque tables build --pieces %[2]d"`,
 			path, c.tablePieces, tables.Pieces())
 	}
-	result := Result{QuietLimit: c.rules.Limit(), Facts: len(c.facts), TablePieces: c.tablePieces}
-	for _, claim := range c.claims {
-		result.Claims = append(result.Claims, claim.Claim)
-	}
+	result := Result{QuietLimit: c.rules.Limit(), Claims: c.claims, Facts: len(c.facts), TablePieces: c.tablePieces}
 	err = c.check(ctx, tables)
 	if err == nil && options.CheckTables {
 		result.TablePositions, err = checkTables(ctx, tables, c.tablePieces, options)
