@@ -53,7 +53,7 @@ type reportPool struct {
 
 func newReportPool(set datasets.Set, tables *solver.Tables) *reportPool {
 	rules := set[0].Settings.Rules
-	return &reportPool{ledger: tally.NewLedger(set.Len()), summary: summary.NewCollector(rules), strategy: strategy.NewCollector(set.Len(), tables.Pieces())}
+	return &reportPool{tally.NewLedger(set.Len()), summary.NewCollector(rules), strategy.NewCollector(set.Len(), tables.Pieces())}
 }
 
 func (p *reportPool) add(games []*datasets.Game) {
@@ -64,8 +64,10 @@ func (p *reportPool) add(games []*datasets.Game) {
 
 func gatherReport(ctx context.Context, set datasets.Set, options Options) (*reportNumbers, error) {
 	n := &reportNumbers{Format: reportFormat, Version: reportVersion, Program: version.String(), Fit: options.Fit, Match: options.Match}
-	if fit, match := options.Fit, options.Match; fit != nil && match != nil && fit.Hash != "" && fit.Hash != match.New.Weights && fit.Hash != match.Old.Weights {
-		n.Warnings = append(n.Warnings, "Neither bot of the checking match is known to have played with the fitted weights, so it may say nothing about them.")
+	fit, match := options.Fit, options.Match
+	if fit != nil && match != nil && fit.Hash != "" && fit.Hash != match.New.Weights && fit.Hash != match.Old.Weights {
+		n.Warnings = append(n.Warnings,
+			"Neither bot of the checking match is known to have played with the fitted weights, so it may say nothing about them.")
 	}
 	var all *reportPool
 	if sameRules(set) {
@@ -74,7 +76,8 @@ func gatherReport(ctx context.Context, set datasets.Set, options Options) (*repo
 		}
 		all = newReportPool(set, options.Tables)
 	} else {
-		n.Warnings = append(n.Warnings, "These datasets were played under different quiet limits, so they are only compared, never pooled. Report on one alone for its strategy part.")
+		n.Warnings = append(n.Warnings, "These datasets were played under different quiet limits, so they are only compared, never pooled. "+
+			"Report on one alone for its strategy part.")
 	}
 	if err := n.read(ctx, set, all, options); err != nil {
 		return nil, err
@@ -103,7 +106,7 @@ func (n *reportNumbers) conclude(ctx context.Context, all *reportPool, options O
 	if n.Strategy, err = all.strategy.Solve(ctx, budget); err != nil {
 		return err
 	}
-	n.Findings = n.Strategy.Findings(summary.QuietTitle(n.Summary.QuietLimit))
+	n.Findings = n.Strategy.Findings()
 	return nil
 }
 
@@ -131,7 +134,7 @@ func (n *reportNumbers) read(ctx context.Context, set datasets.Set, all *reportP
 		}
 		entry := reportDataset{Name: names[i], Games: d.Len(), Settings: d.Settings}
 		if own != nil {
-			entry.Summary, entry.Advice = new(own.summary.Summary()), own.strategy.InPlay().Advice
+			entry.Summary, entry.Advice = new(own.summary.Summary()), own.strategy.AdviceInPlay()
 		}
 		n.Datasets = append(n.Datasets, entry)
 	}

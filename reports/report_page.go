@@ -15,9 +15,7 @@ import (
 func (n *reportNumbers) page(title string) page.Page {
 	sections := []page.Section{n.opening(), n.comparison()}
 	if s := n.Summary; s != nil {
-		quiet := s.QuietRule()
-		quiet.Add(n.Strategy.DrawBlocks()...)
-		sections = slices.Concat(sections, []page.Section{s.Results(), s.Course(), quiet}, n.Strategy.Sections())
+		sections = slices.Concat(sections, []page.Section{s.Results(), s.Course(), s.QuietRule()}, n.Strategy.Sections())
 	}
 	sections = append(sections, fitSection(n.Fit), checkingMatchSection(n.Match), n.sources())
 	return page.Page{Kind: reportKind, Title: cmp.Or(title, "Alquerque strategy report"), Subtitle: n.subtitle(), Sections: sections}

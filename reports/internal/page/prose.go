@@ -15,9 +15,9 @@ import (
 type Prose struct{ templates *template.Template }
 
 // MustParseProse reads the embedded files that match a pattern. Their templates
-// may call count, plural and percent.
+// may call count, plural and side.
 func MustParseProse(files fs.FS, pattern string) Prose {
-	functions := template.FuncMap{"count": format.Count[int], "plural": format.Plural[int], "percent": format.Percent}
+	functions := template.FuncMap{"count": format.Count[int], "plural": format.Plural[int], "side": format.Side}
 	return Prose{template.Must(template.New("").Funcs(functions).ParseFS(files, pattern))}
 }
 

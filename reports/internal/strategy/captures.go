@@ -25,21 +25,21 @@ type CaptureTest struct {
 }
 
 type captureCollector struct {
-	taken        [32]int // by point, from the victim's side
 	choseShorter tally.Mean
 	choices      study[choice]
 	moves        []game.Move
 }
 
-func (c *captureCollector) add(r *record, ply int, tables reach) {
-	p, played := r.positions[ply], r.Moves[ply].Taken()
-	for at := range fromOwnSide(played, p.Side().Opponent()).All() {
-		c.taken[at]++
-	}
-	c.moves = p.AppendMoves(c.moves[:0])
-	if shortest, longest := captureLengths(c.moves); shortest < longest {
-		c.choseShorter.Count(r.unit, played.Count() < longest)
-		offerChoice(&c.choices, r, ply, tables)
+func (c *captureCollector) add(r *record, tables reach) {
+	for ply := r.OpeningPlies; ply < len(r.Moves); ply++ {
+		if r.taken(ply) == 0 {
+			continue
+		}
+		c.moves = r.positions[ply].AppendMoves(c.moves[:0])
+		if shortest, longest := captureLengths(c.moves); shortest < longest {
+			c.choseShorter.Count(r.unit, r.taken(ply) < longest)
+			offerChoice(&c.choices, r, ply, tables)
+		}
 	}
 }
 
@@ -51,20 +51,11 @@ func captureLengths(moves []game.Move) (shortest, longest int) {
 	return shortest, longest
 }
 
-func (c *captureCollector) shares() map[string]float64 {
-	total, shares := 0, map[string]float64{}
-	for _, n := range c.taken {
-		total += n
-	}
-	for at := range game.Board.All() {
-		if total > 0 {
-			shares[at.String()] = float64(c.taken[at]) / float64(total)
-		}
-	}
-	return shares
+func (c *captureCollector) conclude(s stage, e *evidence) part {
+	captures := Captures{ChoseShorter: c.choseShorter.Share()}
+	captures.addProved(judgeStudy(s, &c.choices, &e.solving.Captures, valueMoves))
+	return part{captures, page.Section{Title: adviceTitle, Blocks: captures.blocks(e.solving)}, ifSupported(captures.finding(e.solving))}
 }
-
-func (c *captureCollector) result() Captures { return Captures{ChoseShorter: c.choseShorter.Share()} }
 
 func (c *Captures) addProved(choices []judgedChoice) {
 	for _, which := range strata {
@@ -74,13 +65,13 @@ func (c *Captures) addProved(choices []judgedChoice) {
 			if v.stratum != which || v.answer.count == 0 {
 				continue
 			}
-			shorter, longest, greedy := rightCaptures(v)
+			shorter, longest, anyLongest := rightCaptures(v)
 			none := game.Move{}
 			onlyShorter.Count(v.unit, longest == none)
 			onlyLongest.Count(v.unit, shorter == none)
 			either.Count(v.unit, shorter != none && longest != none)
 			if longest == none {
-				example.consider(v, shorter, greedy)
+				example.consider(v, shorter, anyLongest)
 			}
 		}
 		*c.Proved.of(which) = CaptureTest{onlyShorter.Share(), onlyLongest.Share(), either.Share(), example.best}
@@ -89,19 +80,20 @@ func (c *Captures) addProved(choices []judgedChoice) {
 
 // rightCaptures returns a shorter and a longest capture that keep the value, if
 // there are such, and any one of the longest.
-func rightCaptures(v judgedChoice) (shorter, longest, greedy game.Move) {
+func rightCaptures(v judgedChoice) (shorter, longest, anyLongest game.Move) {
 	moves := v.item.position.Moves()
 	_, most := captureLengths(moves)
 	for i, m := range moves {
 		if m.Taken().Count() == most {
-			if greedy = m; v.answer.keeps[i] {
+			anyLongest = m
+			if v.answer.keeps[i] {
 				longest = m
 			}
 		} else if v.answer.keeps[i] {
 			shorter = m
 		}
 	}
-	return shorter, longest, greedy
+	return shorter, longest, anyLongest
 }
 
 func (c Captures) finding(solving Solving) (page.Finding, bool) {
@@ -109,7 +101,8 @@ func (c Captures) finding(solving Solving) (page.Finding, bool) {
 	test := c.Proved.of(which)
 	claim := "Look at the shorter capture too."
 	if test.OnlyLongest.Low > test.OnlyShorter.High {
-		if claim = "Take the most pieces, as a rule."; test.OnlyShorter.Low > 0.02 {
+		claim = "Take the most pieces, as a rule."
+		if test.OnlyShorter.Low > 0.02 {
 			claim = "The longest capture is usually right, but not always."
 		}
 	} else if test.OnlyShorter.Value == 0 {
@@ -117,20 +110,22 @@ func (c Captures) finding(solving Solving) (page.Finding, bool) {
 	}
 	return page.Finding{Claim: claim, Section: adviceTitle, Evidence: fmt.Sprintf(
 		"With %s and a choice of lengths, only a shorter capture is proved right in %s of positions (%s; %s), and only the longest in %s.",
-		solving.span(which, solving.MostPieces), test.OnlyShorter.Percent(), test.OnlyShorter.Range(), format.Plural(test.Either.N, "position"), test.OnlyLongest.Percent())}, ok
+		solving.span(which, solving.MostPieces), test.OnlyShorter.Percent(), test.OnlyShorter.Range(),
+		format.Plural(test.Either.N, "position"), test.OnlyLongest.Percent())}, ok
 }
 
 func (c Captures) blocks(solving Solving) []page.Block {
 	blocks := []page.Block{page.Heading("How often is the shorter capture the right one?"), answer(c.finding(solving))}
-	if e := c.ChoseShorter; e.N > 0 {
-		blocks = append(blocks, page.Text(fmt.Sprintf("A capture must be played, but any complete chain will do. The players had a choice of lengths %s, and took a shorter one in %s (%s).",
-			format.Plural(e.N, "time"), e.Percent(), e.Range())))
+	if c.ChoseShorter.N > 0 {
+		blocks = append(blocks, prose.Text("captures", c.ChoseShorter))
 	}
-	table := page.Table{Caption: "By proof: which capture is right, unless all lose", Head: []string{"Pieces", "Positions", "Only a shorter", "Only the longest", "Either"}}
+	table := page.Table{Caption: "By proof: which capture is right, unless all lose"}
+	table.Head = []string{"Pieces", "Positions", "Only a shorter", "Only the longest", "Either"}
 	var example *Example
 	for _, which := range strata {
 		if test := c.Proved.of(which); test.Either.N > 0 {
-			table.Add(solving.spanCell(which, solving.MostPieces), format.Count(test.Either.N), test.OnlyShorter.Cell(), test.OnlyLongest.Cell(), test.Either.Cell())
+			table.Add(solving.spanCell(which, solving.MostPieces), format.Count(test.Either.N),
+				test.OnlyShorter.Cell(), test.OnlyLongest.Cell(), test.Either.Cell())
 			if test.Example != nil {
 				example = test.Example
 			}

@@ -3,20 +3,17 @@ package strategy
 import (
 	"context"
 	"fmt"
-	"slices"
 
 	"alquerque/datasets"
 	"alquerque/game"
 	"alquerque/internal/format"
 	"alquerque/reports/internal/page"
+	"alquerque/reports/internal/summary"
 	"alquerque/reports/internal/tally"
 	"alquerque/solver"
 )
 
-// Draws divides the draws by the quiet limit by what was true after their last capture.
-type Draws = Strata[DrawKinds]
-
-// DrawKinds holds the share of each kind of draw.
+// DrawKinds divides the draws by the quiet limit by what was true after their last capture.
 type DrawKinds struct {
 	// Dead: nobody had a win, nor would have with a fresh count.
 	Dead tally.Estimate `json:"dead"`
@@ -51,13 +48,6 @@ func (c *Collector) addDraw(r *record) {
 	}
 }
 
-// detach copies a game, so that keeping it does not keep its whole file in memory.
-func detach(g *datasets.Game) *datasets.Game {
-	own := *g
-	own.Moves, own.Searches = slices.Clone(g.Moves), nil
-	return &own
-}
-
 func judgeDraw(ctx context.Context, oracle *solver.Oracle, g drawnGame) (drawVerdict, bool) {
 	var positions []game.Position
 	for _, p := range g.Positions() {
@@ -85,7 +75,7 @@ func judgeDraw(ctx context.Context, oracle *solver.Oracle, g drawnGame) (drawVer
 	return found, fresh != solver.Unknown
 }
 
-func summariseDraws(verdicts []verdict[drawnGame, drawVerdict]) (draws Draws) {
+func summariseDraws(verdicts []verdict[drawnGame, drawVerdict]) (draws Strata[DrawKinds]) {
 	for _, which := range strata {
 		var shares [cutOff + 1]tally.Mean
 		for _, v := range verdicts {
@@ -100,9 +90,9 @@ func summariseDraws(verdicts []verdict[drawnGame, drawVerdict]) (draws Draws) {
 	return draws
 }
 
-func (s *Strategy) drawFinding(section string) (page.Finding, bool) {
-	which, ok := s.Solving.trusted(s.Solving.Draws, s.Draws.Tables.Dead, s.Draws.Beyond.Dead)
-	kinds := s.Draws.of(which)
+func drawFinding(draws Strata[DrawKinds], solving Solving, section string) (page.Finding, bool) {
+	which, ok := solving.trusted(solving.Draws, draws.Tables.Dead, draws.Beyond.Dead)
+	kinds := draws.of(which)
 	var claim string
 	switch {
 	case kinds.Dead.ClearSign(0.5) > 0:
@@ -114,25 +104,26 @@ func (s *Strategy) drawFinding(section string) (page.Finding, bool) {
 	}
 	return page.Finding{Claim: claim, Section: section, Evidence: fmt.Sprintf(
 		"Of %s with %s left, %s were dead (%s), %s were wins thrown away (%s) and %s were cut off by the limit.",
-		format.Plural(kinds.Dead.N, "solved draw"), s.Solving.span(which, 0), kinds.Dead.Percent(), kinds.Dead.Range(),
+		format.Plural(kinds.Dead.N, "solved draw"), solving.span(which, 0), kinds.Dead.Percent(), kinds.Dead.Range(),
 		kinds.ThrownAway.Percent(), kinds.ThrownAway.Range(), kinds.CutOff.Percent())}, ok && claim != ""
 }
 
-// DrawBlocks continues the section on the quiet limit.
-func (s *Strategy) DrawBlocks() []page.Block {
+// concludeDraws continues the summary's section on the quiet limit.
+func concludeDraws(_ stage, e *evidence) part {
+	draws, title := summariseDraws(e.draws), summary.QuietTitle(e.rules.Limit())
+	return part{draws, page.Section{Title: title, Blocks: drawBlocks(draws, e.solving)}, ifSupported(drawFinding(draws, e.solving, title))}
+}
+
+func drawBlocks(draws Strata[DrawKinds], solving Solving) []page.Block {
 	table := page.Table{Head: []string{"Pieces left", "Draws", "Solved", "Dead", "Thrown away", "Cut off"}}
 	for _, which := range strata {
-		if kinds, coverage := s.Draws.of(which), s.Solving.Draws.of(which); coverage.Arose > 0 {
-			table.Add(s.Solving.spanCell(which, 0), format.Count(coverage.Arose), fmt.Sprintf("%s\nof %s tried", format.Count(coverage.Solved), format.Count(coverage.Tried)),
+		if kinds, coverage := draws.of(which), solving.Draws.of(which); coverage.Arose > 0 {
+			table.Add(solving.spanCell(which, 0), format.Count(coverage.Arose), solvedCell(coverage.Solved, coverage.Tried),
 				kinds.Dead.Cell(), kinds.ThrownAway.Cell(), kinds.CutOff.Cell())
 		}
 	}
 	if len(table.Rows) == 0 {
 		return nil
 	}
-	return []page.Block{
-		page.Heading("Were the draws dead?"),
-		page.Text("Each position after a draw's last capture is solved. A win was thrown away if a side had one and spoilt it. It was cut off if it only ran out of steps, so that the position would still be won with a fresh count. The draw was dead if neither side had a win. Wins that first appear in the last quarter of the count and do not fit it are ignored, since players who see the limit coming can afford to be careless."),
-		table,
-	}
+	return []page.Block{page.Heading("Were the draws dead?"), prose.Text("draws", nil), table}
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"alquerque/game"
+	"alquerque/internal/format"
 	"alquerque/reports/internal/page"
 	"alquerque/solver"
 )
@@ -44,6 +45,6 @@ func (e *Example) beside(tables page.Group) page.Block {
 	if e.Value == solver.Draw {
 		outcome = fmt.Sprintf("%v holds the draw, and %v loses", e.Right, e.Wrong)
 	}
-	caption := fmt.Sprintf("%s to move: %s.", capital(e.Position.Side().String()), outcome)
+	caption := fmt.Sprintf("%s to move: %s.", format.Side(e.Position.Side()), outcome)
 	return page.Row{tables, page.Diagram{Position: e.Position, Move: e.Right, Caption: caption}}
 }

@@ -42,38 +42,37 @@ func material(p game.Position) (more, fewer int) {
 	return max(p.Mover().Count(), p.Other().Count()), min(p.Mover().Count(), p.Other().Count())
 }
 
-// leadsSeen is what one game has had so far.
-type leadsSeen struct {
-	lead     [mostLead]bool
-	material byMaterial[bool]
-}
-
 type leadCollector struct {
 	byLead     [mostLead]tally.Outcomes
 	byMaterial byMaterial[tally.Outcomes]
 	positions  study[game.Position]
 }
 
-func (c *leadCollector) add(r *record, p game.Position, seen *leadsSeen, tables reach) {
-	more, fewer := material(p)
-	if more == fewer || more-fewer > mostLead || *seen.material.at(more, fewer) {
-		return
-	}
-	points := r.Result.Score(p.Side())
-	if lead(p) < 0 {
-		points = 1 - points
-	}
-	if !seen.lead[more-fewer-1] {
-		c.byLead[more-fewer-1].Add(r.unit, points)
-	}
-	seen.lead[more-fewer-1], *seen.material.at(more, fewer) = true, true
-	c.byMaterial.at(more, fewer).Add(r.unit, points)
-	if into, hash := &c.positions[tables.stratum(p)], rng.Mix(r.hash^p.Key()); into.wants(hash) {
-		into.add(hash, r.unit, p)
+func (c *leadCollector) add(r *record, tables reach) {
+	var hadLead [mostLead]bool
+	var hadMaterial byMaterial[bool]
+	for _, ply := range r.settled {
+		p := r.positions[ply]
+		more, fewer := material(p)
+		if more == fewer || more-fewer > mostLead || *hadMaterial.at(more, fewer) {
+			continue
+		}
+		points := r.Result.Score(p.Side())
+		if lead(p) < 0 {
+			points = 1 - points
+		}
+		if !hadLead[more-fewer-1] {
+			c.byLead[more-fewer-1].Add(r.unit, points)
+		}
+		hadLead[more-fewer-1], *hadMaterial.at(more, fewer) = true, true
+		c.byMaterial.at(more, fewer).Add(r.unit, points)
+		if into, hash := &c.positions[tables.stratum(p)], rng.Mix(r.hash^p.Key()); into.wants(hash) {
+			into.add(hash, r.unit, p)
+		}
 	}
 }
 
-func (c *leadCollector) result() Leads {
+func (c *leadCollector) conclude(s stage, e *evidence) part {
 	leads := Leads{ByMaterial: []Material{}}
 	for i := range mostLead {
 		leads.ByLead[i] = c.byLead[i].Record()
@@ -83,7 +82,8 @@ func (c *leadCollector) result() Leads {
 			}
 		}
 	}
-	return leads
+	leads.addProved(judgeStudy(s, &c.positions, &e.solving.Leads, valuePosition))
+	return part{leads, leads.section(), ifSupported(leads.finding())}
 }
 
 func (l *Leads) addProved(positions []verdict[game.Position, solver.Value]) {
@@ -95,7 +95,8 @@ func (l *Leads) addProved(positions []verdict[game.Position, solver.Value]) {
 		if lead(v.item) < 0 {
 			value = value.Opposite()
 		}
-		if *tried.at(more, fewer)++; v.solved {
+		*tried.at(more, fewer)++
+		if v.solved {
 			proved.at(more, fewer).Add(v.unit, float64(value-solver.Loss)/2)
 		}
 	}
@@ -121,7 +122,8 @@ func (l Leads) finding() (page.Finding, bool) {
 			return page.Finding{}, false
 		}
 	}
-	evidence := fmt.Sprintf("The side that first got one ahead won %s of %s (%s) and drew %s.", one.Win.Percent(), format.Plural(one.Win.N, "game"), one.Win.Range(), one.Draw.Percent())
+	evidence := fmt.Sprintf("The side that first got one ahead won %s of %s (%s) and drew %s.",
+		one.Win.Percent(), format.Plural(one.Win.N, "game"), one.Win.Range(), one.Draw.Percent())
 	if two.Win.Pairs >= tally.FewestPairs {
 		evidence += fmt.Sprintf(" Two ahead won %s of %s (%s).", two.Win.Percent(), format.Count(two.Win.N), two.Win.Range())
 	}
@@ -133,7 +135,7 @@ func (l Leads) section() page.Section {
 	if len(l.ByMaterial) == 0 {
 		return section
 	}
-	section.Add(page.Text("What became of the side ahead, from the first time a game had the material with no capture pending. “In theory” is the true value of such positions from these games, with perfect play by both sides."))
+	section.Add(prose.Text("leads", nil))
 	var inPlay, inTheory [mostLead][]chart.Point
 	var tables [mostLead]page.Table
 	for _, m := range l.ByMaterial {
@@ -144,16 +146,14 @@ func (l Leads) section() page.Section {
 		if m.Proved.Win.Pairs >= fewestShown && (Coverage{Tried: m.Tried, Solved: m.Proved.Win.N}).representative() {
 			inTheory[i] = append(inTheory[i], m.Proved.Win.At(float64(m.Fewer)))
 		}
-		solved := tally.Nothing
-		if m.Tried > 0 {
-			solved = fmt.Sprintf("%s\nof %s tried", format.Count(m.Proved.Win.N), format.Count(m.Tried))
-		}
-		tables[i].Add(fmt.Sprintf("%d\u00a0v\u00a0%d", m.More, m.Fewer), format.Count(m.InPlay.Win.N), m.InPlay.Win.Cell(), m.InPlay.Draw.Cell(), solved, m.Proved.Win.Cell(), m.Proved.Draw.Cell())
+		tables[i].Add(fmt.Sprintf("%d\u00a0v\u00a0%d", m.More, m.Fewer), format.Count(m.InPlay.Win.N),
+			m.InPlay.Win.Cell(), m.InPlay.Draw.Cell(), solvedCell(m.Proved.Win.N, m.Tried), m.Proved.Win.Cell(), m.Proved.Draw.Cell())
 	}
 	section.Add(append(leadFigure("in play", inPlay), leadFigure("in theory", inTheory)...))
 	var rest []page.Block
 	for i, table := range tables {
-		table.Caption, table.Head = leadNames[i], []string{"Pieces", "Games", "Won in play", "Drawn in play", "Solved", "Won in theory", "Drawn in theory"}
+		table.Caption = leadNames[i]
+		table.Head = []string{"Pieces", "Games", "Won in play", "Drawn in play", "Solved", "Won in theory", "Drawn in theory"}
 		if i == 0 {
 			section.Add(unlessEmpty(table)...)
 		} else {

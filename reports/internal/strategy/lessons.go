@@ -56,8 +56,8 @@ func (s *shortlist) consider(g *datasets.Game, ply, size int) {
 	*s = (*s)[:min(len(*s), longest)]
 }
 
-// best marks a pick down for each mistake that the tables show, since a
-// lesson is lost in a comedy of errors.
+// best marks a pick down for each mistake that the tables show, since other
+// mistakes distract from the lesson.
 func (s shortlist) best(tables *solver.Tables) pick {
 	merit := func(p pick) int {
 		merit := p.merit()
@@ -74,49 +74,53 @@ func (s shortlist) best(tables *solver.Tables) pick {
 
 type lessonCollector struct{ combination, comeback, blockade, thrownWin shortlist }
 
-// addCombination takes a sacrifice by the winner, made when it was not ahead.
-func (c *lessonCollector) addCombination(r *record, ply, gain int) {
-	if p := r.positions[ply]; gain > 0 && r.Result == p.Side().Wins() && lead(p) <= 0 && !threatened(p) {
-		c.combination.consider(r.Game, ply+1, gain)
+func (c *lessonCollector) add(r *record, _ reach) {
+	// A sacrifice by the winner, made when it was not ahead.
+	for ply, gain := range r.sacrifices {
+		if p := r.positions[ply]; gain > 0 && r.Result == p.Side().Wins() && lead(p) <= 0 && !threatened(p) {
+			c.combination.consider(r.Game, ply+1, gain)
+		}
 	}
-}
-
-// addComeback takes a settled position in which the winner is behind, some steps
-// after the last capture, so that it is no pause in a combination.
-func (c *lessonCollector) addComeback(r *record, ply int) {
-	if p := r.positions[ply]; r.Result == p.Side().Wins() && p.Quiet() >= 2 {
-		c.comeback.consider(r.Game, ply, -lead(p))
+	// The winner is behind some steps after a capture, so not in the middle of a combination.
+	for _, ply := range r.settled {
+		if p := r.positions[ply]; r.Result == p.Side().Wins() && p.Quiet() >= 2 {
+			c.comeback.consider(r.Game, ply, -lead(p))
+		}
 	}
-}
-
-func (c *lessonCollector) addBlockade(r *record) {
 	if last := r.positions[len(r.Moves)]; r.Ending == game.Blocked && len(r.Moves) > r.OpeningPlies && last.Mover().Count() >= 2 {
 		c.blockade.consider(r.Game, len(r.Moves), last.Mover().Count())
 	}
 }
 
-// addThrownWin prefers a win that was let go with many steps to spare.
-func (c *lessonCollector) addThrownWin(draws []verdict[drawnGame, drawVerdict]) {
-	for _, v := range draws {
+func (c *lessonCollector) conclude(s stage, e *evidence) part {
+	// A win that was let go with many steps to spare is the better lesson.
+	for _, v := range e.draws {
 		if v.solved && v.answer.kind == thrownAway {
 			c.thrownWin.consider(v.item, v.answer.ply+1, (len(v.item.Moves)-v.answer.ply)/10+1)
 		}
 	}
+	lessons := c.annotate(s)
+	if len(lessons) == 0 {
+		return part{}
+	}
+	return part{numbers: lessons, section: lessonSection(lessons)}
 }
 
-func (c *lessonCollector) annotate(s stage, tables *solver.Tables) (lessons []Lesson) {
+func (c *lessonCollector) annotate(s stage) (lessons []Lesson) {
 	add := func(candidates shortlist, title, point string) {
 		if len(candidates) == 0 {
 			return
 		}
-		p := candidates.best(tables)
+		p := candidates.best(s.Tables)
 		g, ply := p.game, max(1, p.ply)
 		point = strings.NewReplacer(
-			"MOVE", format.Notation(g.Start, ply-1, g.Moves[ply-1:ply]), "WINNER", capital(g.Result.String()), "PIECES", format.Plural(p.size, "piece"),
+			"MOVE", format.Notation(g.Start, ply-1, g.Moves[ply-1:ply]),
+			"WINNER", capital(g.Result.String()), "PIECES", format.Plural(p.size, "piece"),
 		).Replace(point)
 		lessons = append(lessons, Lesson{title, point, g.ID, g.Black, g.White, p.ply, g.Start, g.Moves, page.GameTitle(g), analysis.Game{}})
 	}
-	add(c.combination, "A sacrifice that pays", "With MOVE WINNER leaves a piece to be taken. When the captures stop, WINNER has gained PIECES.")
+	add(c.combination, "A sacrifice that pays",
+		"With MOVE WINNER leaves a piece to be taken. When the captures stop, WINNER has gained PIECES.")
 	add(c.comeback, "A win from behind", "WINNER is PIECES down here, and still wins.")
 	add(c.blockade, "A win by blocking", "WINNER wins although the other side has PIECES left, because none of them can move.")
 	add(c.thrownWin, "A win thrown away", "The game is won until MOVE, and a draw after it.")
@@ -128,9 +132,7 @@ func (c *lessonCollector) annotate(s stage, tables *solver.Tables) (lessons []Le
 
 func lessonSection(lessons []Lesson) page.Section {
 	section := page.Section{Title: "Instructive games"}
-	if len(lessons) > 0 {
-		section.Add(page.Text("Each game opens at its key moment. " + analysis.Legend))
-	}
+	section.Add(page.Text("Each game opens at its key moment. " + analysis.Legend))
 	for _, l := range lessons {
 		replay := page.Annotated(l.notes)
 		maps.DeleteFunc(replay.Remarks, func(ply int, _ page.Remark) bool {

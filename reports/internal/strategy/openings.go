@@ -59,7 +59,7 @@ type openingCollector struct {
 	nodes int
 }
 
-func (c *openingCollector) add(r *record) {
+func (c *openingCollector) add(r *record, _ reach) {
 	if c.roots == nil {
 		c.roots = map[game.Position]*treeNode{}
 	}
@@ -82,13 +82,24 @@ func (c *openingCollector) add(r *record) {
 			c.nodes++
 		}
 		node = node.children[i]
-		if node.score.Add(r.unit, r.Result.Score(r.positions[ply].Side())); ply < r.OpeningPlies {
+		node.score.Add(r.unit, r.Result.Score(r.positions[ply].Side()))
+		if ply < r.OpeningPlies {
 			node.given++
 		}
 	}
 }
 
-func (c *openingCollector) result() *Openings {
+func (c *openingCollector) conclude(s stage, e *evidence) part {
+	o := c.commonestLines()
+	if o == nil {
+		return part{}
+	}
+	c.roots = nil // to make room for proofs
+	o.solve(s, &e.solving.Openings)
+	return part{o, o.section(e.games), ifSupported(o.finding())}
+}
+
+func (c *openingCollector) commonestLines() *Openings {
 	o := &Openings{}
 	for start, root := range c.roots {
 		if cmp.Or(cmp.Compare(root.score.Len(), o.Games), cmp.Compare(start.String(), o.Start.String())) > 0 {
@@ -151,9 +162,6 @@ func (l *Line) after() game.Position { return l.before.Play(l.Moves[0]) }
 // solve tries every line with a little effort, then the rest with ever more. The
 // more games a line has, the more effort it gets.
 func (o *Openings) solve(s stage, coverage *Coverage) {
-	if o == nil {
-		return
-	}
 	open := o.all()
 	coverage.Arose, coverage.Tried = len(open), len(open)
 	for effort := 4.0 * proofNodes; len(open) > 0 && s.ctx.Err() == nil; effort = min(3*effort, 1e12) {
@@ -164,7 +172,8 @@ func (o *Openings) solve(s stage, coverage *Coverage) {
 		o.Value = inferValue(o.Start, o.Lines)
 		markTraps(o.Lines, o.Value)
 		open = slices.DeleteFunc(open, func(l *Line) bool { return l.Value != solver.Unknown })
-		if s.time = s.left; s.time <= 0 {
+		s.time = s.left
+		if s.time <= 0 {
 			break
 		}
 	}

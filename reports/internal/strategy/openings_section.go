@@ -15,9 +15,6 @@ const openingsTitle = "Openings"
 
 // traps returns those whose good score is surest first.
 func (o *Openings) traps() []*Line {
-	if o == nil {
-		return nil
-	}
 	traps := slices.DeleteFunc(o.all(), func(l *Line) bool { return !l.Trap })
 	slices.SortStableFunc(traps, func(a, b *Line) int { return cmp.Compare(b.Score.Low, a.Score.Low) })
 	return traps
@@ -35,29 +32,23 @@ func (o *Openings) finding() (page.Finding, bool) {
 	trap := traps[0]
 	return page.Finding{Claim: "An opening can score well and still lose.", Section: openingsTitle, Evidence: fmt.Sprintf(
 		"After %s, %s scored %s in %s (%s), but is proved lost.",
-		o.describe(trap), capital(trap.before.Side().String()), trap.Score.Percent(), format.Plural(trap.Score.N, "game"), trap.Score.Range()),
+		o.describe(trap), format.Side(trap.before.Side()), trap.Score.Percent(), format.Plural(trap.Score.N, "game"), trap.Score.Range()),
 	}, trap.Score.Pairs >= tally.FewestPairs && trap.Score.Low >= 0.45
 }
 
 func (o *Openings) section(games int) page.Section {
 	section := page.Section{Title: openingsTitle}
-	if o == nil {
-		return section
-	}
-	text := "The most played lines, each with the forced moves that follow it. The score and the true value are for the side that makes the row's first move. A trap scores at least 50%, but loses against perfect play where another move does not."
-	if o.Value != solver.Unknown {
-		text += fmt.Sprintf(" The start position is a proved %v for %s.", o.Value, capital(o.Start.Side().String()))
-	}
-	section.Add(page.Text(text))
+	section.Add(prose.Text("openings", o))
 	if o.Given > 0.05 {
-		section.Add(page.Note(fmt.Sprintf("The opening book set %.0f%% of these moves, so their frequency is the book's and not the players' choice. A line's score also reflects the book's later moves.", 100*o.Given)))
+		section.Add(prose.Note("given moves", 100*o.Given))
 	}
 	if o.Games < games || o.Start != o.Start.Rules().Start() {
-		section.Add(page.Diagram{Position: o.Start, Caption: fmt.Sprintf("The commonest start position, in %s of %s. %s moves.", format.Count(o.Games), format.Plural(games, "game"), capital(o.Start.Side().String()))})
+		section.Add(page.Diagram{Position: o.Start, Caption: fmt.Sprintf("The commonest start position, in %s of %s. %s moves.",
+			format.Count(o.Games), format.Plural(games, "game"), format.Side(o.Start.Side()))})
 	}
 	section.Add(page.Tree{Head: []string{"Line", "Games", "Score", "True value"}, Branches: o.branches(o.Lines, 0)})
 	if slices.ContainsFunc(o.all(), func(l *Line) bool { return l.Value == solver.Unknown }) {
-		section.Add(page.Note("A dash marks a line that was not solved in the time given, and that may hide a trap. Larger endgame tables solve more."))
+		section.Add(prose.Note("unsolved lines", nil))
 	}
 	section.Add(o.diagrams()...)
 	return section
@@ -92,7 +83,8 @@ func (o *Openings) diagrams() []page.Block {
 	}
 	var row page.Row
 	for _, l := range lines[:min(len(lines), most)] {
-		caption := fmt.Sprintf("%s scored %s for %s in %s", o.describe(l), l.Score.Percent(), capital(l.before.Side().String()), format.Plural(l.Score.N, "game"))
+		caption := fmt.Sprintf("%s scored %s for %s in %s",
+			o.describe(l), l.Score.Percent(), format.Side(l.before.Side()), format.Plural(l.Score.N, "game"))
 		if l.Value != solver.Unknown {
 			caption += fmt.Sprintf(". It is a proved %v", l.Value)
 		}

@@ -2,12 +2,14 @@ package strategy
 
 import (
 	"fmt"
+	"strings"
 
 	"alquerque/game"
 	"alquerque/internal/format"
 	"alquerque/reports/internal/chart"
 	"alquerque/reports/internal/page"
 	"alquerque/reports/internal/tally"
+	"alquerque/selfplay/grade"
 )
 
 // Points describes the board from the side of a player who starts at the bottom.
@@ -65,11 +67,10 @@ func fromOwnSide(points game.Points, side game.Side) game.Points {
 	return points
 }
 
-// phases divides games by the pieces of both sides.
-var phases = []struct {
-	name         string
-	fewest, most int
-}{{"opening", 15, 24}, {"middle game", 9, 14}, {"ending", 2, 8}}
+// phaseKey returns a phase's key in report.json, where two have another spelling.
+func phaseKey(phase grade.Phase) string {
+	return strings.NewReplacer("middlegame", "middle game", "endgame", "ending").Replace(phase.Name)
+}
 
 func (c *pointCollector) result() (Points, []Advice) {
 	points := Points{Worth: map[string]tally.Estimate{}, SamePlayers: len(c.pairings) <= mostPairings}
@@ -88,19 +89,40 @@ func (c *pointCollector) result() (Points, []Advice) {
 	for i, m := range maxims {
 		advice[i] = Advice{Topic: m.topic, InPlay: whole.difference(m.these, m.those), ByPhase: map[string]tally.Estimate{}}
 	}
-	for _, phase := range phases {
-		own := fitModel(c.observations, func(o observation) bool {
-			pieces := o.mover.Count() + o.other.Count()
-			return phase.fewest <= pieces && pieces <= phase.most
-		})
+	for _, phase := range grade.Phases() {
+		own := fitModel(c.observations, func(o observation) bool { return phase.Has(o.mover.Count() + o.other.Count()) })
 		for i, m := range maxims {
-			advice[i].ByPhase[phase.name] = own.difference(m.these, m.those)
+			advice[i].ByPhase[phaseKey(phase)] = own.difference(m.these, m.those)
 		}
 	}
 	return points, advice
 }
 
-const pointsTitle = "The points of the board"
+// capturedPoints counts the captured pieces by point, seen from their own side.
+type capturedPoints struct {
+	at    [32]int
+	total int
+}
+
+func (c *capturedPoints) add(r *record, _ reach) {
+	for ply := r.OpeningPlies; ply < len(r.Moves); ply++ {
+		for at := range fromOwnSide(r.Moves[ply].Taken(), r.positions[ply].Side().Opponent()).All() {
+			c.at[at]++
+			c.total++
+		}
+	}
+}
+
+func (c *capturedPoints) conclude(_ stage, e *evidence) part {
+	points := e.points
+	points.Captures = map[string]float64{}
+	for at := range game.Board.All() {
+		if c.total > 0 {
+			points.Captures[at.String()] = float64(c.at[at]) / float64(c.total)
+		}
+	}
+	return part{numbers: points, section: points.section()}
+}
 
 func (p Points) section() page.Section {
 	worth := chart.Heat{Title: "What a piece is worth on each point (score, percentage points)", Spots: map[game.Point]chart.Spot{}}
@@ -118,7 +140,7 @@ func (p Points) section() page.Section {
 			captures.Spots[at] = chart.Spot{Value: -share, Label: format.Percent(share)}
 		}
 	}
-	section := page.Section{Title: pointsTitle}
+	section := page.Section{Title: "The points of the board"}
 	var figures page.Row
 	if sample.N > 0 {
 		figures = append(figures, page.Figure{Name: "point-worth", Chart: worth, Caption: fmt.Sprintf(
@@ -126,10 +148,11 @@ func (p Points) section() page.Section {
 			format.Plural(sample.N, "position"))})
 	}
 	if len(captures.Spots) > 0 {
-		figures = append(figures, page.Figure{Name: "captures", Chart: captures, Caption: "Seen from the side that loses the piece. No line passes over a corner, so a piece there is safe."})
+		figures = append(figures, page.Figure{Name: "captures", Chart: captures,
+			Caption: "Seen from the side that loses the piece. No line passes over a corner, so a piece there is safe."})
 	}
 	if len(figures) > 0 {
-		section.Add(page.Text("Both colours' games are turned so that you play up the board: rank 1 is your back rank, and rank 5 is the far rank."), figures)
+		section.Add(prose.Text("points", nil), figures)
 	}
 	if sample.N == 0 && len(figures) > 0 {
 		section.Add(page.Note("There are too few close games to say what each point is worth."))

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"alquerque/game"
+	"alquerque/internal/format"
 	"alquerque/reports/internal/page"
 	"alquerque/solver"
 )
@@ -26,7 +27,8 @@ func choosePuzzles(s stage, steps []judgedChoice) []Puzzle {
 	const fewestMoves, shortlist = 5, 60
 	var puzzles []Puzzle
 	for _, v := range steps {
-		if p := v.item.position; v.answer.value == solver.Win && v.answer.count == 1 && len(v.answer.keeps) >= fewestMoves && lead(p) <= 1 {
+		p, oneWin := v.item.position, v.answer.value == solver.Win && v.answer.count == 1
+		if oneWin && len(v.answer.keeps) >= fewestMoves && lead(p) <= 1 {
 			puzzles = append(puzzles, Puzzle{Position: p, Solution: p.Moves()[slices.Index(v.answer.keeps, true)], Played: v.item.played})
 		}
 	}
@@ -44,7 +46,7 @@ func choosePuzzles(s stage, steps []judgedChoice) []Puzzle {
 
 const longestSolution = 24 // plies
 
-// merit likes a full board, a sacrifice, a move that the player missed, and above
+// merit rewards a full board, a sacrifice, a move that the player missed, and above
 // all a line short enough to be seen to its end.
 func (p Puzzle) merit() int {
 	merit := p.Position.PieceCount() - 2*lead(p.Position)
@@ -87,15 +89,16 @@ func varied(puzzles []Puzzle, n, alike int) (chosen []Puzzle) {
 	return chosen
 }
 
-func puzzleSection(puzzles []Puzzle) page.Section {
-	section := page.Section{Title: "Puzzles"}
+func concludePuzzles(s stage, e *evidence) part {
+	puzzles := choosePuzzles(s, e.steps)
 	if len(puzzles) == 0 {
-		return section
+		return part{}
 	}
+	section := page.Section{Title: "Puzzles"}
 	var diagrams page.Row
 	var solutions []page.Block
 	for i, p := range puzzles {
-		caption := fmt.Sprintf("%d. %s to move and win.", i+1, capital(p.Position.Side().String()))
+		caption := fmt.Sprintf("%d. %s to move and win.", i+1, format.Side(p.Position.Side()))
 		if quiet := p.Position.Quiet(); quiet > 0 {
 			caption += fmt.Sprintf(" Quiet steps so far: %d.", quiet)
 		}
@@ -106,10 +109,11 @@ func puzzleSection(puzzles []Puzzle) page.Section {
 		}
 		solutions = append(solutions, page.Details{Summary: fmt.Sprintf("Solution %d", i+1), Blocks: []page.Block{page.Replay{
 			Start: p.Position, Moves: p.Line, Shown: 1, Remarks: map[int]page.Remark{0: {Mark: "!"}},
-			Caption: fmt.Sprintf("%v is the only one of %d moves that wins. %s One way for play to go:", p.Solution, len(p.Position.Moves()), found),
+			Caption: fmt.Sprintf("%v is the only one of %d moves that wins. %s One way for play to go:",
+				p.Solution, len(p.Position.Moves()), found),
 		}}})
 	}
-	section.Add(page.Text("Positions from these games in which exactly one move wins. Every other move is proved to draw or lose. Black plays up the board, and White down."), diagrams)
+	section.Add(prose.Text("puzzles", nil), diagrams)
 	section.Add(solutions...)
-	return section
+	return part{numbers: puzzles, section: section}
 }

@@ -26,8 +26,8 @@ type observation struct {
 	halfPoints   uint8 // the mover's result
 }
 
-// like identifies the observations that may be compared with each other.
-func (o observation) like() [3]uint8 {
+// level identifies the observations that may be compared with each other.
+func (o observation) level() [3]uint8 {
 	return [3]uint8{uint8(o.mover.Count()), uint8(o.other.Count()), o.players}
 }
 
@@ -53,7 +53,7 @@ type terms struct {
 // is fixed within a level, so only differences between sites have a meaning.
 type model struct {
 	worth      mat.VecDense
-	covariance mat.Dense // the sandwich estimate, by pair
+	covariance mat.Dense // cluster-robust, with pairs as the clusters
 	// occupied counts the pieces seen on each site, and informing the pairs in
 	// which the two sides differed there.
 	occupied         weights
@@ -72,7 +72,7 @@ func fitModel(all []observation, keep func(observation) bool) *model {
 	centred := func(visit func(pair int32, raw, t *terms)) {
 		var raw, t terms
 		for _, o := range all {
-			if sum := sums[o.like()]; keep(o) && sum.n > 1 {
+			if sum := sums[o.level()]; keep(o) && sum.n > 1 {
 				raw = o.terms()
 				for i := range t.x {
 					t.x[i] = raw.x[i] - sum.x[i]/sum.n
@@ -95,23 +95,23 @@ func fitModel(all []observation, keep func(observation) bool) *model {
 	for i := range sites {
 		xx[i*sites+i] += 1e-6 * float64(m.positions+1)
 	}
-	var bread mat.Dense
-	if bread.Inverse(mat.NewDense(sites, sites, xx[:])) != nil {
+	var inverse mat.Dense
+	if inverse.Inverse(mat.NewDense(sites, sites, xx[:])) != nil {
 		return &model{}
 	}
-	m.worth.MulVec(&bread, mat.NewVecDense(sites, xy[:]))
+	m.worth.MulVec(&inverse, mat.NewVecDense(sites, xy[:]))
 	spread := pairSpread{model: m}
 	centred(spread.add)
 	spread.closePair()
-	m.covariance.Product(&bread, mat.NewDense(sites, sites, spread.meat[:]), &bread)
+	m.covariance.Product(&inverse, mat.NewDense(sites, sites, spread.outerSum[:]), &inverse)
 	return m
 }
 
 func (m *model) count(o observation, sums map[[3]uint8]*terms) {
-	sum, t := sums[o.like()], o.terms()
+	sum, t := sums[o.level()], o.terms()
 	if sum == nil {
 		sum = &terms{}
-		sums[o.like()] = sum
+		sums[o.level()] = sum
 	}
 	for i, x := range t.x {
 		sum.x[i] += x
@@ -136,7 +136,7 @@ func addOuter(sum *[sites * sites]float64, v *weights) {
 // pairSpread sums the outer products of each pair's gradient.
 type pairSpread struct {
 	model    *model
-	meat     [sites * sites]float64
+	outerSum [sites * sites]float64
 	pair     int32
 	open     bool
 	gradient weights
@@ -162,7 +162,7 @@ func (s *pairSpread) closePair() {
 	if !s.open {
 		return
 	}
-	addOuter(&s.meat, &s.gradient)
+	addOuter(&s.outerSum, &s.gradient)
 	s.model.pairs++
 	for i, differed := range s.differed {
 		if differed {
@@ -185,12 +185,13 @@ func (m *model) difference(these, those game.Points) tally.Estimate {
 				own[site], total, informing = m.occupied[site], total+m.occupied[site], max(informing, m.informing[site])
 			}
 		}
-		if pairs = min(pairs, informing); pairs < tally.FewestPairs || m.pairs < tally.FewestPairs+sites {
+		pairs = min(pairs, informing)
+		if pairs < tally.FewestPairs || m.pairs < tally.FewestPairs+sites {
 			return tally.Estimate{}
 		}
 		contrast.AddScaledVec(contrast, float64(1-2*i)/total, mat.NewVecDense(sites, own[:]))
 	}
-	// The sandwich is too small when pairs are few for the number of sites.
+	// The cluster-robust variance is too small when pairs are few for the number of sites.
 	variance := mat.Inner(contrast, &m.covariance, contrast) * float64(m.pairs) / float64(m.pairs-sites)
 	if variance < 1e-12 {
 		return tally.Estimate{} // every comparable game had the same result

@@ -28,39 +28,25 @@ type sacrificeCollector struct {
 	exchange           tally.Outcomes
 }
 
-func (c *sacrificeCollector) add(r *record, lessons *lessonCollector) {
-	taken := func(ply int) int {
-		if ply >= len(r.Moves) {
-			return 0
+func (c *sacrificeCollector) add(r *record, _ reach) {
+	for ply := r.OpeningPlies + 2; ply < len(r.Moves); ply++ {
+		if r.taken(ply) >= 2 {
+			c.chainsSetUp.Count(r.unit, r.taken(ply-2) == 0 && r.taken(ply-1) > 0)
 		}
-		return r.Moves[ply].Taken().Count()
 	}
-	for ply := r.OpeningPlies; ply < len(r.Moves); ply++ {
-		if taken(ply) >= 2 && ply-2 >= r.OpeningPlies {
-			c.chainsSetUp.Count(r.unit, taken(ply-2) == 0 && taken(ply-1) > 0)
-		}
-		if taken(ply) > 0 || taken(ply+1) == 0 {
-			continue
-		}
-		gain := 0
-		for next, sign := ply+1, -1; taken(next) > 0; next, sign = next+1, -sign {
-			gain += sign * taken(next)
-		}
-		c.chain.Count(r.unit, taken(ply+2) >= 2)
-		c.exchange.Add(r.unit, float64(max(-1, min(gain, 1))+1)/2)
-		lessons.addCombination(r, ply, gain)
+	for ply, gain := range r.sacrifices {
+		c.chain.Count(r.unit, r.taken(ply+2) >= 2)
+		c.exchange.Add(r.unit, float64(cmp.Compare(gain, 0)+1)/2)
 	}
 }
 
-func (c *sacrificeCollector) result() Sacrifices {
-	return Sacrifices{Chain: c.chain.Share(), Exchange: c.exchange.Record(), ChainsSetUp: c.chainsSetUp.Share()}
+func (c *sacrificeCollector) conclude(_ stage, e *evidence) part {
+	s := Sacrifices{Chain: c.chain.Share(), Exchange: c.exchange.Record(), ChainsSetUp: c.chainsSetUp.Share()}
+	s.Proved = testSteps(e.steps, func(p game.Position, step game.Move) stepRole { return stepRole{isKind: isSacrifice(p, step)} })
+	return part{s, page.Section{Title: adviceTitle, Blocks: s.blocks(e.solving)}, ifSupported(s.finding())}
 }
 
 func isSacrifice(p game.Position, step game.Move) bool { return p.Play(step).Jumpers() != 0 }
-
-func (s *Sacrifices) addProved(steps []judgedChoice) {
-	s.Proved = testSteps(steps, func(p game.Position, step game.Move) stepRole { return stepRole{isKind: isSacrifice(p, step)} })
-}
 
 func (s Sacrifices) finding() (page.Finding, bool) {
 	claim := "A sacrifice sometimes sets up a chain."
@@ -71,7 +57,8 @@ func (s Sacrifices) finding() (page.Finding, bool) {
 		claim = "A sacrifice seldom sets up a chain."
 	}
 	return page.Finding{Claim: claim, Section: adviceTitle, Evidence: fmt.Sprintf(
-		"Of %s that left a piece to be taken, %s (%s) were followed at once by a capture of two or more. That accounts for %s of all such chains (%s).",
+		"Of %s that left a piece to be taken, %s (%s) were followed at once by a capture of two or more. "+
+			"That accounts for %s of all such chains (%s).",
 		format.Plural(s.Chain.N, "step"), s.Chain.Percent(), s.Chain.Range(), s.ChainsSetUp.Percent(), s.ChainsSetUp.Range()),
 	}, s.ChainsSetUp.Pairs >= tally.FewestPairs && s.Chain.Pairs >= tally.FewestPairs && s.Chain.Value > 0
 }
@@ -84,6 +71,6 @@ func (s Sacrifices) blocks(solving Solving) []page.Block {
 	play := page.Table{Caption: "In play: material once the captures stop", Head: []string{"", "Steps", "Gained", "Level", "Lost"}}
 	play.Add("Sacrifices", format.Count(s.Chain.N), s.Exchange.Win.Cell(), s.Exchange.Draw.Cell(), s.Exchange.Loss.Cell())
 	return append(blocks,
-		page.Text("Captures are compulsory, so a piece left to be taken drags an enemy to a point of your choosing. Every such step counts here as a sacrifice, whether it was a plan, an oversight or forced."),
+		prose.Text("sacrifices", nil),
 		cmp.Or(s.Proved.Beyond.For, s.Proved.Tables.For).beside(append(page.Group{play}, stepTable(s.Proved, "sacrifices", "other steps", solving)...)))
 }

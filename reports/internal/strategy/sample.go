@@ -34,7 +34,8 @@ func (s *sample[T]) wants(hash uint64) bool {
 }
 
 func (s *sample[T]) add(hash uint64, unit tally.Unit, item T) {
-	if s.entries = append(s.entries, entry[T]{hash, unit, item}); len(s.entries) >= 2*s.size {
+	s.entries = append(s.entries, entry[T]{hash, unit, item})
+	if len(s.entries) >= 2*s.size {
 		s.trim()
 	}
 }

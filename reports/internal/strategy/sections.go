@@ -10,39 +10,9 @@ import (
 	"alquerque/reports/internal/tally"
 )
 
-// Findings returns the claims that the games support. drawSection is the title of
-// the section that holds the DrawBlocks.
-func (s *Strategy) Findings(drawSection string) (findings []page.Finding) {
-	add := func(f page.Finding, supported bool) {
-		if supported {
-			findings = append(findings, f)
-		}
-	}
-	add(s.Leads.finding())
-	for i, m := range maxims {
-		add(s.Advice[i].rule(m, s.Solving).finding())
-	}
-	add(s.Captures.finding(s.Solving))
-	add(s.Sacrifices.finding())
-	add(s.Openings.finding())
-	add(s.drawFinding(drawSection))
-	return findings
-}
-
-// Sections returns the sections on how to play.
-func (s *Strategy) Sections() []page.Section {
-	if s.Games == 0 {
-		return nil
-	}
-	return []page.Section{
-		s.Openings.section(s.Games), s.Points.section(), s.adviceSection(), s.Leads.section(),
-		lessonSection(s.Lessons), puzzleSection(s.Puzzles),
-	}
-}
-
 // Methods says how the figures came about, and what the solving covered.
 func (s *Strategy) Methods() []page.Block {
-	v := s.Solving
+	v := s.solving
 	table := page.Table{Caption: "What the solving covered", Head: []string{"Cases", "Arose", "Tried", "Solved", "Share solved"}}
 	row := func(name string, c Coverage) {
 		if c.Arose > 0 {
@@ -56,15 +26,8 @@ func (s *Strategy) Methods() []page.Block {
 		row("Material leads\n"+v.span(which, 0), *v.Leads.of(which))
 		row("Draws\n"+v.span(which, 0), *v.Draws.of(which))
 	}
-	tables := "There were no endgame tables."
-	if v.TablePieces > 0 {
-		tables = fmt.Sprintf("Endgame tables gave the true value of positions with up to %d pieces.", v.TablePieces)
-	}
-	return append([]page.Block{
-		page.Text(fmt.Sprintf("The strategy figures come from %s. A finding needs at least %d pairs of games, and a comparison must clear half as much again as its 95%% margin, because many are tried. They describe these players from these openings: others may do differently.",
-			format.Plural(s.Games, "game"), tally.FewestPairs)),
-		page.Text(fmt.Sprintf("%s Proofs for larger ones had %g seconds, and took a random sample; a choice that came up again counts once. Cases that proved too hard are left out, and are probably closer than the rest, so no finding rests on a sample of which over a fifth was too hard.", tables, v.Seconds)),
-	}, unlessEmpty(table)...)
+	counts := struct{ Games, FewestPairs int }{s.games, tally.FewestPairs}
+	return append([]page.Block{prose.Text("evidence", counts), prose.Text("solving", v)}, unlessEmpty(table)...)
 }
 
 // span names the numbers of pieces in a stratum that ends at most, or nowhere if that is zero.
@@ -122,4 +85,11 @@ func signedCell(e tally.Estimate) string {
 func unsignedRange(e tally.Estimate) string {
 	a, b := 100*math.Abs(e.Low), 100*math.Abs(e.High)
 	return fmt.Sprintf("%.1f–%.1f", min(a, b), max(a, b))
+}
+
+func solvedCell(solved, tried int) string {
+	if tried == 0 {
+		return tally.Nothing
+	}
+	return fmt.Sprintf("%s\nof %s tried", format.Count(solved), format.Count(tried))
 }

@@ -38,8 +38,8 @@ func (g stepGroup) rate() float64 { return g.wrong / g.count }
 // stepComparison is the steps of a kind, and those that they are compared with.
 type stepComparison struct{ kind, others stepGroup }
 
-// telling reports whether there are steps of both sorts, and the choice matters.
-func (c stepComparison) telling() bool {
+// informative reports whether there are steps of both sorts, and the choice matters.
+func (c stepComparison) informative() bool {
 	wrong := c.kind.wrong + c.others.wrong
 	return c.kind.count > 0 && c.others.count > 0 && wrong > 0 && wrong < c.kind.count+c.others.count
 }
@@ -54,7 +54,8 @@ func compareSteps(v judgedChoice, role func(game.Position, game.Move) stepRole) 
 		if r.isKind {
 			group = &classes[r.class].kind
 		}
-		if group.count, group.instance = group.count+1, m; !v.answer.keeps[i] {
+		group.count, group.instance = group.count+1, m
+		if !v.answer.keeps[i] {
 			group.wrong++
 		}
 	}
@@ -70,7 +71,7 @@ func testSteps(steps []judgedChoice, role func(game.Position, game.Move) stepRol
 				continue
 			}
 			for _, c := range compareSteps(v, role) {
-				if !c.telling() {
+				if !c.informative() {
 					continue
 				}
 				gap := c.kind.rate() - c.others.rate()

@@ -1,6 +1,7 @@
 package strategy
 
 import (
+	"encoding/json"
 	"math"
 	"slices"
 	"strings"
@@ -12,6 +13,7 @@ import (
 	"alquerque/internal/rng"
 	"alquerque/internal/testgames"
 	"alquerque/internal/testkit"
+	"alquerque/reports/internal/page"
 	"alquerque/reports/internal/tally"
 	"alquerque/solver"
 )
@@ -25,18 +27,56 @@ func collect(games []*datasets.Game, tablePieces int) *Collector {
 	return c
 }
 
+func solved(t *testing.T, c *Collector, budget Budget) *Strategy {
+	s, err := c.Solve(t.Context(), budget)
+	testkit.Check(t, err)
+	return s
+}
+
+// numbers returns those of the topic that has numbers of this type.
+func numbers[T any](s *Strategy) (found T) {
+	for _, t := range s.topics {
+		if own, ok := t.part.numbers.(T); ok {
+			found = own
+		}
+	}
+	return found
+}
+
+type gameCounter int
+
+func (c *gameCounter) add(*record, reach) { *c++ }
+
+func (c *gameCounter) conclude(stage, *evidence) part {
+	return part{*c, page.Section{Title: "Counted"}, []page.Finding{{Claim: "First."}}}
+}
+
+func TestATopicNeedsOnlyItsLine(t *testing.T) {
+	c := NewCollector(2, 0)
+	c.topics = append(c.topics, topic{key: "counted", collector: new(gameCounter)})
+	c.Add(tally.NewLedger(2).Enter(testgames.Many(2)))
+	s := solved(t, c, Budget{})
+	text, err := json.Marshal(s)
+	testkit.Check(t, err)
+	sections := s.Sections()
+	if !strings.Contains(string(text), `"counted":2`) || sections[len(sections)-1].Title != "Counted" || s.Findings()[0].Claim != "First." {
+		t.Errorf("the topic is missing from the numbers, sections or findings: %s", text)
+	}
+}
+
 func TestASacrificeIsCounted(t *testing.T) {
-	s := collect([]*datasets.Game{testgames.Played(t, "2w2/1w3/5/1b1b1/1b3 w 0", "b4-c3 b2xd4 c5xe3xc1xa1")}, 0).InPlay()
-	if got := s.Sacrifices; got.Chain.N != 1 || got.Chain.Value != 1 || got.Exchange.Win.Value != 1 || got.ChainsSetUp.Value != 1 {
+	g := testgames.Played(t, "2w2/1w3/5/1b1b1/1b3 w 0", "b4-c3 b2xd4 c5xe3xc1xa1")
+	s := solved(t, collect([]*datasets.Game{g}, 0), Budget{})
+	if got := numbers[Sacrifices](s); got.Chain.N != 1 || got.Chain.Value != 1 || got.Exchange.Win.Value != 1 || got.ChainsSetUp.Value != 1 {
 		t.Errorf("got %+v", got)
 	}
 	// White's c3, and Black's d4, d2 and b1.
 	for _, at := range []string{"c3", "d4", "d2", "b1"} {
-		if s.Points.Captures[at] != 0.25 {
-			t.Errorf("%s has the share %v of the captures", at, s.Points.Captures[at])
+		if numbers[Points](s).Captures[at] != 0.25 {
+			t.Errorf("%s has the share %v of the captures", at, numbers[Points](s).Captures[at])
 		}
 	}
-	if got := s.Leads.ByLead[0]; got.Loss.N != 1 || got.Loss.Value != 1 {
+	if got := numbers[Leads](s).ByLead[0]; got.Loss.N != 1 || got.Loss.Value != 1 {
 		t.Errorf("Black lost from one ahead, but the record is %+v", got)
 	}
 }
@@ -47,7 +87,7 @@ func TestAShorterCaptureIsCounted(t *testing.T) {
 		g := testgames.Played(t, "3w1/2w2/1wb2/5/5 b 0", capture)
 		g.Result, games = game.WhiteWins, append(games, g)
 	}
-	if got := collect(games, 0).InPlay().Captures.ChoseShorter; got.N != 2 || got.Value != 0.5 {
+	if got := numbers[Captures](solved(t, collect(games, 0), Budget{})).ChoseShorter; got.N != 2 || got.Value != 0.5 {
 		t.Errorf("got %+v", got)
 	}
 }
@@ -74,8 +114,14 @@ func TestKindsOfDraw(t *testing.T) {
 func TestProvedClaimsAreTrue(t *testing.T) {
 	small, large := testgames.Tables(t, 4), testgames.Tables(t, 6)
 	c := collect(testgames.Many(3000), small.Pieces())
+	var captureChoices study[choice]
+	for _, t := range c.topics {
+		if own, ok := t.collector.(*captureCollector); ok {
+			captureChoices = own.choices
+		}
+	}
 	// Keep what the larger tables can check, so that the time never runs out.
-	for _, sampled := range []*study[choice]{&c.steps, &c.captures.choices} {
+	for _, sampled := range []*study[choice]{&c.steps, &captureChoices} {
 		beyond := &sampled[beyondTables]
 		beyond.entries = slices.DeleteFunc(beyond.entries, func(e entry[choice]) bool { return e.item.position.PieceCount() > 6 })
 		beyond.size = 400
@@ -99,9 +145,9 @@ func TestProvedClaimsAreTrue(t *testing.T) {
 		}
 	}
 	var captures Captures
-	captures.addProved(judgeStudy(solving.stage("", 1), &c.captures.choices, &coverage, valueMoves))
+	captures.addProved(judgeStudy(solving.stage("", 1), &captureChoices, &coverage, valueMoves))
 	advice := make([]Advice, len(maxims))
-	addProvedAdvice(advice, steps)
+	concludeAdvice(stage{}, &evidence{steps: steps, advice: advice})
 	examples := []*Example{captures.Proved.Beyond.Example}
 	for _, a := range advice {
 		examples = append(examples, a.Proved.Beyond.For, a.Proved.Beyond.Against)
@@ -130,11 +176,10 @@ func TestATrapScoresWellButLoses(t *testing.T) {
 		g.Result = game.BlackWins
 		games = append(games, g)
 	}
-	s, err := collect(games, 5).Solve(t.Context(), Budget{Tables: testgames.Tables(t, 5)})
-	testkit.Check(t, err)
-	finding, ok := s.Openings.finding()
-	if !ok || !strings.Contains(finding.Evidence, "1. c1-b1, Black scored 100%") || s.Openings.Value != solver.Win {
-		t.Errorf("the start is a %v, and the finding is %+v", s.Openings.Value, finding)
+	o := numbers[*Openings](solved(t, collect(games, 5), Budget{Tables: testgames.Tables(t, 5)}))
+	finding, ok := o.finding()
+	if !ok || !strings.Contains(finding.Evidence, "1. c1-b1, Black scored 100%") || o.Value != solver.Win {
+		t.Errorf("the start is a %v, and the finding is %+v", o.Value, finding)
 	}
 }
 
