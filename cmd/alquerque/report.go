@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"os"
 	"runtime/debug"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -117,15 +116,6 @@ func printReport(result reports.Result, asJSON bool) error {
 	}
 	fmt.Println("report:", result.Page)
 	return nil
-}
-
-// printCells prints rows of text as aligned columns.
-func printCells(rows [][]string) error {
-	table := newTable()
-	for _, row := range rows {
-		fmt.Fprintln(table, strings.Join(row, "\t"))
-	}
-	return table.Flush()
 }
 
 func addSolveTimeFlag(command *cobra.Command, target *time.Duration) {
