@@ -41,7 +41,8 @@ func WritePositionAnalysis(path string, a analysis.Position) error {
 	var section page.Section
 	if len(a.Moves) > 0 {
 		diagram.Move = a.Moves[0].Move
-		section.Add(page.Table(rankedMovesTable(a)), page.Note("Values are proved, and scores are a search's estimates in pieces. Both are for the side to move."))
+		section.Add(page.Table(rankedMovesTable(a)),
+			page.Note("Values are proved, and scores are a search's estimates in pieces. Both are for the side to move."))
 	}
 	return page.Page{Kind: "analysis", Title: "Position analysis", Subtitle: a.Position.String(), Sections: []page.Section{
 		{Blocks: []page.Block{page.Text(positionHeadline(a)), diagram}}, section,

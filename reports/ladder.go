@@ -15,7 +15,8 @@ func WriteLadder(dir string, r *ladder.Result) error {
 	ratings := chart.Dots{Name: "measured, with 95% interval", Colour: chart.Blue}
 	table := page.Table{Head: []string{"Level", "Bot", "Elo", "Against the level below"}, TextColumns: 2}
 	for _, level := range r.Levels {
-		ratings.Points = append(ratings.Points, chart.Point{X: float64(level.Level), Y: level.Elo, Low: level.Elo - level.EloError, High: level.Elo + level.EloError})
+		ratings.Points = append(ratings.Points,
+			chart.Point{X: float64(level.Level), Y: level.Elo, Low: level.Elo - level.EloError, High: level.Elo + level.EloError})
 		step := ""
 		if level.Step != nil {
 			step = level.Step.String()

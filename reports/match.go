@@ -139,7 +139,8 @@ func pairReplay(g *datasets.Game, side game.Side) page.Replay {
 func failuresSection(failures []selfplay.Failure) page.Section {
 	section := page.Section{Title: "Forfeits"}
 	for _, f := range failures {
-		section.Add(page.Text(fmt.Sprintf("%s forfeited %s (%s). The first was game %d:", f.Bot, format.Plural(f.Games, "game"), f.Ending, f.FirstGame)), page.Code(f.Note))
+		section.Add(page.Text(fmt.Sprintf("%s forfeited %s (%s). The first was game %d:", f.Bot,
+			format.Plural(f.Games, "game"), f.Ending, f.FirstGame)), page.Code(f.Note))
 	}
 	return section
 }

@@ -28,7 +28,8 @@ func fitSection(r *fit.Result) page.Section {
 		}
 		table.Add(term.Feature.String(), term.Feature.Meaning(), worth)
 	}
-	section.Add(page.Row{fitWeightsFigure(r.Terms), fitCalibrationFigure(r.Calibration)}, page.Details{Summary: "What the features mean", Blocks: []page.Block{table}})
+	section.Add(page.Row{fitWeightsFigure(r.Terms), fitCalibrationFigure(r.Calibration)},
+		page.Details{Summary: "What the features mean", Blocks: []page.Block{table}})
 	return section
 }
 
@@ -41,10 +42,11 @@ func fitWeightsFigure(terms []fit.Term) page.Figure {
 			names = append(names, term.Feature.String())
 		}
 	}
-	return page.Figure{Name: "weights", Caption: "With 95% intervals. Material is the unit. Features overlap, so each weight holds only with the others beside it.", Chart: chart.Chart{
-		Title: "What each feature is worth", Sideways: true,
-		X: chart.Axis{Categories: names}, Y: chart.Axis{Label: "Weight (pieces)"}, Layers: []chart.Layer{chart.Rule{}, dots},
-	}}
+	return page.Figure{Name: "weights",
+		Caption: "With 95% intervals. Material is the unit. Features overlap, so each weight holds only with the others beside it.", Chart: chart.Chart{
+			Title: "What each feature is worth", Sideways: true,
+			X: chart.Axis{Categories: names}, Y: chart.Axis{Label: "Weight (pieces)"}, Layers: []chart.Layer{chart.Rule{}, dots},
+		}}
 }
 
 func fitCalibrationFigure(bins []fit.Bin) page.Figure {
@@ -53,15 +55,16 @@ func fitCalibrationFigure(bins []fit.Bin) page.Figure {
 	for _, bin := range bins {
 		points = append(points, chart.Point{X: bin.Predicted, Y: bin.Observed})
 	}
-	return page.Figure{Name: "calibration", Caption: "Positions are grouped by the score that the weights predict for the side to move.", Chart: chart.Chart{
-		Title: "Calibration of the fit",
-		X:     chart.Axis{Label: "Predicted score", Scale: chart.Percent, Max: 1},
-		Y:     chart.Axis{Label: "Observed score", Scale: chart.Percent, Max: 1},
-		Layers: []chart.Layer{
-			chart.Line{Name: "Perfect", Colour: chart.Grey, Dashed: true, Points: []chart.Point{{}, {X: 1, Y: 1}}},
-			chart.Line{Name: name, Points: points}, chart.Dots{Name: name, Points: points},
-		},
-	}}
+	return page.Figure{Name: "calibration",
+		Caption: "Positions are grouped by the score that the weights predict for the side to move.", Chart: chart.Chart{
+			Title: "Calibration of the fit",
+			X:     chart.Axis{Label: "Predicted score", Scale: chart.Percent, Max: 1},
+			Y:     chart.Axis{Label: "Observed score", Scale: chart.Percent, Max: 1},
+			Layers: []chart.Layer{
+				chart.Line{Name: "Perfect", Colour: chart.Grey, Dashed: true, Points: []chart.Point{{}, {X: 1, Y: 1}}},
+				chart.Line{Name: name, Points: points}, chart.Dots{Name: name, Points: points},
+			},
+		}}
 }
 
 func checkingMatchSection(r *selfplay.MatchResult) page.Section {

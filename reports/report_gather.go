@@ -102,7 +102,8 @@ func (n *reportNumbers) conclude(ctx context.Context, all *reportPool, options O
 		return errors.New("none of the games is finished, so there are no results to report")
 	}
 	n.Warnings = append(n.Warnings, n.Summary.Warnings()...)
-	budget := strategy.Budget{Tables: options.Tables, Cache: options.Cache, Time: options.SolveTime, Workers: options.Workers, Progress: options.Progress}
+	budget := strategy.Budget{Tables: options.Tables, Cache: options.Cache,
+		Time: options.SolveTime, Workers: options.Workers, Progress: options.Progress}
 	if n.Strategy, err = all.strategy.Solve(ctx, budget); err != nil {
 		return err
 	}

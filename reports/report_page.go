@@ -82,7 +82,8 @@ func (n *reportNumbers) sources() page.Section {
 		if len(bots) > 0 {
 			origin += fmt.Sprintf(", seed %d", d.Settings.Seed)
 		}
-		table.Add(origin, cmp.Or(strings.Join(bots, "; "), "–"), cmp.Or(d.Settings.Openings, "–"), format.Count(d.Games), fmt.Sprint(d.Settings.Rules.Limit()))
+		table.Add(origin, cmp.Or(strings.Join(bots, "; "), "–"), cmp.Or(d.Settings.Openings, "–"),
+			format.Count(d.Games), fmt.Sprint(d.Settings.Rules.Limit()))
 	}
 	section := page.Section{Title: "Sources and methods", Blocks: []page.Block{
 		table,

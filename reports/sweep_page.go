@@ -135,7 +135,8 @@ func (n sweepNumbers) page() page.Page {
 			curve(subject+" wins", chart.Blue, func(p sweepPoint) tally.Estimate { return p.Win }),
 			curve("its opponent wins", chart.Orange, func(p sweepPoint) tally.Estimate { return p.Loss })),
 		figure("draws", "Draw frequency", share, curve("", chart.Ink, func(p sweepPoint) tally.Estimate { return p.Draw })),
-		figure("length", "Game length", chart.Axis{Label: "Mean length (plies)"}, curve("", chart.Green, func(p sweepPoint) tally.Estimate { return p.Plies })),
+		figure("length", "Game length", chart.Axis{Label: "Mean length (plies)"},
+			curve("", chart.Green, func(p sweepPoint) tally.Estimate { return p.Plies })),
 		figure("score", "Score of "+subject, chart.Axis{Label: "Score", Scale: chart.Percent, Max: 1},
 			[]chart.Layer{chart.Rule{At: 0.5}}, curve("", chart.Blue, func(p sweepPoint) tally.Estimate { return p.Score })),
 	})

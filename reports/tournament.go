@@ -36,7 +36,8 @@ func WriteTournament(dir string, r *selfplay.TournamentResult) error {
 		Subtitle: fmt.Sprintf("%s, %s, %s", format.Plural(len(r.Players), "bot"), r.Settings.Plan, format.Plural(r.Games, "game")),
 		Sections: []page.Section{
 			ratings,
-			{Title: "Cross-table", Blocks: []page.Block{crosstable, page.Note("The row's share of the points against the column, with its wins, draws and losses.")}},
+			{Title: "Cross-table", Blocks: []page.Block{crosstable,
+				page.Note("The row's share of the points against the column, with its wins, draws and losses.")}},
 			failuresSection(r.Failures), contestSettingsSection(r.Settings),
 		},
 	}

@@ -15,11 +15,14 @@ func WriteTraining(dir string, s *train.State) error {
 	final := page.Fact{Label: "Against the start", Value: "not yet measured", Detail: "the final match ends a run"}
 	if s.Final != nil {
 		final.Value = format.Signed(s.Final.Elo, 0) + " Elo"
-		final.Detail = fmt.Sprintf("%s to %s, in %s that played no part in selection", format.Signed(s.Final.EloLow, 0), format.Signed(s.Final.EloHigh, 0), format.Plural(s.Final.Games, "game"))
+		final.Detail = fmt.Sprintf("%s to %s, in %s that played no part in selection", format.Signed(s.Final.EloLow, 0),
+			format.Signed(s.Final.EloHigh, 0), format.Plural(s.Final.Games, "game"))
 	}
-	errors := page.Fact{Label: "Errors in critical endgames", Value: format.Percent(s.Generations[s.Champion].Errors.Value), Detail: format.Percent(s.Generations[0].Errors.Value) + " at the start"}
+	errors := page.Fact{Label: "Errors in critical endgames", Value: format.Percent(s.Generations[s.Champion].Errors.Value),
+		Detail: format.Percent(s.Generations[0].Errors.Value) + " at the start"}
 	progress := page.Section{Title: "Progress"}
-	progress.Add(page.Facts{{Label: "Champion", Value: fmt.Sprint("generation ", s.Champion), Detail: fmt.Sprint("of ", s.Last().Number)}, final, errors})
+	progress.Add(page.Facts{{Label: "Champion", Value: fmt.Sprint("generation ", s.Champion),
+		Detail: fmt.Sprint("of ", s.Last().Number)}, final, errors})
 	if s.Final != nil && s.Final.Caveat != "" {
 		progress.Add(page.Warning(s.Final.Caveat))
 	}
@@ -48,12 +51,15 @@ func trainingFigures(s *train.State) page.Row {
 		}
 	}
 	figure := func(name, title string, y chart.Axis, caption string, layers ...chart.Layer) page.Figure {
-		return page.Figure{Name: name, Caption: caption, Chart: chart.Chart{Title: title, X: chart.Axis{Label: "Generation", Scale: chart.Whole}, Y: y, Layers: layers}}
+		return page.Figure{Name: name, Caption: caption,
+			Chart: chart.Chart{Title: title, X: chart.Axis{Label: "Generation", Scale: chart.Whole}, Y: y, Layers: layers}}
 	}
 	figures := page.Row{
-		figure("strength", "Strength against the start", chart.Axis{Label: "Elo"}, "Every generation plays the same openings. The band is the 95% interval.",
+		figure("strength", "Strength against the start", chart.Axis{Label: "Elo"},
+			"Every generation plays the same openings. The band is the 95% interval.",
 			chart.Line{Name: "every generation", Points: strength}, chart.Dots{Name: "promoted", Points: promoted}),
-		figure("loss", "Held-out loss", chart.Axis{Label: "Above a perfect fit (nats)", Scale: chart.Log}, "Each generation has its own held-out games, so compare the two lines.",
+		figure("loss", "Held-out loss", chart.Axis{Label: "Above a perfect fit (nats)", Scale: chart.Log},
+			"Each generation has its own held-out games, so compare the two lines.",
 			chart.Line{Name: "before the fit", Points: before}, chart.Line{Name: "after", Points: after}, chart.Dots{Name: "after", Points: after}),
 		figure("errors", "Errors in critical endgames", chart.Axis{Label: "Moves that give up value", Scale: chart.Percent},
 			fmt.Sprintf("A fixed set of %d-piece positions from random play, in which most moves give up value.", s.Settings.TablePieces),
@@ -63,11 +69,13 @@ func trainingFigures(s *train.State) page.Row {
 		return figures
 	}
 	return append(figures, figure("gains", "Gain over the champion", chart.Axis{Label: "Elo"},
-		"From the second generation on, with 95% intervals. Against a weak start, such gains hardly show.", chart.Rule{}, chart.Dots{Colour: chart.Blue, Points: gains}))
+		"From the second generation on, with 95% intervals. Against a weak start, such gains hardly show.",
+		chart.Rule{}, chart.Dots{Colour: chart.Blue, Points: gains}))
 }
 
 func generationsTable(s *train.State) page.Table {
-	table := page.Table{Head: []string{"Generation", "Promoted", "Against the champion", "Positions", "Held-out loss", "Errors", "Seconds"}, TextColumns: 2}
+	table := page.Table{Head: []string{"Generation", "Promoted", "Against the champion",
+		"Positions", "Held-out loss", "Errors", "Seconds"}, TextColumns: 2}
 	for _, g := range s.Generations[1:] {
 		promoted := "no"
 		if g.Promoted {

@@ -23,8 +23,10 @@ func WriteTune(dir string, r *spsa.Result) error {
 	}
 	values.Add(paths, page.Note("A value that matters little wanders by about a step. Only the test below says whether the bot has improved."))
 	p := page.Page{
-		Kind: "tune", Title: "Tuning", Subtitle: fmt.Sprintf("%s by SPSA over %s", format.Plural(len(r.Parameters), "parameter"), format.Plural(r.Games, "game")),
-		Sections: []page.Section{values, matchSection("Tuned against start", r.Test), failuresSection(r.Test.Failures), contestSettingsSection(r.Test.Settings)},
+		Kind: "tune", Title: "Tuning",
+		Subtitle: fmt.Sprintf("%s by SPSA over %s", format.Plural(len(r.Parameters), "parameter"), format.Plural(r.Games, "game")),
+		Sections: []page.Section{values, matchSection("Tuned against start", r.Test),
+			failuresSection(r.Test.Failures), contestSettingsSection(r.Test.Settings)},
 	}
 	return page.Write(dir, p, struct {
 		page.Header

@@ -24,7 +24,8 @@ func Compare(all []Named) []page.Block {
 	var records []tally.Record
 	var playerScores chart.Dots
 	for _, s := range all {
-		games.Add(s.Name, fmt.Sprint(s.QuietLimit), format.Count(s.Games), s.Black.Win.Cell(), s.Black.Draw.Cell(), s.Black.Loss.Cell(), s.Lengths.Mean.NumberCell())
+		games.Add(s.Name, fmt.Sprint(s.QuietLimit), format.Count(s.Games), s.Black.Win.Cell(),
+			s.Black.Draw.Cell(), s.Black.Loss.Cell(), s.Lengths.Mean.NumberCell())
 		names, records = append(names, s.Name), append(records, s.Black)
 		for _, p := range s.Players[:min(len(s.Players), mostPlayers)] {
 			scores.Add(recordCells(p.Name+"\n"+s.Name, p.Overall)...)

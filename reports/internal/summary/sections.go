@@ -35,7 +35,8 @@ func (s Summary) Warnings() (warnings []string) {
 		warnings = append(warnings, fmt.Sprintf("Shares and lengths leave out %s.", format.Plural(s.Unfinished, "unfinished game")))
 	}
 	if s.Forfeits > 0 {
-		warnings = append(warnings, fmt.Sprintf("The results include %s lost by forfeit, which the strategy figures leave out.", format.Plural(s.Forfeits, "game")))
+		warnings = append(warnings, fmt.Sprintf("The results include %s lost by forfeit, which the strategy figures leave out.",
+			format.Plural(s.Forfeits, "game")))
 	}
 	return warnings
 }
@@ -76,7 +77,8 @@ func (s Summary) Results() page.Section {
 	section.Add(page.Row{figure("player", players), figure("colour", colours)}, table(slices.Concat(players, colours)),
 		page.Details{Summary: "Each player with each colour", Blocks: []page.Block{table(detailed)}})
 	if len(s.Players) > mostCharted {
-		section.Add(page.Note(fmt.Sprintf("Of %s, the plot shows the %d busiest and the tables up to %d.", format.Plural(len(s.Players), "player"), mostCharted, mostListed)))
+		section.Add(page.Note(fmt.Sprintf("Of %s, the plot shows the %d busiest and the tables up to %d.",
+			format.Plural(len(s.Players), "player"), mostCharted, mostListed)))
 	}
 	return section
 }
@@ -109,7 +111,8 @@ func (s Summary) Course() page.Section {
 	lengths := page.Table{Caption: "Length in plies", Head: []string{"Result", "Games", "Shortest", "Median", "Longest"}}
 	for _, r := range games.byResult() {
 		if n := sum(r.counts); n > 0 {
-			lengths.Add(r.name, format.Count(n), fmt.Sprint(quantile(0.5/float64(n), r.counts)), fmt.Sprint(quantile(0.5, r.counts)), fmt.Sprint(quantile(1, r.counts)))
+			lengths.Add(r.name, format.Count(n), fmt.Sprint(quantile(0.5/float64(n), r.counts)),
+				fmt.Sprint(quantile(0.5, r.counts)), fmt.Sprint(quantile(1, r.counts)))
 		}
 	}
 	endings := page.Table{Head: []string{"Ending", "Games", "Share"}}
@@ -158,7 +161,8 @@ func (h Histogram) chart(title, unit string) chart.Chart {
 		}
 		bars.Series = append(bars.Series, chart.Series{Name: r.name, Colour: r.colour, Values: bins})
 	}
-	return chart.Chart{Title: title, X: chart.Axis{Label: unit, Scale: chart.Whole}, Y: chart.Axis{Label: "Games", Scale: chart.Whole}, Layers: []chart.Layer{bars}}
+	return chart.Chart{Title: title, X: chart.Axis{Label: unit, Scale: chart.Whole},
+		Y: chart.Axis{Label: "Games", Scale: chart.Whole}, Layers: []chart.Layer{bars}}
 }
 
 // QuietRule returns the section on draws by the quiet limit.
@@ -178,11 +182,12 @@ func (s Summary) QuietRule() page.Section {
 	}
 	figures := page.Row{
 		page.Figure{Name: "quiet-runs", Chart: q.LongestRun.chart("The longest quiet run in each game", "Quiet steps in a row")},
-		page.Figure{Name: "shorter-limits", Caption: "The same moves under another limit. Players who knew of it would play differently.", Chart: chart.Chart{
-			Title: "Games that would have reached a shorter limit",
-			X:     chart.Axis{Label: "Limit (quiet steps)", Scale: chart.Whole}, Y: chart.Axis{Label: "Share", Scale: chart.Percent, Max: 1},
-			Layers: []chart.Layer{reached, cut},
-		}},
+		page.Figure{Name: "shorter-limits", Caption: "The same moves under another limit. Players who knew of it would play differently.",
+			Chart: chart.Chart{
+				Title: "Games that would have reached a shorter limit",
+				X:     chart.Axis{Label: "Limit (quiet steps)", Scale: chart.Whole}, Y: chart.Axis{Label: "Share", Scale: chart.Percent, Max: 1},
+				Layers: []chart.Layer{reached, cut},
+			}},
 	}
 	if len(q.Material) > 0 {
 		figures = append(figures, page.Figure{Name: "draw-material", Chart: q.materialChart()})
@@ -192,7 +197,8 @@ func (s Summary) QuietRule() page.Section {
 }
 
 func (q Quiet) materialChart() chart.Chart {
-	series := []chart.Series{{Name: "Level", Colour: chart.Grey}, {Name: "One piece ahead", Colour: chart.Sky}, {Name: "Two or more ahead", Colour: chart.Blue}}
+	series := []chart.Series{{Name: "Level", Colour: chart.Grey}, {Name: "One piece ahead", Colour: chart.Sky},
+		{Name: "Two or more ahead", Colour: chart.Blue}}
 	most := 0
 	for _, m := range q.Material {
 		most = max(most, m.More+m.Fewer)
