@@ -188,6 +188,9 @@ func (o *Oracle) cachedLine(ctx context.Context, p game.Position, value Value) (
 		}
 		line, p = append(line, moves[i]), p.Play(moves[i])
 	}
+	if value == Draw {
+		return line
+	}
 	return append(line, o.prover.BestLine(ctx, p, o.options.Limits)...)
 }
 

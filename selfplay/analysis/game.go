@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"alquerque/datasets/gamefile"
 	"alquerque/eval"
 	"alquerque/game"
 	"alquerque/internal/format"
@@ -111,6 +112,21 @@ func (g Game) Moves() []game.Move {
 		moves[i] = ply.Move
 	}
 	return moves
+}
+
+// Annotations returns the game's marks, comments and better lines for PDN.
+func (g Game) Annotations() []gamefile.Annotation {
+	notes := make([]gamefile.Annotation, len(g.Plies))
+	for i, ply := range g.Plies {
+		notes[i] = gamefile.Annotation{Glyph: string(ply.Mark), Comment: ply.Comment}
+		if i == g.Turn {
+			notes[i].Comment += " This is the turning point."
+		}
+		if len(ply.Better) > 0 {
+			notes[i].Variations = []gamefile.Variation{{Moves: ply.Better}}
+		}
+	}
+	return notes
 }
 
 func (g *Game) findTurn() {

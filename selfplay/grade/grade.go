@@ -10,7 +10,6 @@ import (
 	"slices"
 
 	"alquerque/datasets"
-	"alquerque/game"
 	"alquerque/internal/parallel"
 	"alquerque/internal/progress"
 	"alquerque/internal/rng"
@@ -32,17 +31,12 @@ type Options struct {
 	Progress func(stage string, done, total int64)
 }
 
-// source is a game and the dataset that it is from.
-type source struct {
+// sampled is a game to grade.
+type sampled struct {
 	*datasets.Game
 	dataset string
-}
-
-// valued is a game with the value of the position before each move and after the last.
-type valued struct {
-	source
-	positions []game.Position
-	values    []solver.Value
+	// values holds the value before each move that follows the opening, and after the last.
+	values []solver.Value
 }
 
 // Datasets grades the moves that the players chose in games of one set of rules.
@@ -57,7 +51,7 @@ func Datasets(ctx context.Context, set datasets.Set, options Options) (*Result, 
 		}
 		for _, name := range slices.Compact([]string{g.Black, g.White}) {
 			if bots[name] == nil {
-				bots[name] = &botTally{name: name, keep: options.Worst}
+				bots[name] = &botTally{name: name, keep: max(0, options.Worst), mistakes: map[[2]uint64]Mistake{}}
 			}
 			bots[name].add(g)
 		}
@@ -72,7 +66,7 @@ func Datasets(ctx context.Context, set datasets.Set, options Options) (*Result, 
 }
 
 // sample yields the games whose places in the set have the lowest hashes.
-func sample(set datasets.Set, size int, seed uint64) (games iter.Seq2[source, error], total int) {
+func sample(set datasets.Set, size int, seed uint64) (games iter.Seq2[sampled, error], total int) {
 	hash := func(place int) uint64 { return rng.Derive(seed, uint64(place)) }
 	total, highest := set.Len(), ^uint64(0)
 	if size > 0 && size < total {
@@ -88,7 +82,7 @@ func sample(set datasets.Set, size int, seed uint64) (games iter.Seq2[source, er
 		}
 		total = size
 	}
-	return func(yield func(source, error) bool) {
+	return func(yield func(sampled, error) bool) {
 		first := 0
 		for _, part := range set.Parts() {
 			place, wanted := first, false
@@ -99,7 +93,7 @@ func sample(set datasets.Set, size int, seed uint64) (games iter.Seq2[source, er
 				continue
 			}
 			for g, err := range part.Games() {
-				if (err != nil || hash(place) <= highest) && !yield(source{g, part.Dataset().Dir}, err) {
+				if (err != nil || hash(place) <= highest) && !yield(sampled{Game: g, dataset: part.Dataset().Dir}, err) {
 					return
 				}
 				place++
@@ -108,21 +102,9 @@ func sample(set datasets.Set, size int, seed uint64) (games iter.Seq2[source, er
 	}, total
 }
 
-// valueGame leaves the positions of the given opening unknown.
-func valueGame(ctx context.Context, oracle *solver.Oracle, g source) valued {
-	v := valued{source: g, values: make([]solver.Value, g.OpeningPlies)}
-	for _, p := range g.Positions() {
-		v.positions = append(v.positions, p)
-	}
-	v.positions = append(v.positions, g.Final())
-	v.values = append(v.values, oracle.Game(ctx, v.positions[g.OpeningPlies], g.Moves[g.OpeningPlies:])...)
-	return v
-}
-
-// hasChoice reports whether the moves of p lead to more than one position.
-func hasChoice(p game.Position) bool {
-	moves := p.Moves()
-	return slices.ContainsFunc(moves, func(m game.Move) bool { return p.Play(m) != p.Play(moves[0]) })
+func valueGame(ctx context.Context, oracle *solver.Oracle, g sampled) sampled {
+	g.values = oracle.Game(ctx, g.After(g.OpeningPlies), g.Moves[g.OpeningPlies:])
+	return g
 }
 
 func findRightMoves(ctx context.Context, options solver.OracleOptions, result *Result) error {

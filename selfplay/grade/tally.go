@@ -76,15 +76,15 @@ type botTally struct {
 	mistakes map[[2]uint64]Mistake
 }
 
-func (b *botTally) add(g valued) {
+func (b *botTally) add(g sampled) {
 	var whole counts
 	var byPhase [len(phases)]counts
 	var hadWin [2]bool
-	for ply := g.OpeningPlies; ply < len(g.Moves); ply++ {
-		p, before, after := g.positions[ply], g.values[ply], g.values[ply+1].Opposite()
-		if g.Player(p.Side()) != b.name {
+	for ply, p := range g.Positions() {
+		if ply < g.OpeningPlies || g.Player(p.Side()) != b.name {
 			continue
 		}
+		before, after := g.values[ply-g.OpeningPlies], g.values[ply-g.OpeningPlies+1].Opposite()
 		hadWin[p.Side()] = hadWin[p.Side()] || before == solver.Win
 		if before == solver.Loss || !hasChoice(p) {
 			continue
@@ -92,7 +92,8 @@ func (b *botTally) add(g valued) {
 		whole.add(before, after)
 		byPhase[slices.IndexFunc(phases[:], func(phase Phase) bool { return phase.Has(p.PieceCount()) })].add(before, after)
 		if after != solver.Unknown && after < before && b.keep > 0 {
-			b.addMistake(g, ply)
+			punished := g.Result == p.Side().Opponent().Wins() || g.Result == game.Draw && before == solver.Win
+			b.addMistake(Mistake{g.dataset, g.ID, ply, p, g.Moves[ply], before, after, nil, punished, 1})
 		}
 	}
 	b.games++
@@ -110,16 +111,17 @@ func (b *botTally) add(g valued) {
 	}
 }
 
-func (b *botTally) addMistake(g valued, ply int) {
-	p, before := g.positions[ply], g.values[ply]
-	punished := g.Result == p.Side().Opponent().Wins() || g.Result == game.Draw && before == solver.Win
-	m := Mistake{g.dataset, g.ID, ply, p, g.Moves[ply], before, g.values[ply+1].Opposite(), nil, punished, 1}
-	key := [2]uint64{p.Canonical().Key(), g.positions[ply+1].Canonical().Key()}
+// hasChoice reports whether the moves of p lead to more than one position.
+func hasChoice(p game.Position) bool {
+	moves := p.Moves()
+	return slices.ContainsFunc(moves, func(m game.Move) bool { return p.Play(m) != p.Play(moves[0]) })
+}
+
+func (b *botTally) addMistake(m Mistake) {
+	key := [2]uint64{m.Position.Canonical().Key(), m.Position.Play(m.Played).Canonical().Key()}
 	if earlier, ok := b.mistakes[key]; ok {
 		m = slices.MinFunc([]Mistake{earlier, m}, worseFirst)
 		m.Times = earlier.Times + 1
-	} else if b.mistakes == nil {
-		b.mistakes = map[[2]uint64]Mistake{}
 	}
 	b.mistakes[key] = m
 }

@@ -2,6 +2,7 @@ package suite
 
 import (
 	"fmt"
+	"slices"
 
 	"gonum.org/v1/gonum/stat/distuv"
 
@@ -66,32 +67,31 @@ type Score struct {
 	Share     stats.Share `json:"score"`
 }
 
-// Score returns the score on all problems, and on each group by value and by phase.
+// Score returns the score on all problems, and on each group by value and by
+// phase. The result must hold answers to s.
 func (s *Suite) Score(r *Result) (all Score, groups []Score) {
-	score := func(group string, holds func(Problem) bool) Score {
-		score := Score{Group: group}
-		for i, problem := range s.Problems {
-			if holds(problem) {
-				score.Positions++
-				if r.Answers[i].Right {
-					score.Right++
-				}
+	groups = []Score{
+		s.score(r, "find the win", func(p Problem) bool { return p.Value == solver.Win }),
+		s.score(r, "hold the draw", func(p Problem) bool { return p.Value == solver.Draw }),
+	}
+	for _, phase := range grade.Phases() {
+		groups = append(groups, s.score(r, phase.String(), func(p Problem) bool { return phase.Has(p.Position.PieceCount()) }))
+	}
+	return s.score(r, "", func(Problem) bool { return true }), slices.DeleteFunc(groups, func(g Score) bool { return g.Positions == 0 })
+}
+
+func (s *Suite) score(r *Result, group string, holds func(Problem) bool) Score {
+	score := Score{Group: group}
+	for i, problem := range s.Problems {
+		if holds(problem) {
+			score.Positions++
+			if r.Answers[i].Right {
+				score.Right++
 			}
 		}
-		score.Share = stats.Wilson(score.Right, score.Positions)
-		return score
 	}
-	add := func(group string, holds func(Problem) bool) {
-		if score := score(group, holds); score.Positions > 0 {
-			groups = append(groups, score)
-		}
-	}
-	add("find the win", func(p Problem) bool { return p.Value == solver.Win })
-	add("hold the draw", func(p Problem) bool { return p.Value == solver.Draw })
-	for _, phase := range grade.Phases() {
-		add(phase.String(), func(p Problem) bool { return phase.Has(p.Position.PieceCount()) })
-	}
-	return score("", func(Problem) bool { return true }), groups
+	score.Share = stats.Wilson(score.Right, score.Positions)
+	return score
 }
 
 // Comparison sets a result against an earlier one, position by position.
@@ -114,7 +114,8 @@ type Change struct {
 	Now    game.Move `json:"now,omitzero"`
 }
 
-// Compare applies McNemar's exact test, one-sided. The verdict is Fail if P is at most alpha.
+// Compare applies McNemar's exact test, one-sided, to two results of s. The verdict
+// is Fail if P is at most alpha.
 func (s *Suite) Compare(now, before *Result, alpha float64) Comparison {
 	c := Comparison{Bot: before.Bot, Gained: []Change{}, Lost: []Change{}, P: 1, Verdict: stats.Pass}
 	for i, problem := range s.Problems {
