@@ -2,7 +2,6 @@ package main
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -31,7 +30,6 @@ type analyzeFlags struct {
 	tables, weights, pdn, html string
 	cache                      cacheFlags
 	force                      replacing
-	asJSON                     bool
 }
 
 func init() {
@@ -71,7 +69,7 @@ marked ? only looks like a mistake to the search.`,
 	command.Flags().StringVar(&flags.pdn, "pdn", "", "write the annotated game to `FILE`")
 	command.Flags().StringVar(&flags.html, "html", "", "write a page to `FILE`")
 	flags.force.addTo(command)
-	addJSONFlag(command, &flags.asJSON)
+	addJSONFlag(command)
 	command.MarkFlagsMutuallyExclusive("game", "id")
 	command.MarkFlagsMutuallyExclusive("ply", "pdn")
 	register(jobReport, command)
@@ -94,13 +92,11 @@ func (f *analyzeFlags) run(ctx context.Context, atPly bool) (err error) {
 	if f.options.Tables, err = loadTables(ctx, f.tables, g.Start.Rules()); err != nil {
 		return err
 	}
-	defer f.options.Tables.Close()
 	if f.solve > 0 {
 		f.options.ProofNodes, f.options.ProofMemory = 100_000, 512<<20
 		if f.options.Cache, err = f.cache.open(g.Start.Rules()); err != nil {
 			return err
 		}
-		defer func() { err = cmp.Or(f.options.Cache.Close(), err) }()
 	}
 	analyst := analysis.New(f.options)
 	analyst.ProveUntil(time.Now().Add(f.solve))
@@ -135,10 +131,10 @@ func (f *analyzeFlags) showPosition(ctx context.Context, found analysis.Position
 	if err := f.writePage(ctx, func() error { return reports.WritePositionAnalysis(f.html, found) }); err != nil {
 		return err
 	}
-	if f.asJSON {
+	if asJSON {
 		return printJSON(found)
 	}
-	return reports.PrintPositionAnalysis(os.Stdout, found)
+	return reports.PrintPositionAnalysis(stdout, found)
 }
 
 func (f *analyzeFlags) showGame(ctx context.Context, g *datasets.Game, found analysis.Game) error {
@@ -154,7 +150,7 @@ func (f *analyzeFlags) showGame(ctx context.Context, g *datasets.Game, found ana
 			return err
 		}
 	}
-	if f.asJSON {
+	if asJSON {
 		return printJSON(struct {
 			Black  string      `json:"black"`
 			White  string      `json:"white"`
@@ -162,7 +158,7 @@ func (f *analyzeFlags) showGame(ctx context.Context, g *datasets.Game, found ana
 			analysis.Game
 		}{g.Black, g.White, g.Result, found})
 	}
-	return reports.PrintGameAnalysis(os.Stdout, g, found)
+	return reports.PrintGameAnalysis(stdout, g, found)
 }
 
 // writePage writes nothing for an analysis that was interrupted.

@@ -13,7 +13,6 @@ import (
 
 type benchFlags struct {
 	against bench.Yardsticks
-	asJSON  bool
 }
 
 func init() {
@@ -33,18 +32,16 @@ resumes only with a program that has the same signature.`,
 	}
 	command.Flags().StringVar(&flags.against.Baseline, "baseline", "", "`PROGRAM` to compare perft, playouts and UCT with")
 	command.Flags().StringVar(&flags.against.Sparring, "sparring", "", "UGI `PROGRAM` to compare alpha-beta with")
-	addJSONFlag(command, &flags.asJSON)
+	addJSONFlag(command)
 	register(jobMeasure, command)
 }
 
 func (f *benchFlags) run(ctx context.Context) error {
-	bar := newProgress("bench")
-	ours, theirs, err := bench.Measure(ctx, f.against, bar.set)
-	bar.finish()
+	ours, theirs, err := bench.Measure(ctx, f.against, bar.stage("bench"))
 	if err != nil {
 		return err
 	}
-	if f.asJSON {
+	if asJSON {
 		return printJSON(struct {
 			Signature string `json:"signature"`
 			bench.Speeds
@@ -64,6 +61,6 @@ func (f *benchFlags) run(ctx context.Context) error {
 	row("plain UCT iterations", ours.UCT, theirs.UCT)
 	row("alpha-beta nodes", ours.AlphaBeta, theirs.AlphaBeta)
 	table.Add("signature", selfplay.Signature())
-	_, err = fmt.Print(table)
-	return err
+	printf("%v", table)
+	return nil
 }

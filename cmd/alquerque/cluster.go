@@ -78,7 +78,7 @@ func (f *natsFlags) access() (cluster.Access, error) {
 func logLine(line string) { notef("%s", line) }
 
 func clusterServeCommand() *cobra.Command {
-	options := cluster.ServeOptions{Log: logLine, Ready: func(url string) { fmt.Println(url) }}
+	options := cluster.ServeOptions{Log: logLine, Ready: func(url string) { fmt.Fprintln(stdout, url) }}
 	var tokenFile string
 	command := &cobra.Command{
 		Use:   "serve --store DIR",
@@ -97,11 +97,10 @@ machines can reach needs a token.`,
 	}
 	flags := command.Flags()
 	flags.StringVar(&options.Listen, "listen", cluster.DefaultAddress, "`HOST:PORT` to listen on; port 0 takes a free one")
-	flags.StringVar(&options.Store, "store", "", "`DIR` for the queues")
+	addRequiredFlag(command, &options.Store, "store", "`DIR` for the queues")
 	flags.StringVar(&tokenFile, "token-file", "", tokenUsage)
 	flags.StringVar(&options.CertFile, "tls-cert", "", "`FILE` with the server's certificate, in PEM")
 	flags.StringVar(&options.KeyFile, "tls-key", "", "`FILE` with the certificate's key, in PEM")
-	_ = command.MarkFlagRequired("store")
 	return command
 }
 

@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"io"
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -52,7 +51,7 @@ func (f *exportFlags) run(ctx context.Context, dir string) error {
 	}
 	write := func(w io.Writer) error { return gamefile.Export(ctx, w, dataset.Games(), options) }
 	if f.out == "" || f.out == "-" {
-		return write(os.Stdout)
+		return write(stdout)
 	}
 	if err := f.force.check(f.out); err != nil {
 		return err

@@ -11,13 +11,11 @@ import (
 	"alquerque/eval/fit"
 	"alquerque/game"
 	"alquerque/internal/format"
-	"alquerque/solver"
 )
 
 type fitFlags struct {
 	options                   fit.Options
 	out, from, tables, solved string
-	asJSON                    bool
 }
 
 func init() {
@@ -36,8 +34,7 @@ in .fit.json, for a report. Other weights in FILE are kept under a new name.`,
 		RunE: func(command *cobra.Command, args []string) error { return flags.run(command.Context(), args) },
 	}
 	set := command.Flags()
-	set.StringVar(&flags.out, "out", "", "`FILE` for the weights")
-	_ = command.MarkFlagRequired("out")
+	addRequiredFlag(command, &flags.out, "out", "`FILE` for the weights")
 	set.StringVar(&flags.from, "from", "plain", "`WEIGHTS` to compare with, and to train a network on from: plain, default or a file")
 	set.BoolVar(&flags.options.Network, "network", false, "learn tables over groups of points too")
 	addIntFlag(command, &flags.options.Epochs, "epochs", 1, 1000, "times that the network sees each position")
@@ -48,7 +45,7 @@ in .fit.json, for a report. Other weights in FILE are kept under a new name.`,
 	addIntFlag(command, &flags.options.MaxPositions, "max-positions", 1000, 1<<30, "use a random share of the positions beyond this many")
 	addSeedFlag(command, &flags.options.Seed)
 	addWorkersFlag(command, &flags.options.Workers)
-	addJSONFlag(command, &flags.asJSON)
+	addJSONFlag(command)
 	register(jobTune, command)
 }
 
@@ -60,14 +57,11 @@ func (f *fitFlags) run(ctx context.Context, dirs []string) error {
 	if err := fit.CheckPath(f.out); err != nil {
 		return err
 	}
-	if err := f.readInputs(games[0].Settings.Rules); err != nil {
+	if err := f.readInputs(ctx, games[0].Settings.Rules); err != nil {
 		return err
 	}
-	defer f.options.Tables.Close()
-	var bar progressBar
 	f.options.Progress = bar.report
 	result, err := fit.Games(ctx, games, f.options)
-	bar.finish()
 	if err != nil {
 		return err
 	}
@@ -75,17 +69,19 @@ func (f *fitFlags) run(ctx context.Context, dirs []string) error {
 	if err != nil {
 		return err
 	}
-	noteKept(kept)
+	if kept != "" {
+		notef("The earlier weights are kept as %s.", kept)
+	}
 	if result.Repeats > 0 {
 		notef("Left out %d games whose pairs repeat earlier ones move for move.", result.Repeats)
 	}
-	if f.asJSON {
+	if asJSON {
 		return printJSON(result)
 	}
 	return printFit(result, f.out)
 }
 
-func (f *fitFlags) readInputs(rules game.Rules) (err error) {
+func (f *fitFlags) readInputs(ctx context.Context, rules game.Rules) (err error) {
 	if f.options.Nearby > 0 && f.tables == "" {
 		return fmt.Errorf("--nearby takes its positions from endgame tables: give --tables too")
 	}
@@ -98,14 +94,14 @@ func (f *fitFlags) readInputs(rules game.Rules) (err error) {
 		}
 	}
 	if f.tables != "" {
-		f.options.Tables, err = solver.OpenTables(f.tables, rules)
+		f.options.Tables, err = loadTables(ctx, f.tables, rules)
 	}
 	return err
 }
 
 func printFit(r *fit.Result, path string) error {
-	fmt.Printf("Fitted %d positions of %d games, and held out %d more.\n", r.Positions, r.Games, r.HeldOut)
-	fmt.Printf("Held-out loss: %.4f before, %.4f after (%.4f would be perfect).\n\n", r.LossBefore, r.LossAfter, r.LossFloor)
+	printf("Fitted %d positions of %d games, and held out %d more.\n", r.Positions, r.Games, r.HeldOut)
+	printf("Held-out loss: %.4f before, %.4f after (%.4f would be perfect).\n\n", r.LossBefore, r.LossAfter, r.LossFloor)
 	table := format.Table{Head: []string{"feature", "pieces", "95%", "counts"}}
 	for _, term := range r.Terms {
 		interval := fmt.Sprintf("±%.3f", term.Error)
@@ -114,12 +110,6 @@ func printFit(r *fit.Result, path string) error {
 		}
 		table.Add(term.Feature.String(), fmt.Sprintf("%+.3f", term.Worth), interval, term.Feature.Meaning())
 	}
-	_, err := fmt.Printf("%v\nWeights: %s\nFor report --fit: %s\n", table, path, fit.ResultPath(path))
-	return err
-}
-
-func noteKept(path string) {
-	if path != "" {
-		notef("The earlier weights are kept as %s.", path)
-	}
+	printf("%v\nWeights: %s\nFor report --fit: %s\n", table, path, fit.ResultPath(path))
+	return nil
 }

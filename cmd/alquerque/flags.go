@@ -35,8 +35,14 @@ func addIntFlag[T int | int64](command *cobra.Command, target *T, name string, l
 
 const maxGames = 1 << 40
 
-func addJSONFlag(command *cobra.Command, target *bool) {
-	command.Flags().BoolVar(target, "json", false, "print only JSON")
+func addJSONFlag(command *cobra.Command) {
+	command.Flags().BoolVar(&asJSON, "json", false, "print only JSON")
+}
+
+// addRequiredFlag adds a flag without a default.
+func addRequiredFlag(command *cobra.Command, target *string, name, usage string) {
+	command.Flags().StringVar(target, name, "", usage)
+	_ = command.MarkFlagRequired(name)
 }
 
 func addSeedFlag(command *cobra.Command, target *uint64) {

@@ -1,11 +1,9 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 
 	"github.com/spf13/cobra"
@@ -21,7 +19,6 @@ type gradeFlags struct {
 	options grade.Options
 	cache   cacheFlags
 	out     string
-	asJSON  bool
 }
 
 func init() {
@@ -49,7 +46,7 @@ only the games that it adds.`,
 	flags.cache.addTo(command)
 	command.Flags().StringVar(&flags.out, "out", "", "also write a page with the mistakes as boards to `DIR`")
 	addSeedFlag(command, &flags.options.Seed)
-	addJSONFlag(command, &flags.asJSON)
+	addJSONFlag(command)
 	register(jobTest, command)
 }
 
@@ -64,11 +61,9 @@ func (f *gradeFlags) run(ctx context.Context, dirs []string) error {
 	if err != nil {
 		return err
 	}
-	tables, err := f.open(ctx, set[0].Settings.Rules)
-	if err != nil {
+	if err := f.open(ctx, set[0].Settings.Rules); err != nil {
 		return err
 	}
-	defer tables.Close()
 	result, err := f.grade(ctx, set)
 	if err != nil {
 		return err
@@ -84,14 +79,14 @@ func (f *gradeFlags) run(ctx context.Context, dirs []string) error {
 			return err
 		}
 	}
-	if f.asJSON {
+	if asJSON {
 		return printJSON(result)
 	}
-	if err := reports.PrintGrades(os.Stdout, result); err != nil || f.out == "" {
+	if err := reports.PrintGrades(stdout, result); err != nil || f.out == "" {
 		return err
 	}
-	_, err = fmt.Printf("\nreport: %s\n", filepath.Join(f.out, "index.html"))
-	return err
+	printf("\nreport: %s\n", filepath.Join(f.out, "index.html"))
+	return nil
 }
 
 func (f *gradeFlags) grade(ctx context.Context, set datasets.Set) (*grade.Result, error) {
@@ -100,14 +95,11 @@ func (f *gradeFlags) grade(ctx context.Context, set datasets.Set) (*grade.Result
 		return nil, err
 	}
 	defer f.adviseIfSlow()()
-	var bar progressBar
 	f.oracle.Cache = cache
 	f.options.Oracle, f.options.Progress = f.oracle, bar.report
 	result, err := grade.Datasets(ctx, set, f.options)
-	bar.finish()
-	closeErr := cache.Close()
-	if errors.Is(err, context.Canceled) && closeErr == nil && cache != nil {
+	if errors.Is(err, context.Canceled) && cache != nil {
 		notef("The values proved so far are saved in %s. The same command resumes.", cache.Path())
 	}
-	return result, cmp.Or(closeErr, err)
+	return result, err
 }

@@ -15,7 +15,6 @@ import (
 type importFlags struct {
 	options gamefile.ImportOptions
 	out     string
-	asJSON  bool
 }
 
 func init() {
@@ -34,27 +33,21 @@ levels of nesting.`,
 		Args: cobra.MinimumNArgs(1),
 		RunE: func(command *cobra.Command, args []string) error { return flags.run(command.Context(), args) },
 	}
-	addNewDatasetFlag(command, &flags.out)
+	addRequiredFlag(command, &flags.out, "out", "`DIR` for the new dataset")
 	command.Flags().BoolVar(&flags.options.SkipInvalid, "skip-invalid", false, "import the valid games, and list the others")
 	command.Flags().BoolVar(&flags.options.WhiteScoreFirst, "white-score-first", false, "read 1-0 as a win for White, not for Black, who moves first")
 	addIntFlag(command, &flags.options.Rules.QuietLimit, "quiet-limit", 1, game.MaxQuietLimit, "quiet steps in a row that draw a game (default what the files state, or 40)")
-	addJSONFlag(command, &flags.asJSON)
+	addJSONFlag(command)
 	register(jobData, command)
-}
-
-func addNewDatasetFlag(command *cobra.Command, target *string) {
-	command.Flags().StringVar(target, "out", "", "`DIR` for the new dataset")
-	_ = command.MarkFlagRequired("out")
 }
 
 // faultsShown is how many invalid games are listed when none is skipped.
 const faultsShown = 20
 
 func (f *importFlags) run(ctx context.Context, files []string) error {
-	options, bar, faults := f.options, newProgress("importing"), 0
-	options.Progress = func(games int) { bar.set(int64(games), 0) }
+	options, faults := f.options, 0
+	options.Progress = func(games int) { bar.report("importing", int64(games), 0) }
 	options.Invalid = func(invalid *gamefile.InvalidGame) {
-		bar.finish()
 		faults++
 		if options.SkipInvalid {
 			notef("skipped %v", invalid)
@@ -63,7 +56,6 @@ func (f *importFlags) run(ctx context.Context, files []string) error {
 		}
 	}
 	imported, err := gamefile.Import(ctx, files, f.out, options)
-	bar.finish()
 	if errors.Is(err, gamefile.ErrInvalidGames) && !options.SkipInvalid && imported.Games > 0 {
 		return fmt.Errorf("%w (--skip-invalid imports the rest, and lists every game that it skips)", err)
 	} else if err != nil {
@@ -72,10 +64,10 @@ func (f *importFlags) run(ctx context.Context, files []string) error {
 	if imported.WhiteFirst > 0 {
 		notef("White moves first in %s, as the FEN says. In the standard game Black does.", format.Plural(imported.WhiteFirst, "game"))
 	}
-	if f.asJSON {
+	if asJSON {
 		return printJSON(imported)
 	}
-	fmt.Printf("%s: %s (%d resigned, %d agreed, %d unfinished), %d skipped\n",
+	printf("%s: %s (%d resigned, %d agreed, %d unfinished), %d skipped\n",
 		f.out, format.Plural(imported.Games, "game"), imported.Resigned, imported.Agreed, imported.Unfinished, imported.Skipped)
 	return nil
 }

@@ -17,7 +17,6 @@ type levelsFlags struct {
 	play    playFlags
 	options ladder.Options
 	out     string
-	asJSON  bool
 }
 
 func init() {
@@ -39,24 +38,19 @@ Three tournaments place the levels, and a fourth on other openings measures them
 	addIntFlag(command, &flags.options.Levels, "levels", ladder.MinLevels, 30, "steps of the ladder")
 	addIntFlag(command, &flags.options.Nodes, "nodes", ladder.MinNodes, 1e9, "nodes a move for the strongest level")
 	addIntFlag(command, &flags.options.Games, "games", ladder.MinGames, maxGames, "games between neighbours in the last tournament")
-	command.Flags().StringVar(&flags.out, "out", "", "new `DIR` for the bot files and the report")
-	_ = command.MarkFlagRequired("out")
-	addJSONFlag(command, &flags.asJSON)
+	addRequiredFlag(command, &flags.out, "out", "new `DIR` for the bot files and the report")
+	addJSONFlag(command)
 	register(jobTune, command)
 }
 
 func (f *levelsFlags) run(ctx context.Context) (err error) {
 	options := f.options
 	options.Seed, options.Rules, options.Dir = f.play.seed, f.play.rules, cmp.Or(f.out, ".")
-	var release func()
-	if options.Book, options.Runner, release, err = f.play.open(ctx); err != nil {
+	if options.Book, options.Runner, err = f.play.open(ctx); err != nil {
 		return err
 	}
-	defer release()
-	var bar progressBar
 	options.Progress = bar.report
 	result, err := ladder.Calibrate(ctx, options)
-	bar.finish()
 	if err != nil {
 		return err
 	}
@@ -65,13 +59,13 @@ func (f *levelsFlags) run(ctx context.Context) (err error) {
 		return err
 	}
 	noteAll(result.Warnings)
-	if f.asJSON {
+	if asJSON {
 		return printJSON(result)
 	}
 	table := format.Table{Head: []string{"level", "Elo", "95%", "bot"}}
 	for _, level := range result.Levels {
 		table.Add(fmt.Sprint(level.Level), fmt.Sprintf("%.0f", level.Elo), fmt.Sprintf("±%.0f", level.EloError), level.Spec)
 	}
-	fmt.Printf("%v\nBot files: %s\nReport: %s\n", table, f.out, filepath.Join(report, "index.html"))
+	printf("%v\nBot files: %s\nReport: %s\n", table, f.out, filepath.Join(report, "index.html"))
 	return nil
 }

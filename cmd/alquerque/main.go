@@ -2,11 +2,13 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"os"
 	"os/signal"
+	"slices"
 	"strings"
 	"syscall"
 
@@ -70,8 +72,19 @@ func main() {
 	refuseUnknownSubcommands(root.Commands())
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the program at once
-	os.Exit(int(statusOf(ctx, root.ExecuteContext(ctx))))
+	err := root.ExecuteContext(ctx)
+	bar.erase()
+	for _, hook := range slices.Backward(exitHooks) {
+		err = cmp.Or(hook(), err)
+	}
+	os.Exit(int(statusOf(ctx, cmp.Or(stdout.err, err))))
 }
+
+var exitHooks []func() error
+
+// atExit has something closed when the command has ended. An error then
+// replaces the command's.
+func atExit(hook func() error) { exitHooks = append(exitHooks, hook) }
 
 func statusOf(ctx context.Context, err error) exitStatus {
 	status, silent := errors.AsType[exitStatus](err)

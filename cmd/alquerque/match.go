@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"os"
 	"path/filepath"
 
 	"github.com/spf13/cobra"
@@ -63,40 +62,33 @@ func (f *matchFlags) run(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
-	defer c.release()
-	bar, total := newProgress("match"), f.games+f.games%2
+	total := f.games + f.games%2
 	if test == nil {
 		total = cmp.Or(total, selfplay.DefaultMatchGames)
 	}
 	result, err := selfplay.Match(ctx, bots[0], bots[1], selfplay.MatchOptions{
 		Games: f.games, SPRT: test, Book: c.book, Rules: f.rules, Seed: f.seed, Clock: c.clock, Runner: c.runner, Dir: f.out,
-		Progress: func(r *selfplay.MatchResult) { bar.setWithStatus(r.Games, total, matchStatus(r)) },
+		Progress: func(r *selfplay.MatchResult) { bar.reportStatus("match", r.Games, total, matchStatus(r)) },
 	})
-	bar.finish()
 	if err != nil {
 		if result != nil && result.Games > 0 {
 			notef("After %d games: %s", result.Games, matchStatus(result))
 		}
-		noteResumable(ctx, f.out)
-		return err
+		return resumable(ctx, f.out, err)
 	}
 	noteUncounted(f.out, result.Games)
-	return cmp.Or(f.print(result), f.report(result), verdictStatus(result.Verdict))
+	return cmp.Or(f.print(result), writePage(f.out, func(dir string) error { return reports.WriteMatch(dir, result) }), verdictStatus(result.Verdict))
 }
 
 func (f *matchFlags) print(result *selfplay.MatchResult) error {
 	defer noteAll(result.Warnings)
 	switch {
-	case f.asJSON:
+	case asJSON:
 		return printJSON(result)
 	case f.asMarkdown:
-		return reports.PrintMatchMarkdown(os.Stdout, result)
+		return reports.PrintMatchMarkdown(stdout, result)
 	}
-	return reports.PrintMatch(os.Stdout, result)
-}
-
-func (f *matchFlags) report(result *selfplay.MatchResult) error {
-	return writePage(f.out, func(dir string) error { return reports.WriteMatch(dir, result) })
+	return reports.PrintMatch(stdout, result)
 }
 
 // noteUncounted says if the dataset in out, if there is one, holds more than a result covers.

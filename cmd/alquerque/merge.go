@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"fmt"
 
 	"github.com/spf13/cobra"
 
@@ -11,8 +10,7 @@ import (
 )
 
 type mergeFlags struct {
-	out    string
-	asJSON bool
+	out string
 }
 
 func init() {
@@ -29,24 +27,22 @@ with the same settings.`,
 		Args: cobra.MinimumNArgs(1),
 		RunE: func(command *cobra.Command, args []string) error { return flags.run(command.Context(), args) },
 	}
-	addNewDatasetFlag(command, &flags.out)
-	addJSONFlag(command, &flags.asJSON)
+	addRequiredFlag(command, &flags.out, "out", "`DIR` for the new dataset")
+	addJSONFlag(command)
 	register(jobData, command)
 }
 
 func (f *mergeFlags) run(ctx context.Context, shards []string) error {
-	bar := newProgress("merging")
-	games, err := datasets.Merge(ctx, shards, f.out, bar.set)
-	bar.finish()
+	games, err := datasets.Merge(ctx, shards, f.out, bar.stage("merging"))
 	if err != nil {
 		return err
 	}
-	if f.asJSON {
+	if asJSON {
 		return printJSON(struct {
 			Games  int `json:"games"`
 			Shards int `json:"shards"`
 		}{games, len(shards)})
 	}
-	fmt.Printf("%s: %s from %s\n", f.out, format.Plural(games, "game"), format.Plural(len(shards), "shard"))
+	printf("%s: %s from %s\n", f.out, format.Plural(games, "game"), format.Plural(len(shards), "shard"))
 	return nil
 }

@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"io"
-	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -70,15 +69,11 @@ func (f *openingsFlags) run(ctx context.Context) (err error) {
 		return err
 	}
 	if len(wanted) > 0 {
-		tables, err := f.prover.open(ctx, f.options.Rules)
-		if err != nil {
+		if err := f.prover.open(ctx, f.options.Rules); err != nil {
 			return err
 		}
-		defer tables.Close()
 	}
-	var bar progressBar
 	list, unsolved, err := book.Select(ctx, openings.SelectOptions{Count: f.count, Values: wanted, Oracle: f.prover.oracle, Progress: bar.report})
-	bar.finish()
 	if err != nil {
 		return err
 	}
@@ -94,7 +89,7 @@ func (f *openingsFlags) run(ctx context.Context) (err error) {
 		notef("The openings ran out: there are only %d of this kind.", len(list))
 	}
 	if f.out == "" {
-		return openings.Write(os.Stdout, list)
+		return openings.Write(stdout, list)
 	}
 	if f.force {
 		return atomicfile.WriteFrom(f.out, func(w io.Writer) error { return openings.Write(w, list) })

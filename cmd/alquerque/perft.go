@@ -8,12 +8,13 @@ import (
 	"github.com/spf13/cobra"
 
 	"alquerque/game"
+	"alquerque/internal/format"
 )
 
 type perftFlags struct {
-	fen           string
-	rules         game.Rules
-	split, asJSON bool
+	fen   string
+	rules game.Rules
+	split bool
 }
 
 func init() {
@@ -30,7 +31,7 @@ func init() {
 	command.Flags().StringVar(&flags.fen, "fen", game.Start().String(), "the position, as a `FEN`")
 	command.Flags().BoolVar(&flags.split, "split", false, "give the count after each move too")
 	addRulesFlag(command, &flags.rules)
-	addJSONFlag(command, &flags.asJSON)
+	addJSONFlag(command)
 	register(jobMeasure, command)
 }
 
@@ -57,17 +58,18 @@ func (f *perftFlags) run(ctx context.Context, depthText string) error {
 	case <-ctx.Done():
 		return ctx.Err()
 	case count := <-counted:
-		if f.asJSON {
+		if asJSON {
 			return printJSON(count)
 		}
-		table := newTable()
+		var table format.Table
 		for _, m := range p.Moves() {
 			if nodes, ok := count.Moves[m]; ok {
-				fmt.Fprintf(table, "%v\t%d\n", m, nodes)
+				table.Add(m.String(), fmt.Sprint(nodes))
 			}
 		}
-		fmt.Fprintf(table, "nodes\t%d\n", count.Nodes)
-		return table.Flush()
+		table.Add("nodes", fmt.Sprint(count.Nodes))
+		printf("%v", table)
+		return nil
 	}
 }
 

@@ -45,28 +45,28 @@ func (f *playFlags) book() (*openings.Book, error) {
 	return book, nil
 }
 
-// runner returns where the games are played, and a function to call afterwards.
-func (f *playFlags) runner(ctx context.Context) (runner selfplay.Runner, release func(), err error) {
+// runner returns where the games are played.
+func (f *playFlags) runner(ctx context.Context) (selfplay.Runner, error) {
 	if f.nats.url == "" {
-		return selfplay.Local{Workers: f.workers}, func() {}, nil
+		return selfplay.Local{Workers: f.workers}, nil
 	}
 	access, err := f.nats.access()
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	remote, err := cluster.Connect(ctx, cluster.ConnectOptions{Server: access, Notice: showHoldup})
-	if err != nil {
-		return nil, nil, err
+	remote, err := cluster.Connect(ctx, cluster.ConnectOptions{Server: access, Notice: bar.showHoldup})
+	if err == nil {
+		atExit(func() error { remote.Close(); return nil })
 	}
-	return remote, remote.Close, nil
+	return remote, err
 }
 
 // open returns both the book and the runner.
-func (f *playFlags) open(ctx context.Context) (book *openings.Book, runner selfplay.Runner, release func(), err error) {
+func (f *playFlags) open(ctx context.Context) (book *openings.Book, runner selfplay.Runner, err error) {
 	if book, err = f.book(); err == nil {
-		runner, release, err = f.runner(ctx)
+		runner, err = f.runner(ctx)
 	}
-	return book, runner, release, err
+	return book, runner, err
 }
 
 // parseBots reads bots' specs and gives them different names.

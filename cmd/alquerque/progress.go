@@ -5,111 +5,81 @@ import (
 	"os"
 	"strings"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"github.com/schollz/progressbar/v3"
 	"golang.org/x/term"
 )
 
+// bar shows the progress of the one command that a process runs.
+var bar = progressBar{label: "games"}
+
 // progressBar shows how far the current stage has come: as a bar on a terminal,
-// and elsewhere as a line now and then. Its zero value is ready for report, and it
-// is safe for concurrent use. Call finish before printing anything else.
+// and elsewhere as a line now and then. It is safe for concurrent use.
 type progressBar struct {
-	mu    sync.Mutex
-	label string
-	// running is set from the start of a stage until finish.
-	running     bool
-	bar         *progressbar.ProgressBar
+	mu          sync.Mutex
+	label       string
+	drawn       *progressbar.ProgressBar // nil while none is on the screen
 	lastShown   time.Time
 	done, total int64
 	// holdup is what showHoldup was last told.
 	holdup string
 }
 
-// latest is the bar whose stage began last.
-var latest atomic.Pointer[progressBar]
-
 const (
 	barInterval = 100 * time.Millisecond
 	logInterval = 10 * time.Second
 )
 
-// newProgress starts a bar for work that does not name its stages.
-func newProgress(label string) *progressBar {
-	p := new(progressBar)
-	p.begin(label)
-	return p
+var stderrIsTerminal = term.IsTerminal(int(os.Stderr.Fd()))
+
+// report is the Progress callback of the libraries' options. A total of zero is unknown.
+func (p *progressBar) report(stage string, done, total int64) { p.reportStatus(stage, done, total, "") }
+
+// stage starts a stage, and returns the callback for work that names none.
+func (p *progressBar) stage(name string) func(done, total int64) {
+	p.report(name, 0, 0)
+	return func(done, total int64) { p.report(name, done, total) }
 }
 
-// begin starts a stage, unless it is the current one.
-func (p *progressBar) begin(stage string) {
+// reportStatus is report with a few words on how things stand.
+func (p *progressBar) reportStatus(stage string, done, total int64, status string) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.running && p.label == stage {
-		return
+	if stage != p.label || p.lastShown.IsZero() {
+		p.label, p.lastShown, p.holdup = stage, time.Now(), ""
 	}
-	p.erase()
-	p.label, p.running, p.lastShown, p.holdup = stage, true, time.Now(), ""
-	if term.IsTerminal(int(os.Stderr.Fd())) {
-		p.bar = progressbar.NewOptions64(1,
-			progressbar.OptionSetWriter(os.Stderr), progressbar.OptionSetDescription(stage),
-			progressbar.OptionSetWidth(20), progressbar.OptionShowCount(), progressbar.OptionSetRenderBlankState(true),
-			progressbar.OptionUseANSICodes(true), progressbar.OptionClearOnFinish())
-	}
-	latest.Store(p)
-}
-
-// report is the Progress callback of the libraries' options.
-func (p *progressBar) report(stage string, done, total int64) {
-	p.begin(stage)
-	p.set(done, total)
-}
-
-// showHoldup says, each time it changes, what keeps the current stage waiting.
-// The words before its colon stay on the bar until holdup is empty.
-func showHoldup(holdup string) {
-	latest.CompareAndSwap(nil, &progressBar{label: "games"})
-	p := latest.Load()
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if holdup == p.holdup {
-		return
-	}
-	p.holdup = holdup
-	if p.bar != nil {
-		fmt.Fprint(os.Stderr, clearLine)
-	}
-	if holdup != "" {
-		notef("%s (%s)", p.count(), holdup)
-	}
-	if p.bar != nil {
-		gist, _, _ := strings.Cut(holdup, ":")
-		p.bar.Describe(strings.TrimSpace(p.label + " " + gist))
-	}
-}
-
-const clearLine = "\r\x1b[2K"
-
-// set records that done of total units are complete. A total of zero is unknown.
-func (p *progressBar) set(done, total int64) { p.setWithStatus(done, total, "") }
-
-// setWithStatus is set with a few words on how things stand.
-func (p *progressBar) setWithStatus(done, total int64, status string) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
 	p.done, p.total = done, total
 	switch waited := time.Since(p.lastShown); {
-	case p.bar != nil && waited >= barInterval:
-		p.bar.ChangeMax64(max(total, done+1)) // a bar that has been full draws no more
-		p.bar.Describe(strings.TrimSpace(p.label + " " + status))
-		_ = p.bar.Set64(done)
-	case p.bar == nil && waited >= logInterval:
-		notef("%s", strings.TrimSpace(p.count()+" "+status))
+	case stderrIsTerminal && waited >= barInterval:
+		p.draw(status)
+	case !stderrIsTerminal && waited >= logInterval:
+		fmt.Fprintln(os.Stderr, strings.TrimSpace(p.count()+" "+status))
 	default:
 		return
 	}
 	p.lastShown = time.Now()
+}
+
+func (p *progressBar) draw(status string) {
+	if p.drawn == nil {
+		p.drawn = progressbar.NewOptions64(1, progressbar.OptionSetWriter(os.Stderr), progressbar.OptionSetWidth(20),
+			progressbar.OptionShowCount(), progressbar.OptionUseANSICodes(true))
+	}
+	p.drawn.ChangeMax64(max(p.total, p.done+1)) // a bar that has been full draws no more
+	p.drawn.Describe(strings.TrimSpace(p.label + " " + status))
+	_ = p.drawn.Set64(p.done)
+}
+
+// showHoldup says, each time it changes, what keeps the current stage waiting.
+func (p *progressBar) showHoldup(holdup string) {
+	p.mu.Lock()
+	changed, count := holdup != p.holdup, p.count()
+	p.holdup = holdup
+	p.mu.Unlock()
+	if changed && holdup != "" {
+		notef("%s (%s)", count, holdup)
+	}
 }
 
 func (p *progressBar) count() string {
@@ -119,16 +89,12 @@ func (p *progressBar) count() string {
 	return fmt.Sprintf("%s: %d/%d", p.label, p.done, p.total)
 }
 
-// finish removes the bar. It may be called more than once.
-func (p *progressBar) finish() {
+// erase takes the bar off the screen until the next report.
+func (p *progressBar) erase() {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.erase()
-}
-
-func (p *progressBar) erase() {
-	if p.bar != nil {
-		fmt.Fprint(os.Stderr, clearLine)
+	if p.drawn != nil {
+		fmt.Fprint(os.Stderr, "\r\x1b[2K")
+		p.drawn = nil
 	}
-	p.bar, p.running = nil, false
 }

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -21,7 +20,6 @@ type reportFlags struct {
 	out, fit, match, tables string
 	options                 reports.Options
 	cache                   cacheFlags
-	asJSON                  bool
 }
 
 func init() {
@@ -55,7 +53,7 @@ differ. DIR must be new, empty or an earlier report.`,
 	addSolveTimeFlag(command, &flags.options.SolveTime)
 	flags.cache.addTo(command)
 	addWorkersFlag(command, &flags.options.Workers)
-	addJSONFlag(command, &flags.asJSON)
+	addJSONFlag(command)
 	register(jobReport, command)
 }
 
@@ -81,29 +79,24 @@ func (f *reportFlags) run(ctx context.Context, dirs []string) (err error) {
 	if f.options.Tables, err = loadTables(ctx, f.tables, set[0].Settings.Rules); err != nil {
 		return err
 	}
-	defer f.options.Tables.Close()
 	if f.options.SolveTime > 0 {
 		if f.options.Cache, err = f.cache.open(set[0].Settings.Rules); err != nil {
 			return err
 		}
 	}
-	var bar progressBar
 	f.options.Progress = bar.report
 	result, err := reports.Write(ctx, f.out, set, f.options)
-	bar.finish()
-	if err := cmp.Or(f.options.Cache.Close(), err); err != nil {
+	if err != nil {
 		return err
 	}
 	if advice := tablesAdvice(f.options.Tables, f.tables); advice != "" && f.options.SolveTime > 0 {
 		notef("%s", advice)
 	}
-	return printReport(result, f.asJSON)
+	return printReport(result)
 }
 
-func printReport(result reports.Result, asJSON bool) error {
-	for _, warning := range result.Warnings {
-		notef("%s", warning)
-	}
+func printReport(result reports.Result) error {
+	noteAll(result.Warnings)
 	if asJSON {
 		numbers, err := os.ReadFile(result.Numbers)
 		if err != nil {
@@ -112,9 +105,9 @@ func printReport(result reports.Result, asJSON bool) error {
 		return printJSON(json.RawMessage(numbers))
 	}
 	for _, finding := range result.Findings {
-		fmt.Println("-", format.Printable(finding))
+		fmt.Fprintln(stdout, "-", format.Printable(finding))
 	}
-	fmt.Println("report:", result.Page)
+	fmt.Fprintln(stdout, "report:", result.Page)
 	return nil
 }
 

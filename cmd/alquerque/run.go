@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"fmt"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -14,7 +13,6 @@ type runFlags struct {
 	play        playFlags
 	options     mainjob.Options
 	out, tables string
-	asJSON      bool
 }
 
 func init() {
@@ -37,7 +35,7 @@ The same command again resumes, and a larger --games adds games.`,
 	command.Flags().StringVar(&flags.out, "out", "alquerque-run", "`DIR` for the games, the weights and the report")
 	addSolveTimeFlag(command, &flags.options.SolveTime)
 	addTablesFlag(command, &flags.tables)
-	addJSONFlag(command, &flags.asJSON)
+	addJSONFlag(command)
 	register(jobStart, command)
 }
 
@@ -47,29 +45,23 @@ func (f *runFlags) run(ctx context.Context) (err error) {
 	if options.Tables, err = loadTables(ctx, f.tables, f.play.rules); err != nil {
 		return err
 	}
-	defer options.Tables.Close()
-	var release func()
-	if options.Book, options.Runner, release, err = f.play.open(ctx); err != nil {
+	if options.Book, options.Runner, err = f.play.open(ctx); err != nil {
 		return err
 	}
-	defer release()
-	var bar progressBar
 	options.Progress = bar.report
 	result, err := mainjob.Run(ctx, f.out, options)
-	bar.finish()
 	if err != nil {
-		noteResumable(ctx, f.out)
-		return err
+		return resumable(ctx, f.out, err)
 	}
 	noteAll(result.Warnings)
-	if f.asJSON {
+	if asJSON {
 		return printJSON(result)
 	}
 	printSummary(result.Dataset, result.SelfPlay)
 	if fitted := result.Fit; fitted != nil {
-		fmt.Printf("%s: held-out loss %.4f before the fit, %.4f after\n", result.Weights, fitted.LossBefore, fitted.LossAfter)
-		fmt.Printf("  fitted against plain weights: %v in %d games\n", result.Match.Estimate, result.Match.Games)
+		printf("%s: held-out loss %.4f before the fit, %.4f after\n", result.Weights, fitted.LossBefore, fitted.LossAfter)
+		printf("  fitted against plain weights: %v in %d games\n", result.Match.Estimate, result.Match.Games)
 	}
-	fmt.Printf("Report: %s\n", result.Report)
+	printf("Report: %s\n", result.Report)
 	return nil
 }

@@ -18,7 +18,6 @@ type selfplayFlags struct {
 	play    playFlags
 	options selfplay.Options
 	out     string
-	asJSON  bool
 }
 
 func init() {
@@ -39,9 +38,8 @@ extends it.`,
 	flags.play.addTo(command)
 	addIntFlag(command, &flags.options.Games, "games", 1, maxGames, "games that the dataset should hold")
 	command.Flags().TextVar(&flags.options.Shard, "shard", flags.options.Shard, "play only share `I/N` of the games; merge joins the shares")
-	command.Flags().StringVar(&flags.out, "out", "", "`DIR` of the dataset")
-	_ = command.MarkFlagRequired("out")
-	addJSONFlag(command, &flags.asJSON)
+	addRequiredFlag(command, &flags.out, "out", "`DIR` of the dataset")
+	addJSONFlag(command)
 	register(jobTune, command)
 }
 
@@ -58,18 +56,14 @@ func (f *selfplayFlags) run(ctx context.Context, bots []string) (err error) {
 	if options.Bots, err = parseBots(bots); err != nil {
 		return err
 	}
-	var release func()
-	if options.Book, options.Runner, release, err = f.play.open(ctx); err != nil {
+	if options.Book, options.Runner, err = f.play.open(ctx); err != nil {
 		return err
 	}
-	defer release()
-	bar, began := newProgress("self-play"), time.Now()
-	options.Progress = bar.set
+	began := time.Now()
+	options.Progress = bar.stage("self-play")
 	added, err := selfplay.Generate(ctx, f.out, options)
-	bar.finish()
 	if err != nil {
-		noteResumable(ctx, f.out)
-		return err
+		return resumable(ctx, f.out, err)
 	}
 	if spent := time.Since(began).Seconds(); added > 0 {
 		notef("Played %d games in %.1f s (%.0f a second).", added, spent, float64(added)/spent)
@@ -80,7 +74,7 @@ func (f *selfplayFlags) run(ctx context.Context, bots []string) (err error) {
 	if err != nil {
 		return err
 	}
-	if f.asJSON {
+	if asJSON {
 		return printJSON(summary)
 	}
 	printSummary(f.out, summary)
@@ -88,7 +82,7 @@ func (f *selfplayFlags) run(ctx context.Context, bots []string) (err error) {
 }
 
 func printSummary(dir string, s selfplay.Summary) {
-	fmt.Printf("%s: %d games, %d distinct, %.1f plies on average\n", dir, s.Games, s.Distinct, s.MeanPlies)
+	printf("%s: %d games, %d distinct, %.1f plies on average\n", dir, s.Games, s.Distinct, s.MeanPlies)
 	var table format.Table
 	row := func(label string, n int64) {
 		table.Add(label, fmt.Sprint(n), fmt.Sprintf("%.1f%%", 100*float64(n)/float64(max(1, s.Games))))
@@ -100,5 +94,5 @@ func printSummary(dir string, s selfplay.Summary) {
 	if s.Forfeits > 0 {
 		row("of the wins, by forfeit", s.Forfeits)
 	}
-	fmt.Print(table.Indented("  "))
+	printf("%v", table.Indented("  "))
 }

@@ -79,11 +79,8 @@ func (f *serveFlags) run(ctx context.Context, bots []string) (err error) {
 	if options.Tables, err = loadTables(ctx, f.tables, options.Rules); err != nil {
 		return err
 	}
-	defer options.Tables.Close()
-	var bar progressBar
 	options.Progress = bar.report
 	server, err := serve.New(ctx, options)
-	bar.finish()
 	if err != nil {
 		return err
 	}
@@ -105,7 +102,7 @@ func (f *serveFlags) announce(listener serve.Listener) {
 	}
 	notef("Open this address in a browser, and stop with Ctrl-C:")
 	for _, url := range listener.URLs() {
-		fmt.Println(url)
+		fmt.Fprintln(stdout, url)
 	}
 }
 

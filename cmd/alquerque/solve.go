@@ -12,7 +12,6 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"alquerque/game"
 	"alquerque/internal/fenfile"
@@ -23,9 +22,9 @@ import (
 
 type solveFlags struct {
 	proverFlags
-	file, proof   string
-	rules         game.Rules
-	moves, asJSON bool
+	file, proof string
+	rules       game.Rules
+	moves       bool
 }
 
 func init() {
@@ -49,7 +48,7 @@ the exit status 3.`,
 	command.Flags().BoolVar(&flags.moves, "moves", false, "value each move too")
 	command.Flags().StringVar(&flags.proof, "proof", "", "`FILE` to write a certificate to, for \"verify\"; uses one core")
 	addRulesFlag(command, &flags.rules)
-	addJSONFlag(command, &flags.asJSON)
+	addJSONFlag(command)
 	register(jobSolve, command)
 }
 
@@ -58,13 +57,11 @@ func (f *solveFlags) run(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
-	tables, err := f.open(ctx, f.rules)
-	if err != nil {
+	if err := f.open(ctx, f.rules); err != nil {
 		return err
 	}
-	defer tables.Close()
-	printer := answerPrinter{asJSON: f.asJSON, total: len(positions), cancelAdvice: f.adviseIfSlow()}
-	defer printer.finish()
+	printer := answerPrinter{total: len(positions)}
+	defer f.adviseIfSlow()()
 	if f.proof != "" {
 		err = f.certify(ctx, positions, &printer)
 	} else {
@@ -123,7 +120,6 @@ func (f *solveFlags) solve(ctx context.Context, positions []game.Position, print
 
 func (f *solveFlags) certify(ctx context.Context, positions []game.Position, printer *answerPrinter) error {
 	certified, err := solver.Certify(ctx, f.proof, positions, solver.CertifyOptions{Oracle: f.oracle, Moves: f.moves, Answered: printer.print})
-	printer.finish()
 	if certified.Values == 0 {
 		notef("No certificate was written.")
 	} else {
@@ -134,10 +130,7 @@ func (f *solveFlags) certify(ctx context.Context, positions []game.Position, pri
 
 // answerPrinter prints answers as they come, and counts them.
 type answerPrinter struct {
-	asJSON                bool
 	done, unsolved, total int
-	bar                   progressBar
-	cancelAdvice          func() bool
 }
 
 func (p *answerPrinter) print(answer solver.Answer) error {
@@ -145,20 +138,11 @@ func (p *answerPrinter) print(answer solver.Answer) error {
 	if answer.Spent != "" {
 		p.unsolved++
 	}
-	if p.done == p.total {
-		p.finish()
-	} else if !term.IsTerminal(int(os.Stdout.Fd())) { // on a terminal, the answers show the progress
-		p.bar.report("positions", int64(p.done), int64(p.total))
-	}
-	if p.asJSON {
+	bar.report("positions", int64(p.done), int64(p.total))
+	if asJSON {
 		return printJSON(answer)
 	}
 	return printAnswer(answer)
-}
-
-func (p *answerPrinter) finish() {
-	p.bar.finish()
-	p.cancelAdvice()
 }
 
 func printAnswer(a solver.Answer) error {
@@ -180,7 +164,7 @@ func printAnswer(a solver.Answer) error {
 	if len(a.Line) > 0 {
 		text += "  line: " + movesText(a.Line) + "\n"
 	}
-	_, err := fmt.Print(text)
+	_, err := fmt.Fprint(stdout, text)
 	return err
 }
 

@@ -22,15 +22,15 @@ func addTablesFlag(command *cobra.Command, dir *string) {
 func loadTables(ctx context.Context, dir string, rules game.Rules) (*solver.Tables, error) {
 	options := solver.BuildOptions{Rules: rules}
 	if home, err := solver.DefaultTablesDir(rules); err == nil {
-		var bar progressBar
-		defer bar.finish()
-		options.Progress = buildProgress(&bar, solver.DefaultTablePieces, home)
+		options.Progress = buildProgress(solver.DefaultTablePieces, home)
 	}
-	return solver.LoadTables(ctx, dir, options)
+	tables, err := solver.LoadTables(ctx, dir, options)
+	atExit(tables.Close)
+	return tables, err
 }
 
 // buildProgress first says how much disk space a build needs, and then shows a bar.
-func buildProgress(bar *progressBar, pieces int, dir string) func(done, total int64) {
+func buildProgress(pieces int, dir string) func(done, total int64) {
 	announced := false
 	return func(done, total int64) {
 		if !announced {
@@ -67,10 +67,10 @@ func (f *proverFlags) addTo(command *cobra.Command) {
 	command.Flags().Var((*memorySize)(&f.oracle.Memory), "memory", "memory for all workers' proofs, besides the tables")
 }
 
-// open loads the tables into f.oracle. The caller closes them.
-func (f *proverFlags) open(ctx context.Context, rules game.Rules) (tables *solver.Tables, err error) {
+// open loads the tables into f.oracle.
+func (f *proverFlags) open(ctx context.Context, rules game.Rules) (err error) {
 	f.oracle.Tables, err = loadTables(ctx, f.tables, rules)
-	return f.oracle.Tables, err
+	return err
 }
 
 // cacheFlags choose the cache of proved values.
@@ -85,8 +85,8 @@ func (f *cacheFlags) addTo(command *cobra.Command) {
 	command.MarkFlagsMutuallyExclusive("cache", "no-cache")
 }
 
-// open returns the cache, which may be nil. The caller closes it. The default
-// cache only saves time, so a command goes on without it if it cannot be opened.
+// open returns the cache, which may be nil. The default cache only
+// saves time, so a command goes on without it if it cannot be opened.
 func (f *cacheFlags) open(rules game.Rules) (*solver.Cache, error) {
 	if f.off {
 		return nil, nil
@@ -96,6 +96,7 @@ func (f *cacheFlags) open(rules game.Rules) (*solver.Cache, error) {
 		notef("Proved values will not be kept: %v", err)
 		return nil, nil
 	}
+	atExit(cache.Close)
 	return cache, err
 }
 

@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"os"
 
 	"github.com/spf13/cobra"
 
@@ -13,7 +12,6 @@ import (
 type statsFlags struct {
 	counts string
 	sprt   sprtFlags
-	asJSON bool
 }
 
 func init() {
@@ -29,10 +27,9 @@ The verdict is printed, and does not change the exit status.`,
 		Args: cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error { return flags.run() },
 	}
-	command.Flags().StringVar(&flags.counts, "counts", "", "the counts, as a `LIST` with commas")
-	_ = command.MarkFlagRequired("counts")
+	addRequiredFlag(command, &flags.counts, "counts", "the counts, as a `LIST` with commas")
 	flags.sprt.addTo(command, "", "judge the counts by a test with the bounds `ELO0,ELO1`")
-	addJSONFlag(command, &flags.asJSON)
+	addJSONFlag(command)
 	register(jobTest, command)
 }
 
@@ -77,10 +74,10 @@ func (f *statsFlags) run() error {
 	if test != nil {
 		figures.testFigures = judge(*test, counts)
 	}
-	if f.asJSON {
+	if asJSON {
 		return printJSON(figures)
 	}
-	return reports.PrintCounts(os.Stdout, counts, test)
+	return reports.PrintCounts(stdout, counts, test)
 }
 
 func judge(test stats.SPRT, counts stats.Counts) *testFigures {

@@ -70,16 +70,12 @@ func (f *suiteMakeFlags) run(ctx context.Context, dirs []string) (err error) {
 		}
 		f.options.Rules = f.options.Games[0].Settings.Rules
 	}
-	tables, err := f.open(ctx, f.options.Rules)
-	if err != nil {
+	if err := f.open(ctx, f.options.Rules); err != nil {
 		return err
 	}
-	defer tables.Close()
 	defer f.adviseIfSlow()()
-	var bar progressBar
 	f.options.Oracle, f.options.Progress = f.oracle, bar.report
 	made, err := suite.Make(ctx, f.options)
-	bar.finish()
 	if err != nil {
 		return err
 	}
@@ -89,7 +85,7 @@ func (f *suiteMakeFlags) run(ctx context.Context, dirs []string) (err error) {
 	if err := made.Save(f.out); err != nil {
 		return err
 	}
-	fmt.Printf("Wrote %s to %s.\n", format.Plural(len(made.Problems), "position"), f.out)
+	printf("Wrote %s to %s.\n", format.Plural(len(made.Problems), "position"), f.out)
 	return nil
 }
 
@@ -98,7 +94,6 @@ type suiteRunFlags struct {
 	suite, save, compare string
 	alpha                float64
 	force                replacing
-	asJSON               bool
 }
 
 func suiteRunCommand() *cobra.Command {
@@ -123,7 +118,7 @@ the exit status is 1 if significantly more were lost than gained.`,
 	command.Flags().Float64Var(&flags.alpha, "alpha", 0.05, "chance `P` to fail a bot that is as good as the saved one")
 	addSeedFlag(command, &flags.options.Seed)
 	addWorkersFlag(command, &flags.options.Workers)
-	addJSONFlag(command, &flags.asJSON)
+	addJSONFlag(command)
 	return command
 }
 
@@ -154,10 +149,8 @@ func (f *suiteRunFlags) run(ctx context.Context, botText string) error {
 	if err = errors.Join(err, f.force.check(f.save)); err != nil {
 		return err
 	}
-	var bar progressBar
 	f.options.Progress = bar.report
 	result, err := problems.Run(ctx, spec, f.options)
-	bar.finish()
 	if err == nil && f.save != "" {
 		err = result.Save(f.save)
 	}
@@ -182,10 +175,10 @@ func (f *suiteRunFlags) report(problems *suite.Suite, result, before *suite.Resu
 	if before != nil {
 		report.Comparison = new(problems.Compare(result, before, f.alpha))
 	}
-	if f.asJSON {
+	if asJSON {
 		err = printJSON(report)
 	} else {
-		_, err = fmt.Print(report)
+		printf("%v", report)
 	}
 	if err != nil || before == nil {
 		return err

@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"errors"
-	"fmt"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -15,11 +14,10 @@ import (
 )
 
 type sweepFlags struct {
-	play   playFlags
-	games  int64
-	vary   []string
-	out    string
-	asJSON bool
+	play  playFlags
+	games int64
+	vary  []string
+	out   string
 }
 
 func init() {
@@ -43,10 +41,9 @@ The same command again resumes, and may add games or values.`,
 	flags.play.addTo(command)
 	addIntFlag(command, &flags.games, "games", 1, maxGames, "games for each value")
 	command.Flags().StringArrayVar(&flags.vary, "vary", nil, "the setting and its values, as `SETTING=A,B,...`")
-	command.Flags().StringVar(&flags.out, "out", "", "`DIR` for the datasets and the report")
+	addRequiredFlag(command, &flags.out, "out", "`DIR` for the datasets and the report")
 	_ = command.MarkFlagRequired("vary")
-	_ = command.MarkFlagRequired("out")
-	addJSONFlag(command, &flags.asJSON)
+	addJSONFlag(command)
 	register(jobReport, command)
 }
 
@@ -63,20 +60,16 @@ func (f *sweepFlags) run(ctx context.Context, bots []string) (err error) {
 	if options.Play.Bots, err = parseBots(bots); err != nil {
 		return err
 	}
-	runner, release, err := f.play.runner(ctx)
-	if err != nil {
+	if options.Play.Runner, err = f.play.runner(ctx); err != nil {
 		return err
 	}
-	defer release()
-	bar := newProgress("sweep")
-	options.Play.Runner, options.Play.Progress = runner, bar.set
+	options.Play.Progress = bar.stage("sweep")
 	result, err := reports.Sweep(ctx, f.out, options)
-	bar.finish()
 	if err != nil {
 		return err
 	}
-	if !f.asJSON {
-		fmt.Print(format.Table{Rows: result.Table})
+	if !asJSON {
+		printf("%v", format.Table{Rows: result.Table})
 	}
-	return printReport(result.Result, f.asJSON)
+	return printReport(result.Result)
 }

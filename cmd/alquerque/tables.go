@@ -12,7 +12,6 @@ import (
 type tablesFlags struct {
 	options solver.BuildOptions
 	dir     string
-	asJSON  bool
 }
 
 func init() {
@@ -49,14 +48,11 @@ func (f *tablesFlags) build(ctx context.Context) (err error) {
 			return err
 		}
 	}
-	var bar progressBar
-	f.options.Progress = buildProgress(&bar, f.options.Pieces, f.dir)
-	err = solver.BuildTables(ctx, f.dir, f.options)
-	bar.finish()
-	if err != nil {
+	f.options.Progress = buildProgress(f.options.Pieces, f.dir)
+	if err := solver.BuildTables(ctx, f.dir, f.options); err != nil {
 		return err
 	}
-	fmt.Printf("The tables of up to %d pieces are in %s.\n", f.options.Pieces, f.dir)
+	printf("The tables of up to %d pieces are in %s.\n", f.options.Pieces, f.dir)
 	return nil
 }
 
@@ -73,7 +69,7 @@ with Black to move, and give the most steps that a win or a loss needs.`,
 	}
 	addTablesFlag(command, &flags.dir)
 	addRulesFlag(command, &flags.options.Rules)
-	addJSONFlag(command, &flags.asJSON)
+	addJSONFlag(command)
 	return command
 }
 
@@ -82,20 +78,15 @@ func (f *tablesFlags) stats(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	defer tables.Close()
-	if !f.asJSON {
-		fmt.Println("mover_pieces,other_pieces,positions,wins,draws,losses,most_steps_needed")
+	if !asJSON {
+		fmt.Fprintln(stdout, "mover_pieces,other_pieces,positions,wins,draws,losses,most_steps_needed")
 	}
 	for r := range tables.Census() {
-		switch {
-		case ctx.Err() != nil:
+		if ctx.Err() != nil {
 			return ctx.Err()
-		case f.asJSON:
-			err = printJSON(r)
-		default:
-			_, err = fmt.Printf("%d,%d,%d,%d,%d,%d,%d\n", r.MoverPieces, r.OtherPieces, r.Positions, r.Wins, r.Draws, r.Losses, r.MostSteps)
-		}
-		if err != nil {
+		} else if !asJSON {
+			printf("%d,%d,%d,%d,%d,%d,%d\n", r.MoverPieces, r.OtherPieces, r.Positions, r.Wins, r.Draws, r.Losses, r.MostSteps)
+		} else if err := printJSON(r); err != nil {
 			return err
 		}
 	}

@@ -65,14 +65,13 @@ func verdictStatus(verdict stats.Verdict) error {
 type contestFlags struct {
 	playFlags
 	kind, clockText, out string
-	asJSON               bool
 }
 
 func (f *contestFlags) addTo(command *cobra.Command, outUsage string) {
 	f.playFlags.addTo(command)
 	command.Flags().StringVar(&f.clockText, "clock", "", "each side's `TIME` for a game and increment, such as 10s+100ms")
 	command.Flags().StringVar(&f.out, "out", "", outUsage)
-	addJSONFlag(command, &f.asJSON)
+	addJSONFlag(command)
 }
 
 func (f *contestFlags) addOpeningKindTo(command *cobra.Command) {
@@ -80,12 +79,11 @@ func (f *contestFlags) addOpeningKindTo(command *cobra.Command) {
 	command.MarkFlagsMutuallyExclusive("openings", "opening-kind")
 }
 
-// conditions is the openings, clock and runner that contestFlags name. Call release afterwards.
+// conditions is the openings, clock and runner that contestFlags name.
 type conditions struct {
-	book    *openings.Book
-	clock   bot.Clock
-	runner  selfplay.Runner
-	release func()
+	book   *openings.Book
+	clock  bot.Clock
+	runner selfplay.Runner
 }
 
 func (f *contestFlags) conditions(ctx context.Context) (c conditions, err error) {
@@ -98,13 +96,7 @@ func (f *contestFlags) conditions(ctx context.Context) (c conditions, err error)
 		c.book, err = openings.Generate(openings.Options{Kind: openings.Kind(strings.ToLower(f.kind)), Seed: f.seed, Rules: f.rules})
 	}
 	if err == nil {
-		c.runner, c.release, err = f.runner(ctx)
+		c.runner, err = f.runner(ctx)
 	}
 	return c, err
-}
-
-func noteAll(lines []string) {
-	for _, line := range lines {
-		notef("%s", line)
-	}
 }

@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"context"
-	"os"
 
 	"github.com/spf13/cobra"
 
@@ -48,9 +47,8 @@ func (f *tournamentFlags) run(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
-	defer c.release()
-	bar, o := newProgress("tournament"), f.options
-	o.Book, o.Rules, o.Seed, o.Clock, o.Runner, o.Dir, o.Progress = c.book, f.rules, f.seed, c.clock, c.runner, f.out, bar.set
+	o := f.options
+	o.Book, o.Rules, o.Seed, o.Clock, o.Runner, o.Dir, o.Progress = c.book, f.rules, f.seed, c.clock, c.runner, f.out, bar.stage("tournament")
 	for i, text := range args {
 		if text == f.options.Anchor { // as it was typed
 			o.Anchor = bots[i].Name()
@@ -58,10 +56,8 @@ func (f *tournamentFlags) run(ctx context.Context, args []string) error {
 		}
 	}
 	result, err := selfplay.Tournament(ctx, bots, o)
-	bar.finish()
 	if err != nil {
-		noteResumable(ctx, f.out)
-		return err
+		return resumable(ctx, f.out, err)
 	}
 	noteUncounted(f.out, result.Games)
 	return cmp.Or(f.print(result), writePage(f.out, func(dir string) error { return reports.WriteTournament(dir, result) }))
@@ -69,8 +65,8 @@ func (f *tournamentFlags) run(ctx context.Context, args []string) error {
 
 func (f *tournamentFlags) print(result *selfplay.TournamentResult) error {
 	defer noteAll(result.Warnings)
-	if f.asJSON {
+	if asJSON {
 		return printJSON(result)
 	}
-	return reports.PrintTournament(os.Stdout, result)
+	return reports.PrintTournament(stdout, result)
 }

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"fmt"
 	"math"
 	"path/filepath"
 
@@ -17,7 +16,6 @@ type trainFlags struct {
 	play                             playFlags
 	options                          train.Options
 	out, from, player, judge, tables string
-	asJSON                           bool
 }
 
 func init() {
@@ -62,7 +60,7 @@ func (f *trainFlags) addTo(command *cobra.Command) {
 	set.StringVar(&f.judge, "match-bot", train.DefaultJudge, "`BOT` that plays the matches")
 	addIntFlag(command, &options.MatchGames, "match-games", 4, maxGames, "games of the match against the champion")
 	addIntFlag(command, &options.FinalGames, "final-games", 2, maxGames, "games of the final match")
-	addJSONFlag(command, &f.asJSON)
+	addJSONFlag(command)
 }
 
 // read fills in the options that come from files and specs.
@@ -104,17 +102,12 @@ func (f *trainFlags) run(command *cobra.Command, args []string) (err error) {
 		return err
 	}
 	ctx, options, report := command.Context(), f.options, filepath.Join(f.out, "report")
-	defer options.Tables.Close()
-	var release func()
-	if options.Runner, release, err = f.play.runner(ctx); err != nil {
+	if options.Runner, err = f.play.runner(ctx); err != nil {
 		return err
 	}
-	defer release()
-	var bar progressBar
 	noted := 0
 	options.Progress = bar.report
 	options.Saved = func(state *train.State) error {
-		bar.finish()
 		if state.Last().Number > noted {
 			noted = state.Last().Number
 			noteGeneration(state.Last())
@@ -122,21 +115,19 @@ func (f *trainFlags) run(command *cobra.Command, args []string) (err error) {
 		return reports.WriteTraining(report, state)
 	}
 	state, err := train.Run(ctx, f.out, options)
-	bar.finish()
 	if err != nil {
-		noteResumable(ctx, f.out)
-		return err
+		return resumable(ctx, f.out, err)
 	}
-	if f.asJSON {
+	if asJSON {
 		return printJSON(state)
 	}
 	if state.Final == nil {
-		fmt.Printf("None of %d generations beat the starting weights.\n", state.Last().Number)
+		printf("None of %d generations beat the starting weights.\n", state.Last().Number)
 	} else {
-		fmt.Printf("Generation %d of %d is the champion.\n", state.Champion, state.Last().Number)
-		fmt.Printf("Against the starting weights: %v in %d games that played no part in selection.\n", state.Final.Estimate, state.Final.Games)
+		printf("Generation %d of %d is the champion.\n", state.Champion, state.Last().Number)
+		printf("Against the starting weights: %v in %d games that played no part in selection.\n", state.Final.Estimate, state.Final.Games)
 	}
-	fmt.Printf("Weights: %s\nReport: %s\n", train.WeightsPath(f.out), filepath.Join(report, "index.html"))
+	printf("Weights: %s\nReport: %s\n", train.WeightsPath(f.out), filepath.Join(report, "index.html"))
 	return nil
 }
 

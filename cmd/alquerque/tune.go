@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"os"
 	"path/filepath"
 
 	"github.com/spf13/cobra"
@@ -68,30 +67,26 @@ func (f *tuneFlags) run(ctx context.Context, text string) error {
 	if err != nil {
 		return err
 	}
-	defer c.release()
-	bar := newProgress("tune")
 	o.Book, o.Rules, o.Seed, o.Clock, o.Runner, o.Dir = c.book, f.rules, f.seed, c.clock, c.runner, f.out
 	o.Progress = func(done, total int64, values []float64) {
-		bar.setWithStatus(done, total, fmt.Sprintf("%.4g", values[:min(len(values), 4)]))
+		bar.reportStatus("tune", done, total, fmt.Sprintf("%.4g", values[:min(len(values), 4)]))
 	}
-	o.TestProgress = func(r *selfplay.MatchResult) { bar.setWithStatus(r.Games, o.TestGames, "test: "+matchStatus(r)) }
+	o.TestProgress = func(r *selfplay.MatchResult) { bar.reportStatus("tune", r.Games, o.TestGames, "test: "+matchStatus(r)) }
 	result, err := spsa.Tune(ctx, spec, parameters, o)
-	bar.finish()
 	if err != nil {
-		noteResumable(ctx, f.out)
-		return err
+		return resumable(ctx, f.out, err)
 	}
 	return cmp.Or(f.print(result), writePage(f.out, func(dir string) error { return reports.WriteTune(dir, result) }), verdictStatus(result.Test.Verdict))
 }
 
 func (f *tuneFlags) print(result *spsa.Result) error {
 	defer noteAll(append(result.Warnings, result.Test.Warnings...))
-	if f.asJSON {
+	if asJSON {
 		return printJSON(result)
 	}
-	if err := reports.PrintTune(os.Stdout, result); err != nil || f.out == "" {
+	if err := reports.PrintTune(stdout, result); err != nil || f.out == "" {
 		return err
 	}
-	_, err := fmt.Printf("saved as        %s\n", filepath.Join(f.out, spsa.BotFile))
-	return err
+	printf("saved as        %s\n", filepath.Join(f.out, spsa.BotFile))
+	return nil
 }

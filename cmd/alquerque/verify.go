@@ -15,7 +15,6 @@ import (
 
 type verifyFlags struct {
 	options verify.Options
-	asJSON  bool
 }
 
 func init() {
@@ -39,7 +38,7 @@ The exit status is 1 if a check fails.`,
 	addWorkersFlag(command, &flags.options.Workers)
 	addRulesFlag(command, &flags.options.Rules)
 	command.Flags().Lookup("quiet-limit").Usage = "the tables' quiet limit, when there is no certificate to say it"
-	addJSONFlag(command, &flags.asJSON)
+	addJSONFlag(command)
 	register(jobSolve, command)
 }
 
@@ -48,7 +47,7 @@ func (f *verifyFlags) run(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
-	if f.asJSON {
+	if asJSON {
 		err = printJSON(result)
 	} else {
 		err = printVerification(result)
@@ -60,8 +59,6 @@ func (f *verifyFlags) run(ctx context.Context, args []string) error {
 }
 
 func (f *verifyFlags) verify(ctx context.Context, args []string) (verify.Result, error) {
-	var bar progressBar
-	defer bar.finish()
 	noted := false
 	f.options.Progress = func(stage string, done, total int64) {
 		if stage == verify.StageBuilding && !noted {
@@ -81,8 +78,8 @@ func (f *verifyFlags) verify(ctx context.Context, args []string) (verify.Result,
 
 func printVerification(v verify.Result) error {
 	if !v.Valid {
-		_, err := fmt.Println("NOT VALID:", v.Flaw)
-		return err
+		fmt.Fprintln(stdout, "NOT VALID:", v.Flaw)
+		return nil
 	}
 	var table format.Table
 	for _, claim := range v.Claims {
@@ -95,8 +92,8 @@ func printVerification(v verify.Result) error {
 	if v.TablePositions > 0 {
 		text += fmt.Sprintf("The %d-piece tables are consistent: %s checked.\n", v.TablePieces, format.Plural(v.TablePositions, "position"))
 	}
-	_, err := fmt.Print(text)
-	return err
+	printf("%v", text)
+	return nil
 }
 
 // valueText names the side that a win or a loss is for.
