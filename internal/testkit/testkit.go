@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -84,10 +85,7 @@ func Program(t testing.TB, names ...string) string {
 // Positions draws any placement of up to perSide pieces a side, with any quiet
 // count. Half of them are close to the quiet limit.
 func Positions(perSide int) *rapid.Generator[game.Position] {
-	var points []game.Point
-	for at := range game.Board.All() {
-		points = append(points, at)
-	}
+	points := slices.Collect(game.Board.All())
 	return rapid.Custom(func(t *rapid.T) game.Position {
 		order := rapid.Permutation(points).Draw(t, "points")
 		var pieces [2]game.Points

@@ -109,9 +109,5 @@ func (s *Server) pick(_ *http.Request, in pickRequest) (view.Picked, error) {
 	} else if in.Point == nil {
 		return view.Picked{}, refusal.New(refusal.Invalid, `The request lacks its "point".`)
 	}
-	picked, err := view.Pick(p, in.Path, *in.Point)
-	if err != nil {
-		return picked, refusal.New(refusal.Invalid, "The request cannot be followed: %v.", err)
-	}
-	return picked, nil
+	return view.Pick(p, in.Path, *in.Point)
 }

@@ -30,8 +30,12 @@ func recordOf(g *datasets.Game) record {
 	return record{g.Black, g.White, g.Start.String(), moves, g.Result, g.Ending}
 }
 
-// gameOf replays a record. The board supplies a result that is missing.
-func (s *Server) gameOf(in record) (*datasets.Game, error) {
+// sentGame replays the record in a request. The board supplies a result that is missing.
+func (s *Server) sentGame(r *http.Request) (*datasets.Game, error) {
+	in, err := decode[record](r)
+	if err != nil {
+		return nil, err
+	}
 	p, err := view.ParsePosition(s.options.Rules, in.Start)
 	if err != nil {
 		return nil, err
@@ -53,22 +57,14 @@ func (s *Server) gameOf(in record) (*datasets.Game, error) {
 	return g, nil
 }
 
-func (s *Server) sentGame(r *http.Request) (*datasets.Game, error) {
-	in, err := decode[record](r)
-	if err != nil {
-		return nil, err
-	}
-	return s.gameOf(in)
-}
-
 type replayed struct {
 	Game record `json:"game"`
 	// Boards has the start and the position after each move.
 	Boards []view.Board `json:"boards"`
 }
 
-func (s *Server) replay(_ *http.Request, in record) (replayed, error) {
-	g, err := s.gameOf(in)
+func (s *Server) replay(r *http.Request) (replayed, error) {
+	g, err := s.sentGame(r)
 	if err != nil {
 		return replayed{}, err
 	}

@@ -2,10 +2,10 @@ package serve
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"io"
-	"io/fs"
 	"net/http"
 	"path"
 	"strings"
@@ -118,18 +118,13 @@ func unknownRoute(_ http.ResponseWriter, r *http.Request) error {
 // contentTypes is fixed here because on Windows Go asks the registry, which can be wrong.
 var contentTypes = map[string]string{".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 
-func pageFiles(web fs.FS) route {
-	return func(w http.ResponseWriter, r *http.Request) error {
-		name := strings.TrimPrefix(r.URL.Path, "/")
-		if name == "" {
-			name = "index.html"
-		}
-		content, err := fs.ReadFile(web, name)
-		if err != nil || r.Method != http.MethodGet && r.Method != http.MethodHead {
-			return unknownRoute(w, r)
-		}
-		w.Header().Set("Content-Type", contentTypes[path.Ext(name)]+"; charset=utf-8")
-		_, _ = w.Write(content)
-		return nil
+func pageFile(w http.ResponseWriter, r *http.Request) error {
+	name := cmp.Or(strings.TrimPrefix(r.URL.Path, "/"), "index.html")
+	content, err := embedded.ReadFile("web/" + name)
+	if err != nil || r.Method != http.MethodGet && r.Method != http.MethodHead {
+		return unknownRoute(w, r)
 	}
+	w.Header().Set("Content-Type", contentTypes[path.Ext(name)]+"; charset=utf-8")
+	_, _ = w.Write(content)
+	return nil
 }

@@ -8,7 +8,6 @@ import (
 	"context"
 	"embed"
 	"errors"
-	"io/fs"
 	"net"
 	"net/http"
 	"runtime"
@@ -87,27 +86,22 @@ func New(ctx context.Context, options Options) (*Server, error) {
 
 func (s *Server) routes() http.Handler {
 	mux := http.NewServeMux()
-	for pattern, handler := range map[string]route{
-		"GET /api/server":                answer(s.describe),
-		"POST /api/games":                accept(s.createGame),
-		"GET /api/games/{id}":            answer(s.watchGame),
-		"POST /api/games/{id}/seat":      accept(s.takeSeat),
-		"POST /api/games/{id}/actions":   accept(s.act),
-		"GET /api/games/{id}/pdn":        download(s.liveGame),
-		"POST /api/pick":                 accept(s.pick),
-		"POST /api/read":                 answer(s.readGames),
-		"POST /api/replay":               accept(s.replay),
-		"POST /api/pdn":                  download(s.sentGame),
-		"POST /api/analysis":             accept(s.analyse),
-		"GET /api/dataset/games":         answer(s.listStored),
-		"GET /api/dataset/games/{n}":     answer(s.showStored),
-		"GET /api/dataset/games/{n}/pdn": download(s.storedGame),
-	} {
-		mux.Handle(pattern, handler)
-	}
+	mux.Handle("GET /api/server", answer(s.describe))
+	mux.Handle("POST /api/games", accept(s.createGame))
+	mux.Handle("GET /api/games/{id}", answer(s.watchGame))
+	mux.Handle("POST /api/games/{id}/seat", accept(s.takeSeat))
+	mux.Handle("POST /api/games/{id}/actions", accept(s.act))
+	mux.Handle("GET /api/games/{id}/pdn", download(s.liveGame))
+	mux.Handle("POST /api/pick", accept(s.pick))
+	mux.Handle("POST /api/read", answer(s.readGames))
+	mux.Handle("POST /api/replay", answer(s.replay))
+	mux.Handle("POST /api/pdn", download(s.sentGame))
+	mux.Handle("POST /api/analysis", accept(s.analyse))
+	mux.Handle("GET /api/dataset/games", answer(s.listStored))
+	mux.Handle("GET /api/dataset/games/{n}", answer(s.showStored))
+	mux.Handle("GET /api/dataset/games/{n}/pdn", download(s.storedGame))
 	mux.Handle("/api/", route(unknownRoute))
-	web, _ := fs.Sub(embedded, "web")
-	mux.Handle("/", pageFiles(web))
+	mux.Handle("/", route(pageFile))
 	return mux
 }
 

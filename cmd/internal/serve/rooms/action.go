@@ -7,6 +7,7 @@ import (
 	"alquerque/cmd/internal/serve/view"
 	"alquerque/datasets"
 	"alquerque/game"
+	"alquerque/internal/format"
 	"alquerque/selfplay/openings"
 )
 
@@ -61,7 +62,7 @@ func (l *Lobby) apply(r *room, token Token, action Action) error {
 		}
 		r.play(m, datasets.Search{})
 	case OfferDraw:
-		r.drawOffer = view.ColourOf(side)
+		r.DrawOffer = view.ColourOf(side)
 	case AcceptDraw:
 		r.end(game.Draw, datasets.Agreement)
 	case DeclineDraw:
@@ -73,7 +74,7 @@ func (l *Lobby) apply(r *room, token Token, action Action) error {
 	case Again:
 		l.again(r, side)
 	case DeclineAgain:
-		r.againOffer = ""
+		r.AgainOffer = ""
 	case Rename:
 		return r.name(side, action.Name, l.bots)
 	}
@@ -87,7 +88,7 @@ func (r *room) actor(held []game.Side, verb Verb) game.Side {
 	case len(held) == 1:
 		return held[0]
 	case verb == AcceptDraw || verb == DeclineDraw:
-		return r.drawOffer.Side().Opponent()
+		return r.DrawOffer.Side().Opponent()
 	case verb == TakeBack:
 		return r.position.Side().Opponent()
 	}
@@ -101,20 +102,20 @@ func (r *room) forbids(side game.Side, verb Verb) string {
 	case verb == Rename:
 	case r.seats[side.Opponent()].open() && verb != Move:
 		return "No one has taken the other seat yet."
-	case verb == Again && r.againOffer == own:
+	case verb == Again && r.AgainOffer == own:
 		return "You have asked for a new game already."
-	case verb == DeclineAgain && r.againOffer != other:
+	case verb == DeclineAgain && r.AgainOffer != other:
 		return "Your opponent has not asked for a new game."
 	case verb == Again || verb == DeclineAgain:
 	case r.over():
 		return "The game is over."
 	case verb == Move && r.position.Side() != side:
-		return "It is " + other.Title() + "'s turn."
-	case verb == OfferDraw && r.drawOffer != "":
+		return "It is " + format.Side(side.Opponent()) + "'s turn."
+	case verb == OfferDraw && r.DrawOffer != "":
 		return "A draw has been offered already."
-	case verb == OfferDraw && r.declined == other:
+	case verb == OfferDraw && r.DrawDeclined == other:
 		return "Your offer was declined. You can offer again after the next move."
-	case (verb == AcceptDraw || verb == DeclineDraw) && r.drawOffer != other:
+	case (verb == AcceptDraw || verb == DeclineDraw) && r.DrawOffer != other:
 		return "Your opponent has not offered a draw."
 	case verb == TakeBack && r.mode == Linked:
 		return "Moves cannot be taken back in a room."
@@ -127,8 +128,8 @@ func (r *room) forbids(side game.Side, verb Verb) string {
 // again starts the same opening anew. In a linked room both must ask, and they change colours.
 func (l *Lobby) again(r *room, side game.Side) {
 	if r.mode == Linked {
-		if r.againOffer == "" {
-			r.againOffer = view.ColourOf(side)
+		if r.AgainOffer == "" {
+			r.AgainOffer = view.ColourOf(side)
 			return
 		}
 		slices.Reverse(r.seats[:])

@@ -35,12 +35,17 @@ type gameState struct {
 	position  game.Position
 	seed      uint64
 	takebacks int
-	// drawOffer and againOffer name the side whose offer waits for an answer.
-	drawOffer, againOffer view.Colour
-	// declined names the side that declined the last draw offer, until the next move.
-	declined view.Colour
+	Offers
 	// recorded is set once the finished game has been handed to the store.
 	recorded bool
+}
+
+// Offers names the sides whose offers of a draw and of a new game wait for an answer,
+// and, until the next move, the side that declined a draw.
+type Offers struct {
+	DrawOffer    view.Colour `json:"draw_offer,omitempty"`
+	DrawDeclined view.Colour `json:"draw_declined,omitempty"`
+	AgainOffer   view.Colour `json:"again_offer,omitempty"`
 }
 
 func (r *room) begin(opening openings.Opening, seed uint64) {
@@ -57,13 +62,13 @@ func (r *gameState) unplayed() bool { return len(r.game.Moves) == r.game.Opening
 // play makes a legal move. Moving instead of answering an offer declines it.
 func (r *gameState) play(m game.Move, search datasets.Search) {
 	waiting := view.ColourOf(r.position.Side().Opponent())
-	if r.drawOffer == waiting {
-		r.drawOffer = ""
+	if r.DrawOffer == waiting {
+		r.DrawOffer = ""
 	}
-	if r.againOffer == waiting {
-		r.againOffer = ""
+	if r.AgainOffer == waiting {
+		r.AgainOffer = ""
 	}
-	r.declined = ""
+	r.DrawDeclined = ""
 	r.game.Moves, r.game.Searches = append(r.game.Moves, m), append(r.game.Searches, search)
 	r.position = r.position.Play(m)
 	if result, ending := r.position.Outcome(); result != game.Unfinished {
@@ -73,10 +78,10 @@ func (r *gameState) play(m game.Move, search datasets.Search) {
 
 func (r *gameState) end(result game.Result, ending game.Ending) {
 	r.game.Result, r.game.Ending = result, ending
-	r.drawOffer, r.againOffer, r.declined = "", "", ""
+	r.Offers = Offers{}
 }
 
-func (r *gameState) declineDraw(by game.Side) { r.declined, r.drawOffer = view.ColourOf(by), "" }
+func (r *gameState) declineDraw(by game.Side) { r.DrawDeclined, r.DrawOffer = view.ColourOf(by), "" }
 
 // beforeMoveOf returns the number of plies before a side's last move. It is less
 // than the opening's if the side has chosen none.
@@ -90,7 +95,7 @@ func (r *gameState) beforeMoveOf(side game.Side) int {
 func (r *gameState) takeBack(plies int) {
 	r.game.Moves, r.game.Searches = r.game.Moves[:plies], r.game.Searches[:plies]
 	r.position = r.game.Final()
-	r.drawOffer, r.declined = "", ""
+	r.DrawOffer, r.DrawDeclined = "", ""
 	r.takebacks++
 }
 
@@ -106,4 +111,80 @@ func (r *room) record() *datasets.Game {
 		g.Note = fmt.Sprintf("takebacks: %d", r.takebacks)
 	}
 	return &g
+}
+
+// State is a room as one visitor sees it.
+type State struct {
+	ID      string `json:"id"`
+	Mode    Mode   `json:"mode"`
+	Version int64  `json:"version"`
+	// Token is set only in the answer that gives a seat.
+	Token Token  `json:"token,omitempty"`
+	Black Player `json:"black"`
+	White Player `json:"white"`
+	// You lists the visitor's sides, and Can what the visitor may do now.
+	You    []view.Colour `json:"you"`
+	Can    []Verb        `json:"can"`
+	Start  string        `json:"start"`
+	Moves  []game.Move   `json:"moves"`
+	Board  view.Board    `json:"board"`
+	Result game.Result   `json:"result"`
+	Ending game.Ending   `json:"ending,omitempty"`
+	Offers
+	// Unsaved is set while the server fails to write its folder.
+	Unsaved bool `json:"unsaved,omitempty"`
+}
+
+// Player is who sits in a seat.
+type Player struct {
+	Name string     `json:"name"`
+	Kind PlayerKind `json:"kind"`
+}
+
+// PlayerKind says what kind of player holds a seat.
+type PlayerKind string
+
+// The kinds of player.
+const (
+	Person   PlayerKind = "person"
+	Bot      PlayerKind = "bot"
+	OpenSeat PlayerKind = "open"
+	// AbsentBot is a bot that the server has not offered since its restart.
+	AbsentBot PlayerKind = "absent-bot"
+)
+
+func (l *Lobby) state(r *room, token Token) State {
+	var last game.Move
+	if n := len(r.game.Moves); n > 0 {
+		last = r.game.Moves[n-1]
+	}
+	s := State{
+		ID: r.id, Mode: r.mode, Version: r.version,
+		Black: l.player(r.seats[game.Black]), White: l.player(r.seats[game.White]),
+		You: []view.Colour{}, Can: []Verb{},
+		Start: r.game.Start.String(), Moves: append([]game.Move{}, r.game.Moves...), Board: view.Of(r.position, last),
+		Result: r.game.Result, Ending: r.game.Ending, Offers: r.Offers, Unsaved: l.store.failing(),
+	}
+	held := r.held(token)
+	for _, side := range held {
+		s.You = append(s.You, view.ColourOf(side))
+	}
+	for _, verb := range verbs {
+		if len(held) > 0 && r.forbids(r.actor(held, verb), verb) == "" {
+			s.Can = append(s.Can, verb)
+		}
+	}
+	return s
+}
+
+func (l *Lobby) player(s seat) Player {
+	switch {
+	case s.open():
+		return Player{Kind: OpenSeat}
+	case !s.Bot:
+		return Player{s.Name, Person}
+	case l.bots.has(s.Name):
+		return Player{s.Name, Bot}
+	}
+	return Player{s.Name, AbsentBot}
 }

@@ -8,7 +8,6 @@ import (
 	"slices"
 	"time"
 
-	"alquerque/cmd/internal/serve/view"
 	"alquerque/datasets"
 	"alquerque/game"
 	"alquerque/internal/textfile"
@@ -36,17 +35,15 @@ type savedFile[Room any] struct {
 }
 
 type savedRoom struct {
-	ID           string      `json:"id"`
-	Mode         Mode        `json:"mode"`
-	Version      int64       `json:"version"`
-	Black        seat        `json:"black"`
-	White        seat        `json:"white"`
-	Seed         uint64      `json:"seed,string"`
-	Takebacks    int         `json:"takebacks,omitempty"`
-	DrawOffer    view.Colour `json:"draw_offer,omitempty"`
-	DrawDeclined view.Colour `json:"draw_declined,omitempty"`
-	AgainOffer   view.Colour `json:"again_offer,omitempty"`
-	Game         savedGame   `json:"game"`
+	ID        string `json:"id"`
+	Mode      Mode   `json:"mode"`
+	Version   int64  `json:"version"`
+	Black     seat   `json:"black"`
+	White     seat   `json:"white"`
+	Seed      uint64 `json:"seed,string"`
+	Takebacks int    `json:"takebacks,omitempty"`
+	Offers
+	Game savedGame `json:"game"`
 }
 
 type finishedGame struct {
@@ -112,7 +109,7 @@ func (r *room) encode() (_ json.RawMessage, err error) {
 	if r.encoded == nil {
 		r.encoded, err = json.Marshal(savedRoom{
 			r.id, r.mode, r.version, r.seats[game.Black], r.seats[game.White], r.seed,
-			r.takebacks, r.drawOffer, r.declined, r.againOffer, saveGame(&r.game),
+			r.takebacks, r.Offers, saveGame(&r.game),
 		})
 	}
 	return r.encoded, err
@@ -136,8 +133,7 @@ func (s savedRoom) restore(rules game.Rules) (*room, error) {
 	return &room{
 		id: s.ID, mode: s.Mode, seats: [2]seat{s.Black, s.White}, version: s.Version, changed: make(chan struct{}), lastChange: time.Now(),
 		gameState: gameState{
-			game: *g, position: g.Final(), seed: s.Seed, takebacks: s.Takebacks, recorded: g.Result != game.Unfinished,
-			drawOffer: s.DrawOffer, declined: s.DrawDeclined, againOffer: s.AgainOffer,
+			game: *g, position: g.Final(), seed: s.Seed, takebacks: s.Takebacks, Offers: s.Offers, recorded: g.Result != game.Unfinished,
 		},
 	}, nil
 }

@@ -5,7 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"alquerque/cmd/internal/serve/refusal"
 	"alquerque/game"
+	"alquerque/internal/format"
 )
 
 // Picked is the result of picking a point.
@@ -25,7 +27,7 @@ func Pick(p game.Position, path []Point, point Point) (Picked, error) {
 	for _, at := range path {
 		e = e.with(game.Point(at))
 		if len(e.moves) == 0 || e.complete() {
-			return Picked{}, fmt.Errorf("no legal move goes on from the path %v", path[:len(e.path)])
+			return Picked{}, refusal.New(refusal.Invalid, "The request cannot be followed: no legal move goes on from the path %v.", path[:len(e.path)])
 		}
 	}
 	at, from := game.Point(point), e
@@ -116,13 +118,13 @@ func (e entry) whyNot(at game.Point) string {
 
 func (e entry) whyNotPiece(at game.Point) string {
 	p := e.position
-	mover := ColourOf(p.Side())
+	mover := format.Side(p.Side())
 	farRank := [...]int{game.Black: game.Size - 1, game.White: 0}[p.Side()]
 	switch {
 	case p.Empty().Has(at):
-		return fmt.Sprintf("There is no piece on %v. First pick one of %s's marked pieces.", at, mover.Title())
+		return fmt.Sprintf("There is no piece on %v. First pick one of %s's marked pieces.", at, mover)
 	case p.Other().Has(at):
-		return fmt.Sprintf("The piece on %v is %v, and %s is to move.", at, p.Side().Opponent(), mover.Title())
+		return fmt.Sprintf("The piece on %v is %v, and %s is to move.", at, p.Side().Opponent(), mover)
 	case p.Jumpers() != 0:
 		return fmt.Sprintf("A jump is waiting at %s, and a capture must be played.", either(p.Jumpers()))
 	case at.Rank() == farRank:

@@ -9,7 +9,6 @@ import (
 
 	"alquerque/cmd/internal/serve/refusal"
 	"alquerque/game"
-	"alquerque/internal/format"
 )
 
 // Point is a point that is written as "c3" in JSON.
@@ -46,9 +45,6 @@ func (c Colour) Side() game.Side {
 	}
 	return game.Black
 }
-
-// Title returns "Black" or "White".
-func (c Colour) Title() string { return format.Side(c.Side()) }
 
 // UnmarshalText reads a colour in any case.
 func (c *Colour) UnmarshalText(text []byte) error {
@@ -100,11 +96,7 @@ func ParsePosition(rules game.Rules, fen string) (game.Position, error) {
 
 // Of describes p, which the move last led to. That move may be zero.
 func Of(p game.Position, last game.Move) Board {
-	var scratch [32]game.Move
-	var movable game.Points
-	for _, m := range p.AppendMoves(scratch[:0]) {
-		movable |= m.From().Set()
-	}
+	movable := entry{moves: p.Moves()}.choices()
 	b := Board{
 		FEN: p.String(), Black: listed(p.Pieces(game.Black)), White: listed(p.Pieces(game.White)),
 		Side: ColourOf(p.Side()), Quiet: p.Quiet(), QuietLimit: p.Rules().Limit(),

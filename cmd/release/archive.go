@@ -1,15 +1,20 @@
 package main
 
 import (
+	"archive/tar"
+	"archive/zip"
 	"bytes"
+	"compress/gzip"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 )
 
 // member is a file in an archive.
@@ -84,4 +89,38 @@ func (r release) licences(environment []string) ([]byte, error) {
 		}
 	}
 	return text.Bytes(), nil
+}
+
+// stamp dates every member, so that the same source and toolchain give the same bytes.
+var stamp = time.Date(2000, time.January, 1, 0, 0, 0, 0, time.UTC)
+
+func packTar(w io.Writer, folder string, members []member) error {
+	compressed := gzip.NewWriter(w)
+	archive := tar.NewWriter(compressed)
+	for _, m := range members {
+		err := archive.WriteHeader(&tar.Header{Name: folder + "/" + m.name, Mode: int64(m.mode), Size: int64(len(m.content)), ModTime: stamp})
+		if err == nil {
+			_, err = archive.Write(m.content)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return errors.Join(archive.Close(), compressed.Close())
+}
+
+func packZip(w io.Writer, folder string, members []member) error {
+	archive := zip.NewWriter(w)
+	for _, m := range members {
+		header := &zip.FileHeader{Name: folder + "/" + m.name, Method: zip.Deflate, Modified: stamp}
+		header.SetMode(m.mode)
+		file, err := archive.CreateHeader(header)
+		if err == nil {
+			_, err = file.Write(m.content)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return archive.Close()
 }
