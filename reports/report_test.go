@@ -18,6 +18,7 @@ import (
 	"alquerque/internal/testbrowser"
 	"alquerque/internal/testgames"
 	"alquerque/internal/testkit"
+	"alquerque/internal/testtables"
 	"alquerque/reports"
 	"alquerque/selfplay"
 	"alquerque/selfplay/bot"
@@ -61,7 +62,7 @@ func reported(t *testing.T, set datasets.Set, options reports.Options, file stri
 func TestReportInBrowser(t *testing.T) {
 	const hostile = `<script>alert(1)</script>`
 	set := playedSet(t, 600, "alphabeta:nodes=100,name="+hostile, "mcts:iterations=20,name==1+1")
-	options := reports.Options{Tables: testgames.Tables(t, 6), Workers: 1}
+	options := reports.Options{Tables: testtables.Build(t, 6), Workers: 1}
 	result, html := reported(t, set, options, "index.html")
 	options.Workers = 3
 	if len(html) > 1<<20 || len(result.Findings) < 3 {
@@ -128,7 +129,7 @@ func TestRefusalsWriteNothing(t *testing.T) {
 	if _, err := reports.Write(cancelled, dir, set, reports.Options{}); !errors.Is(err, context.Canceled) {
 		t.Errorf("after cancelling: %v", err)
 	}
-	if _, err := reports.Write(t.Context(), dir, set, reports.Options{Tables: testgames.Tables(t, 2)}); err == nil || !strings.Contains(err.Error(), "quiet limit of 10") {
+	if _, err := reports.Write(t.Context(), dir, set, reports.Options{Tables: testtables.Build(t, 2)}); err == nil || !strings.Contains(err.Error(), "quiet limit of 10") {
 		t.Errorf("with tables for other rules: %v", err)
 	}
 	if _, err := os.Stat(dir); err == nil {
@@ -159,7 +160,7 @@ func BenchmarkMillionGames(b *testing.B) {
 	} else {
 		set = playedSet(b, 1_000_000, "random", "random")
 	}
-	options := reports.Options{Tables: testgames.Tables(b, solver.DefaultTablePieces)}
+	options := reports.Options{Tables: testtables.Build(b, solver.DefaultTablePieces)}
 	for b.Loop() {
 		_, err := reports.Write(b.Context(), b.TempDir(), set, options)
 		testkit.Check(b, err)

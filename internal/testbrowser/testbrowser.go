@@ -4,7 +4,6 @@ package testbrowser
 
 import (
 	"context"
-	"fmt"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -117,36 +116,6 @@ func Eval[T any](tab Tab, expression string) T {
 func (tab Tab) Do(steps ...chromedp.Action[chromedp.Void]) {
 	tab.t.Helper()
 	Run(tab, chromedp.Steps(steps...))
-}
-
-// Click clicks an element with the mouse, once it is visible.
-func (tab Tab) Click(selector string) {
-	tab.t.Helper()
-	release := tab.Press(selector)
-	release()
-}
-
-// Press waits until an element is visible, and holds the mouse button down on its
-// centre. The button is released at the same place, whatever is there by then.
-func (tab Tab) Press(selector string) (release func()) {
-	tab.t.Helper()
-	const findCentre = `new Promise(function look(resolve) {
-		const element = document.querySelector(%q);
-		if (!element?.checkVisibility()) return setTimeout(look, 10, resolve);
-		element.scrollIntoViewIfNeeded();
-		const [box] = element.getClientRects();
-		resolve([box.x + box.width / 2, box.y + box.height / 2]);
-	})`
-	centre, err := run(tab, chromedp.Evaluate[[2]float64](fmt.Sprintf(findCentre, selector), chromedp.EvalAwaitPromise))
-	if err != nil {
-		tab.t.Fatalf("cannot find %s: %v", selector, err)
-	}
-	x, y := centre[0], centre[1]
-	tab.Do(chromedp.MouseEvent("mousePressed", x, y, chromedp.ButtonLeft, chromedp.ClickCount(1)))
-	return func() {
-		tab.t.Helper()
-		tab.Do(chromedp.MouseEvent("mouseReleased", x, y, chromedp.ButtonLeft, chromedp.ClickCount(1)))
-	}
 }
 
 // UsePhone gives the tab a phone's touch screen, 375 pixels wide, and fails the

@@ -5,6 +5,7 @@ import (
 	"iter"
 	"path/filepath"
 	"reflect"
+	"strings"
 	"testing"
 	"time"
 
@@ -93,4 +94,17 @@ func Same(t testing.TB, got, want []*datasets.Game) {
 			t.Fatalf("game %d:\n got %+v\nwant %+v", i, got[i], want[i])
 		}
 	}
+}
+
+// Played returns the game with these moves, finished if the board says so.
+func Played(t testing.TB, fen, moves string) *datasets.Game {
+	t.Helper()
+	g := &datasets.Game{Black: "one", White: "two", Start: testkit.FEN(t, fen)}
+	for text := range strings.FieldsSeq(moves) {
+		m, err := g.Final().ParseMove(text)
+		testkit.Check(t, err)
+		g.Moves = append(g.Moves, m)
+	}
+	g.Result, g.Ending = g.Final().Outcome()
+	return g
 }

@@ -13,13 +13,14 @@ import (
 	"alquerque/game"
 	"alquerque/internal/testgames"
 	"alquerque/internal/testkit"
+	"alquerque/internal/testtables"
 	"alquerque/selfplay/analysis"
 	"alquerque/solver"
 )
 
 func TestRankedMovesAgreeWithLargerTables(t *testing.T) {
-	truth := testgames.Tables(t, 6)
-	a := analysis.New(analysis.Options{Tables: testgames.Tables(t, 4), Nodes: 200, ProofNodes: 20_000})
+	truth := testtables.Build(t, 6)
+	a := analysis.New(analysis.Options{Tables: testtables.Build(t, 4), Nodes: 200, ProofNodes: 20_000})
 	proved := 0
 	rapid.Check(t, func(r *rapid.T) {
 		p := testkit.Positions(3).Draw(r, "position")
@@ -56,7 +57,7 @@ const won = "2w2/1w3/5/1b1b1/2b2 b 0"
 func TestGameTurnsAtItsMistake(t *testing.T) {
 	g := testgames.Played(t, won, "c1-b1 b4-c3 b2xd4 c5xe3xc1xa1")
 	for mark, options := range map[analysis.Mark]analysis.Options{
-		analysis.Proved: {Tables: testgames.Tables(t, 5)}, analysis.Suspected: {},
+		analysis.Proved: {Tables: testtables.Build(t, 5)}, analysis.Suspected: {},
 	} {
 		found := analysis.New(options).Game(t.Context(), g.Start, g.Moves)
 		if found.Turn != 0 || found.Plies[0].Mark != mark || found.Plies[1].Mark != "" || strings.Contains(found.Verdict, "probably") != (mark == analysis.Suspected) {
@@ -74,8 +75,8 @@ func TestGameTurnsAtItsMistake(t *testing.T) {
 }
 
 func TestCorrectPlayNeverTurns(t *testing.T) {
-	a, start := analysis.New(analysis.Options{Tables: testgames.Tables(t, 5), Nodes: 200}), testkit.FEN(t, won)
-	line := solver.NewProver(testgames.Tables(t, 5), 1).BestLine(t.Context(), start, solver.Limits{})
+	a, start := analysis.New(analysis.Options{Tables: testtables.Build(t, 5), Nodes: 200}), testkit.FEN(t, won)
+	line := solver.NewProver(testtables.Build(t, 5), 1).BestLine(t.Context(), start, solver.Limits{})
 	if found := a.Game(t.Context(), start, line); found.Turn != -1 || len(found.Plies) < 3 || !strings.Contains(found.Verdict, "never turned") {
 		t.Errorf("got %+v", found)
 	}

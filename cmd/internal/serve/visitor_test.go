@@ -158,3 +158,30 @@ func (v *visitor) reload() {
 	v.Do(chromedp.Reload())
 	v.await(`document.body.dataset.page`)
 }
+
+// Click clicks an element with the mouse, once it is visible.
+func (v *visitor) Click(selector string) {
+	v.t.Helper()
+	release := v.Press(selector)
+	release()
+}
+
+// Press waits until an element is visible, and holds the mouse button down on its
+// centre. The button is released at the same place, whatever is there by then.
+func (v *visitor) Press(selector string) (release func()) {
+	v.t.Helper()
+	const findCentre = `new Promise(function look(resolve) {
+		const element = document.querySelector(%q);
+		if (!element?.checkVisibility()) return setTimeout(look, 10, resolve);
+		element.scrollIntoViewIfNeeded();
+		const [box] = element.getClientRects();
+		resolve([box.x + box.width / 2, box.y + box.height / 2]);
+	})`
+	centre := testbrowser.Run(v.Tab, chromedp.Evaluate[[2]float64](fmt.Sprintf(findCentre, selector), chromedp.EvalAwaitPromise))
+	x, y := centre[0], centre[1]
+	v.Do(chromedp.MouseEvent("mousePressed", x, y, chromedp.ButtonLeft, chromedp.ClickCount(1)))
+	return func() {
+		v.t.Helper()
+		v.Do(chromedp.MouseEvent("mouseReleased", x, y, chromedp.ButtonLeft, chromedp.ClickCount(1)))
+	}
+}

@@ -13,6 +13,7 @@ import (
 	"alquerque/internal/rng"
 	"alquerque/internal/testgames"
 	"alquerque/internal/testkit"
+	"alquerque/internal/testtables"
 	"alquerque/reports/internal/page"
 	"alquerque/reports/internal/tally"
 	"alquerque/solver"
@@ -93,7 +94,7 @@ func TestAShorterCaptureIsCounted(t *testing.T) {
 }
 
 func TestKindsOfDraw(t *testing.T) {
-	oracle := solver.NewOracle(solver.OracleOptions{Tables: testgames.Tables(t, 5)})
+	oracle := solver.NewOracle(solver.OracleOptions{Tables: testtables.Build(t, 5)})
 	const won = "2w2/1w3/5/1b1b1/2b2 b " // b2-b3 wins at once
 	for _, test := range []struct {
 		fen, moves string
@@ -112,7 +113,7 @@ func TestKindsOfDraw(t *testing.T) {
 
 // Every proved claim is checked against larger tables than it was made with.
 func TestProvedClaimsAreTrue(t *testing.T) {
-	small, large := testgames.Tables(t, 4), testgames.Tables(t, 6)
+	small, large := testtables.Build(t, 4), testtables.Build(t, 6)
 	c := collect(testgames.Many(3000), small.Pieces())
 	var captureChoices study[choice]
 	for _, t := range c.topics {
@@ -176,7 +177,7 @@ func TestATrapScoresWellButLoses(t *testing.T) {
 		g.Result = game.BlackWins
 		games = append(games, g)
 	}
-	o := numbers[*Openings](solved(t, collect(games, 5), Budget{Tables: testgames.Tables(t, 5)}))
+	o := numbers[*Openings](solved(t, collect(games, 5), Budget{Tables: testtables.Build(t, 5)}))
 	finding, ok := o.finding()
 	if !ok || !strings.Contains(finding.Evidence, "1. c1-b1, Black scored 100%") || o.Value != solver.Win {
 		t.Errorf("the start is a %v, and the finding is %+v", o.Value, finding)
