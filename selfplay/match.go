@@ -101,7 +101,7 @@ func Match(ctx context.Context, newBot, oldBot bot.Spec, options MatchOptions) (
 	if err := s.prepare(); err != nil {
 		return nil, err
 	}
-	result.Settings = s.settings()
+	result.Settings = s.settings
 	result.New, result.Old, result.Estimate = result.Settings.Bots[0], result.Settings.Bots[1], result.Pairs.Estimate()
 	enoughSame := int64(samePairsToStop)
 	if sameButForName(newBot, oldBot) {

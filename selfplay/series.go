@@ -4,12 +4,13 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"iter"
 	"math"
+	"slices"
 
 	"alquerque/datasets"
 	"alquerque/game"
 	"alquerque/internal/rng"
+	"alquerque/selfplay/bot"
 	"alquerque/selfplay/internal/runstore"
 	"alquerque/selfplay/openings"
 )
@@ -41,11 +42,12 @@ type series struct {
 	count func(Pair) (enough bool)
 
 	OpeningUse
-	store   *runstore.Store
-	waiting *datasets.Game // the first game of a pair
-	next    int64          // the id of the game to come
-	starts  map[game.Position]bool
-	played  map[uint64]bool
+	settings datasets.Settings
+	store    *runstore.Store
+	waiting  *datasets.Game // the first game of a pair
+	next     int64          // the id of the game to come
+	starts   map[game.Position]bool
+	played   map[uint64]bool
 	// repeatsInARow counts the pairs since the last new one.
 	repeatsInARow int
 }
@@ -70,12 +72,6 @@ const repeatsToGiveUp = 16
 
 var errEnough = errors.New("enough games have been played")
 
-func (s *series) settings() datasets.Settings {
-	settings := s.setup.settings(s.kind, s.book)
-	settings.Plan = s.plan
-	return settings
-}
-
 // prepare checks the series and fills in its defaults.
 func (s *series) prepare() (err error) {
 	if err := cmp.Or(checkBots(s.setup.Bots...), s.setup.Rules.Validate()); err != nil {
@@ -85,18 +81,22 @@ func (s *series) prepare() (err error) {
 		s.runner = Local{}
 	}
 	if s.book == nil {
-		s.book, err = openings.Generate(openings.Options{Kind: openings.ForMatches, Seed: s.setup.Seed, Rules: s.setup.Rules})
+		if s.book, err = openings.Generate(openings.Options{Kind: openings.ForMatches, Seed: s.setup.Seed, Rules: s.setup.Rules}); err != nil {
+			return err
+		}
 	}
+	s.settings = s.setup.settings(s.kind, s.book)
+	s.settings.Plan = s.plan
 	s.starts, s.played = map[game.Position]bool{}, map[uint64]bool{}
-	return err
+	return nil
 }
 
 func (s *series) run(ctx context.Context) error {
-	return runstore.With(s.dir, s.settings(), func(store *runstore.Store) error {
+	return runstore.With(s.dir, s.settings, func(store *runstore.Store) error {
 		s.store = store
 		_, err := store.Replay(ctx, math.MaxInt, s.takeStored)
 		if err == nil {
-			err = s.runner.Play(ctx, s.setup, s.fixtures(s.next), s.take)
+			err = s.runner.Play(ctx, s.setup, schedule(s.openings, s.pairings, s.next, s.games()), s.take)
 		}
 		if errors.Is(err, errEnough) {
 			return nil
@@ -120,30 +120,17 @@ func (s *series) takeStored(g *datasets.Game) error {
 	return s.take(g)
 }
 
-func (s *series) deterministic() bool {
-	for _, spec := range s.setup.Bots {
-		if !spec.Deterministic() {
-			return false
-		}
-	}
-	return s.setup.Clock.Left == 0
-}
-
-func (s *series) fixtures(from int64) iter.Seq[Fixture] {
-	return func(yield func(Fixture) bool) {
-		for id := int64(0); id == 0 || !s.deterministic(); {
-			for opening := range s.book.All() {
-				for slot := range 2 * len(s.pairings) {
-					bots, swapped := s.pairings[slot/2], slot%2
-					if id >= s.games() || id >= from && !yield(Fixture{id, id / 2, bots[swapped], bots[1-swapped], opening}) {
-						return
-					}
-					id++
-				}
-			}
-			if id == 0 {
+// openings yields the book, and yields it over and over for bots that may play
+// differently the second time.
+func (s *series) openings(yield func(openings.Opening) bool) {
+	varied := s.setup.Clock.Left != 0 || slices.ContainsFunc(s.setup.Bots, func(spec bot.Spec) bool { return !spec.Deterministic() })
+	for again := true; again; {
+		again = false
+		for opening := range s.book.All() {
+			if !yield(opening) {
 				return
 			}
+			again = varied
 		}
 	}
 }

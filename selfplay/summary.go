@@ -1,6 +1,7 @@
 package selfplay
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -34,10 +35,7 @@ func Summarize(ctx context.Context, dir string) (Summary, error) {
 	}
 	hashes, plies := make([]uint64, 0, dataset.Len()), 0
 	for g, err := range dataset.Games() {
-		if err == nil {
-			err = ctx.Err()
-		}
-		if err != nil {
+		if err := cmp.Or(err, ctx.Err()); err != nil {
 			return Summary{}, err
 		}
 		summary.count(g)

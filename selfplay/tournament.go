@@ -78,7 +78,7 @@ func Tournament(ctx context.Context, bots []bot.Spec, options TournamentOptions)
 		return nil, err
 	}
 	var table stats.Crosstable
-	result := &TournamentResult{Failures: []Failure{}, Warnings: []string{}, Settings: s.settings()}
+	result := &TournamentResult{Failures: []Failure{}, Warnings: []string{}, Settings: s.settings}
 	s.count = func(pair Pair) bool {
 		table.AddPair(pair[0].Black, pair[0].White, pair[0].Result, pair[1].Result)
 		result.Games, result.Failures = result.Games+2, addFailures(result.Failures, pair[:]...)

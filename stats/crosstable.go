@@ -10,7 +10,8 @@ import (
 // empty and ready to use.
 type Crosstable struct {
 	players []string
-	samples []sample
+	// samples are independent of each other; the games within one are not.
+	samples []observation
 	index   map[meeting]int
 	// results holds the games of each player against each other that it met.
 	results map[[2]int]Games
@@ -23,22 +24,14 @@ type meeting struct {
 	first, second game.Result
 }
 
-// sample says how often a meeting happened. Samples are independent of each
-// other; the games within one are not.
-type sample struct {
-	meeting
-	count int64
-}
-
-// seating is one game, with the players as indexes.
-type seating struct {
-	black, white int
-	result       game.Result
-}
-
-func (m meeting) games() []seating {
-	games := []seating{{m.players[0], m.players[1], m.first}, {m.players[1], m.players[0], m.second}}
-	return slices.DeleteFunc(games, func(g seating) bool { return g.result == game.Unfinished })
+// games returns those of the meeting's games that were finished.
+func (m meeting) games() (games []outcome) {
+	for i, result := range [...]game.Result{m.first, m.second} {
+		if result != game.Unfinished {
+			games = append(games, outcome{black: m.players[i], white: m.players[1-i], colour: 1, score: result.Score(game.Black)})
+		}
+	}
+	return games
 }
 
 // AddGame counts a game that has no partner.
@@ -56,12 +49,12 @@ func (c *Crosstable) AddPair(a, b string, first, second game.Result) {
 	at, ok := c.index[m]
 	if !ok {
 		at = len(c.samples)
-		c.index[m], c.samples = at, append(c.samples, sample{meeting: m})
+		c.index[m], c.samples = at, append(c.samples, observation{games: m.games()})
 	}
-	c.samples[at].count++
-	for _, g := range m.games() {
-		c.record(g.black, g.white, g.result.Score(game.Black))
-		c.record(g.white, g.black, g.result.Score(game.White))
+	c.samples[at].weight++
+	for _, g := range c.samples[at].games {
+		c.record(g.black, g.white, g.score)
+		c.record(g.white, g.black, 1-g.score)
 	}
 }
 

@@ -1,3 +1,7 @@
+// Package stats turns game results into evidence: Elo with its interval, the
+// sequential probability ratio test, and ratings for many players.
+//
+// Every interval is a 95% interval.
 package stats
 
 import (
@@ -60,7 +64,7 @@ func ExpectedScore(elo float64) float64 { return 1 / (1 + math.Exp(-elo/eloPerLo
 func estimate(counts Counts) Estimate {
 	q, total := observe(counts)
 	mean, deviation := q.meanAndDeviation()
-	if cells := counts.cells(); isSymmetric(cells) {
+	if isSymmetric(counts.cells()) {
 		mean = 0.5 // without the rounding error that would print as -0.0 Elo
 	}
 	standardError := deviation / math.Sqrt(total)

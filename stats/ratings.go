@@ -9,8 +9,6 @@ import (
 	"strings"
 
 	"gonum.org/v1/gonum/mat"
-
-	"alquerque/game"
 )
 
 // Ratings places players on one Elo scale.
@@ -54,7 +52,7 @@ func (c *Crosstable) Rate(anchor string) (Ratings, error) {
 		return Ratings{}, fmt.Errorf("no chain of games links %s with %s, so they cannot be rated together", c.players[0], c.players[apart])
 	}
 	scored := reach(n, func(i, j int) bool { g := results[[2]int{i, j}]; return g.Total() > g[0] })
-	model := ratingModel{players: n, samples: append(c.observations(), virtualDraws(results, scored)...)}
+	model := ratingModel{players: n, samples: slices.Concat(c.samples, virtualDraws(results, scored))}
 	fitted, covariance, err := model.fit()
 	if err != nil {
 		return Ratings{}, err
@@ -132,17 +130,6 @@ func remark(games Games, floor, ceiling bool) string {
 		return "in a group that took all points or none from the others, so the gap is only a lower bound"
 	}
 	return ""
-}
-
-func (c *Crosstable) observations() []observation {
-	observations := make([]observation, len(c.samples))
-	for i, s := range c.samples {
-		observations[i].weight = float64(s.count)
-		for _, g := range s.games() {
-			observations[i].games = append(observations[i].games, outcome{g.black, g.white, 1, g.result.Score(game.Black)})
-		}
-	}
-	return observations
 }
 
 // virtualDraws ties together the groups of players between which all points
