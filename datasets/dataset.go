@@ -1,3 +1,7 @@
+// Package datasets holds game records and stores them as folders of Parquet files.
+//
+// [Append] creates or resumes a dataset and [Open] reads one. A dataset is valid
+// at every instant, so it survives a crash and may be read while it is written.
 package datasets
 
 import (
@@ -89,15 +93,15 @@ func (p Part) Dataset() *Dataset { return p.dataset }
 // Games is like [Dataset.Games] for one part.
 func (p Part) Games() iter.Seq2[*Game, error] { return gamesOf([]Part{p}) }
 
-func (p Part) decode() (t *table, err error) {
+func (p Part) decode() (t table, err error) {
 	content := p.content
 	if content == nil {
 		if content, err = p.entry.read(p.dataset.Dir); err != nil {
-			return nil, err
+			return table{}, err
 		}
 	}
 	if t, err = decodeTable(content, p.dataset.Settings.Rules, p.Len()); err != nil {
-		return nil, fmt.Errorf("%s is damaged: %w", filepath.Join(p.dataset.Dir, p.entry.File), err)
+		return table{}, fmt.Errorf("%s is damaged: %w", filepath.Join(p.dataset.Dir, p.entry.File), err)
 	}
 	return t, nil
 }

@@ -13,27 +13,27 @@ import (
 )
 
 // decodeTable reads a Parquet file that must hold the given number of games.
-func decodeTable(content []byte, rules game.Rules, games int) (t *table, err error) {
+func decodeTable(content []byte, rules game.Rules, games int) (t table, err error) {
 	defer func() {
 		// The Parquet library panics on a column of an unexpected type.
 		if cause := recover(); cause != nil {
-			t, err = nil, fmt.Errorf("it is not laid out as alquerque writes it: %v", cause)
+			err = fmt.Errorf("it is not laid out as alquerque writes it: %v", cause)
 		}
 	}()
 	file, err := parquet.OpenFile(bytes.NewReader(content), int64(len(content)), parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true))
 	if err != nil {
-		return nil, err
+		return table{}, err
 	}
 	if file.NumRows() != int64(games) {
-		return nil, fmt.Errorf("it has %d games, but %s lists %d", file.NumRows(), manifestName, games)
+		return table{}, fmt.Errorf("it has %d games, but %s lists %d", file.NumRows(), manifestName, games)
 	}
 	if len(file.RowGroups()) != 1 || !slices.EqualFunc(file.Schema().Columns(), schema.Columns(), slices.Equal) {
-		return nil, errors.New("it is not laid out as alquerque writes it")
+		return table{}, errors.New("it is not laid out as alquerque writes it")
 	}
 	d := decoder{chunks: file.RowGroups()[0].ColumnChunks()}
 	t = d.table(rules)
 	if d.err != nil {
-		return nil, d.err
+		return table{}, d.err
 	}
 	return t, t.checkShape(games)
 }
@@ -44,8 +44,7 @@ type decoder struct {
 	err    error
 }
 
-func (d *decoder) table(rules game.Rules) *table {
-	t := &table{}
+func (d *decoder) table(rules game.Rules) (t table) {
 	t.ids, _ = readInt64s(d, idColumn)
 	t.pairs, _ = readInt64s(d, pairColumn)
 	t.black, _ = readText(d, blackColumn, asText[string])

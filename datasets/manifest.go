@@ -2,7 +2,6 @@ package datasets
 
 import (
 	"crypto/sha256"
-	"encoding/hex"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -45,10 +44,7 @@ type entry struct {
 
 func partName(index int) string { return fmt.Sprintf("games-%06d.parquet", index) }
 
-func hashOf(data []byte) string {
-	sum := sha256.Sum256(data)
-	return hex.EncodeToString(sum[:])
-}
+func hashOf(data []byte) string { return fmt.Sprintf("%x", sha256.Sum256(data)) }
 
 func readManifest(dir string) (manifest, error) {
 	var m manifest
@@ -78,7 +74,7 @@ func (e missingError) Error() string        { return string(e) }
 func (e missingError) Is(target error) bool { return target == fs.ErrNotExist }
 
 func notADataset(dir string) error {
-	if _, err := os.Stat(dir); err != nil {
+	if !exists(dir) {
 		return missingError(dir + ": no such dataset")
 	}
 	hint := ""

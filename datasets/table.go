@@ -44,7 +44,6 @@ const (
 	scoresColumn
 	nodesColumn
 	timesColumn
-	columnCount
 )
 
 // table holds a part's games by column. Rows are only ever appended, so a copy

@@ -4,8 +4,13 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"path/filepath"
 	"sync"
 	"time"
+
+	"alquerque/internal/atomicfile"
+	"alquerque/internal/outdir"
+	"alquerque/internal/version"
 )
 
 const (
@@ -24,13 +29,12 @@ type Writer struct {
 	tail   table // the last part
 	index  int   // its number
 	games  int
-	lastID int64
 	closed bool
 
 	// saving is held while folder and spare are in use. It is taken with mu held
 	// and released by the goroutine that saves, so saves happen in order.
 	saving sync.Mutex
-	folder *folder
+	folder folder
 	spare  table
 
 	failure sync.Mutex
@@ -42,17 +46,22 @@ type Writer struct {
 // or empty. It refuses other settings than those of the games there, a damaged
 // dataset, a folder that holds other things, and a second writer.
 func Append(dir string, settings Settings) (*Writer, error) {
-	f, existing, err := openFolder(dir, settings)
+	if err := settings.Rules.Validate(); err != nil {
+		return nil, err
+	}
+	settings.Rules.QuietLimit = settings.Rules.Limit()
+	lock, err := claimFolder(dir)
 	if err != nil {
 		return nil, err
 	}
-	w := &Writer{folder: f, games: existing.Len(), lastID: -1, stop: make(chan struct{})}
-	if n := len(existing.parts); n > 0 {
-		tail, err := existing.parts[n-1].decode()
-		if err != nil {
-			return nil, errors.Join(err, f.lock.Close())
-		}
-		w.tail, w.index, w.lastID = *tail, n-1, tail.ids[tail.len()-1]
+	w := &Writer{folder: folder{dir: dir, lock: lock}, stop: make(chan struct{})}
+	existing, err := w.folder.load(settings)
+	if err == nil && existing.Len() > 0 {
+		w.games, w.index = existing.Len(), len(existing.parts)-1
+		w.tail, err = existing.parts[w.index].decode()
+	}
+	if err != nil {
+		return nil, errors.Join(err, lock.Close())
 	}
 	go w.saveRegularly()
 	return w, nil
@@ -98,7 +107,7 @@ func (w *Writer) Write(g *Game) error {
 		go w.save(full, index)
 	}
 	w.tail.add(g)
-	w.games, w.lastID = w.games+1, g.ID
+	w.games++
 	return nil
 }
 
@@ -106,11 +115,11 @@ func (w *Writer) checkNext(g *Game) error {
 	if err := g.checkShape(); err != nil {
 		return err
 	}
-	switch limit := w.folder.manifest.Settings.Rules.Limit(); {
+	switch limit, ids := w.folder.manifest.Settings.Rules.Limit(), w.tail.ids; {
 	case w.closed:
 		return fs.ErrClosed
-	case g.ID <= w.lastID:
-		return fmt.Errorf("ids must ascend, and the last was %d", w.lastID)
+	case len(ids) > 0 && g.ID <= ids[len(ids)-1]:
+		return fmt.Errorf("ids must ascend, and the last was %d", ids[len(ids)-1])
 	case g.Start.Rules().Limit() != limit:
 		return fmt.Errorf("its quiet limit is %d, but the dataset's is %d", g.Start.Rules().Limit(), limit)
 	}
@@ -148,11 +157,10 @@ func (w *Writer) failed(err error) error {
 }
 
 func (w *Writer) saveRegularly() {
-	ticker := time.NewTicker(saveEvery)
-	defer ticker.Stop()
+	ticks := time.Tick(saveEvery)
 	for {
 		select {
-		case <-ticker.C:
+		case <-ticks:
 			_ = w.Flush() // The next Write or Close reports it.
 		case <-w.stop:
 			return
@@ -185,4 +193,63 @@ func (w *Writer) Close() error {
 		w.failed(w.folder.manifest.write(w.folder.dir))
 	}
 	return w.failed(w.folder.lock.Close())
+}
+
+// folder is a dataset's files, as their only writer sees them.
+type folder struct {
+	dir      string
+	lock     *outdir.Lock
+	manifest manifest
+	encoder  encoder
+}
+
+// claimFolder reads any manifest first, because other programs use that file name too.
+func claimFolder(dir string) (*outdir.Lock, error) {
+	if _, err := readManifest(dir); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	return outdir.Kind{Name: "a dataset", Marker: manifestName}.Claim(dir)
+}
+
+// load returns what the folder holds, and creates the dataset if need be.
+func (f *folder) load(settings Settings) (*Dataset, error) {
+	m, last, err := snapshot(f.dir)
+	if err != nil && exists(filepath.Join(f.dir, manifestName)) {
+		return nil, err
+	}
+	// Settings bind only once there are games, so a run that failed to start can be corrected.
+	if len(m.Parts) == 0 {
+		m = manifest{Format: manifestFormat, Version: manifestVersion, Program: version.String(), Settings: settings, Parts: []entry{}}
+	}
+	if differences := m.Settings.differences(settings); differences != "" {
+		return nil, fmt.Errorf("%s holds games with other settings: there %s. Use the same settings to resume it, or another folder", f.dir, differences)
+	}
+	for _, part := range m.Parts {
+		if _, err := part.read(f.dir); err != nil {
+			return nil, err
+		}
+	}
+	f.manifest = m
+	return newDataset(f.dir, m, last), m.write(f.dir)
+}
+
+// store makes t the part with this index, unless it is that already.
+func (f *folder) store(t *table, index int) error {
+	m := &f.manifest
+	if t.len() == 0 || index < len(m.Parts) && m.Parts[index].Games == t.len() {
+		return nil
+	}
+	content, err := f.encoder.encode(t)
+	if err != nil {
+		return fmt.Errorf("%s: %w", f.dir, err)
+	}
+	m.Pending = entry{partName(index), t.len(), hashOf(content)}
+	if err := m.write(f.dir); err != nil {
+		return err
+	}
+	if err := atomicfile.Write(filepath.Join(f.dir, m.Pending.File), content); err != nil {
+		return err
+	}
+	m.commit()
+	return nil
 }

@@ -49,9 +49,16 @@ type ExportOptions struct {
 // Export writes games so that [Read] gives them back.
 func Export(ctx context.Context, w io.Writer, games iter.Seq2[*datasets.Game, error], options ExportOptions) error {
 	out := bufio.NewWriterSize(w, 1<<16)
-	write, err := newGameWriter(out, options)
-	if err != nil {
-		return err
+	var write gameWriter
+	switch options.Format {
+	case JSONL, "":
+		write = jsonWriter(out, options.Times)
+	case CSV:
+		write = csvWriter(out, options.Times)
+	case PDN:
+		write = searchedPDNWriter(out, options.Times)
+	default:
+		return fmt.Errorf("%q is not a format (accepted: jsonl, csv, pdn)", options.Format)
 	}
 	for g, err := range games {
 		if err = cmp.Or(err, ctx.Err()); err == nil {
@@ -65,18 +72,6 @@ func Export(ctx context.Context, w io.Writer, games iter.Seq2[*datasets.Game, er
 }
 
 type gameWriter func(*datasets.Game) error
-
-func newGameWriter(out *bufio.Writer, options ExportOptions) (gameWriter, error) {
-	switch options.Format {
-	case JSONL, "":
-		return jsonWriter(out, options.Times), nil
-	case CSV:
-		return csvWriter(out, options.Times)
-	case PDN:
-		return searchedPDNWriter(out, options.Times), nil
-	}
-	return nil, fmt.Errorf("%q is not a format (accepted: jsonl, csv, pdn)", options.Format)
-}
 
 func searchedPDNWriter(out io.Writer, times bool) gameWriter {
 	var p pdnWriter
@@ -181,13 +176,14 @@ func jsonWriter(out io.Writer, times bool) gameWriter {
 }
 
 // csvWriter needs no flushing of its own, because csv.Writer adopts out as its buffer.
-func csvWriter(out *bufio.Writer, times bool) (gameWriter, error) {
+func csvWriter(out *bufio.Writer, times bool) gameWriter {
 	var value []byte
 	rows, fields := csv.NewWriter(out), exportedFields(times)
 	cells := make([]string, len(fields))
 	for i, f := range fields {
 		cells[i] = f.String()
 	}
+	_ = rows.Write(cells) // The header only fills the buffer.
 	return func(g *datasets.Game) error {
 		for i, f := range fields {
 			text, ok := textOf(g, f)
@@ -201,7 +197,7 @@ func csvWriter(out *bufio.Writer, times bool) (gameWriter, error) {
 			cells[i] = guarded(text)
 		}
 		return rows.Write(cells)
-	}, rows.Write(cells)
+	}
 }
 
 // plainList turns a JSON list of moves into moves with spaces between them.

@@ -1,6 +1,7 @@
 package gamefile
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -101,9 +102,7 @@ func (im *importer) read(file string) {
 
 func (im *importer) admit(g *datasets.Game) error {
 	limit := g.Start.Rules().Limit()
-	if im.limit == 0 {
-		im.limit = limit
-	}
+	im.limit = cmp.Or(im.limit, limit)
 	if limit != im.limit {
 		return fmt.Errorf("its quiet limit is %d, but the dataset's is %d: import it into another", limit, im.limit)
 	}
@@ -111,9 +110,7 @@ func (im *importer) admit(g *datasets.Game) error {
 }
 
 func (im *importer) take(g *datasets.Game, err error) bool {
-	if cause := im.ctx.Err(); cause != nil {
-		err = cause
-	}
+	err = cmp.Or(im.ctx.Err(), err)
 	switch invalid, isInvalid := errors.AsType[*InvalidGame](err); {
 	case isInvalid:
 		im.Skipped++
