@@ -49,7 +49,8 @@ func newTable(bytes int) table {
 }
 
 func (t *table) forget() {
-	if t.epoch++; t.epoch == 0 {
+	t.epoch++
+	if t.epoch == 0 {
 		clear(t.entries)
 		t.epoch = 1
 	}

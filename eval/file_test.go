@@ -107,7 +107,7 @@ func TestBadFiles(t *testing.T) {
 		head + `"features": {"edge": 1e9}}`:                                "edge is 1e+09",
 		head + `"features": {"edge": null}}`:                               "w.json:2: null is not a number",
 		head + `"features": {"\"null": 1,` + "\n" + `"edge": null}}`:       "w.json:3: null is not a number",
-		head + `"features": {"edge": 1}, "scal": 2}`:                       `unknown field "scal"`,
+		head + `"features": {"edge": 1}, "scal": 2}`:                       `w.json:2: unknown key "scal"`,
 		head + `"features": {}}`:                                           `"features" is missing or empty`,
 		head + `"features": {"edge": 1}, "scale": 0}`:                      "the scale is 0",
 		head + `"features": {"edge": 1}, "network": {"groups": ["a1"]}}`:   "the tables hold 0 bytes",

@@ -112,7 +112,8 @@ func (s *Searcher) Search(ctx context.Context, p game.Position, limits Limits) R
 	began, done := time.Now(), int64(0)
 	for limit := cmp.Or(limits.Iterations, math.MaxInt64); done < limit && s.tree.nodes[root].proven == solver.Unknown; {
 		s.iterate(p)
-		if done++; done%pollInterval != 0 {
+		done++
+		if done%pollInterval != 0 {
 			continue
 		}
 		if ctx.Err() != nil || limits.Time > 0 && time.Since(began) >= limits.Time {

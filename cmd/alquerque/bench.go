@@ -37,7 +37,7 @@ resumes only with a program that has the same signature.`,
 }
 
 func (f *benchFlags) run(ctx context.Context) error {
-	ours, theirs, err := bench.Measure(ctx, f.against, bar.stage("bench"))
+	ours, theirs, err := bench.Measure(ctx, f.against, bar.report)
 	if err != nil {
 		return err
 	}

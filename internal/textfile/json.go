@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strconv"
 	"strings"
 
 	"alquerque/internal/version"
@@ -13,7 +14,7 @@ import (
 
 // DecodeJSON reads a document in one of our versioned formats into v. The
 // document must name the format, its version may be at most newest, and every
-// key must be known. Errors start with name and, if the decoder tells it, the line.
+// key must be known. Errors start with name and, where known, the line.
 func DecodeJSON[T any](name string, text []byte, format string, newest int, v *T) error {
 	var header struct {
 		Format  string `json:"format"`
@@ -47,6 +48,13 @@ func jsonError(name string, text []byte, err error) error {
 	}
 	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		return fmt.Errorf("%s:%d: a JSON %s does not fit %q", name, LineAt(text, int(mismatch.Offset)-1), mismatch.Value, mismatch.Field)
+	}
+	// The decoder gives no place for an unknown key, so look for the string that it quotes.
+	tokens := json.NewDecoder(bytes.NewReader(text))
+	for token, failure := tokens.Token(); failure == nil; token, failure = tokens.Token() {
+		if key, ok := token.(string); ok && strings.HasSuffix(err.Error(), strconv.Quote(key)) {
+			return fmt.Errorf("%s:%d: unknown key %.60q", name, LineAt(text, int(tokens.InputOffset())), key)
+		}
 	}
 	return fmt.Errorf("%s: %w", name, err)
 }

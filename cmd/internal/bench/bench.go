@@ -48,7 +48,7 @@ type trial func(context.Context) (float64, error)
 
 // Measure takes turns between our work and the yardsticks', and keeps the best
 // round of each: a busy machine only ever slows a round down.
-func Measure(ctx context.Context, against Yardsticks, progress func(done, total int64)) (ours, theirs Speeds, err error) {
+func Measure(ctx context.Context, against Yardsticks, progress func(stage string, done, total int64)) (ours, theirs Speeds, err error) {
 	type entry struct {
 		best *float64
 		run  trial
@@ -70,7 +70,7 @@ func Measure(ctx context.Context, against Yardsticks, progress func(done, total 
 			}
 			*e.best = max(*e.best, float64(int64(rate)))
 		}
-		progress(int64(step+1), int64(rounds*len(entries)))
+		progress("bench", int64(step+1), int64(rounds*len(entries)))
 	}
 	return ours, theirs, nil
 }
@@ -161,7 +161,8 @@ func searchOpenings(ctx context.Context, player bot.Player) (float64, error) {
 		if !choice.Score.Decisive() {
 			nodes, spent = nodes+nodesPerSearch, spent+time.Since(began)
 		}
-		if done++; done == searches {
+		done++
+		if done == searches {
 			break
 		}
 	}

@@ -221,7 +221,8 @@ func (e *Engine) readUntil(awaited string, handle func(word, rest string)) error
 			return err
 		}
 		word, rest := firstWord(string(bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\ufeff")))))
-		if handle(word, rest); word == awaited {
+		handle(word, rest)
+		if word == awaited {
 			return nil
 		}
 	}
