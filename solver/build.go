@@ -44,6 +44,7 @@ func BuildTables(ctx context.Context, dir string, options BuildOptions) (err err
 	t := newTables(options.Rules, pieces)
 	defer func() { err = errors.Join(err, t.Close()) }()
 	var missing []material
+	var done, total int64
 	for _, m := range filesUpTo(MaxTablePieces) {
 		if m.existsIn(dir) {
 			if err := t.mapFile(dir, m); err != nil {
@@ -51,15 +52,8 @@ func BuildTables(ctx context.Context, dir string, options BuildOptions) (err err
 			}
 		} else if m.mover+m.other <= pieces {
 			missing = append(missing, m)
+			total += m.entries()
 		}
-	}
-	return t.build(ctx, dir, missing, options)
-}
-
-func (t *Tables) build(ctx context.Context, dir string, missing []material, options BuildOptions) error {
-	var done, total int64
-	for _, m := range missing {
-		total += m.entries()
 	}
 	solved := func(entries int64) {
 		done += entries

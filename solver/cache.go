@@ -79,7 +79,7 @@ func OpenCache(path string, rules game.Rules) (_ *Cache, err error) {
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return nil, err
 	}
-	file, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE, 0o666)
+	file, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE|os.O_APPEND, 0o666)
 	if err != nil {
 		return nil, err
 	}
@@ -195,9 +195,6 @@ func (c *Cache) save() error {
 		return nil
 	}
 	return c.locked(func() error {
-		if _, err := c.file.Seek(0, io.SeekEnd); err != nil {
-			return err
-		}
 		_, err := c.file.Write(c.unsaved)
 		c.unsaved = c.unsaved[:0]
 		return err

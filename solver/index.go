@@ -20,8 +20,6 @@ import (
 // material counts the pieces of the side to move and of the other.
 type material struct{ mover, other int }
 
-func (m material) swapped() material { return material{m.other, m.mover} }
-
 func (m material) String() string { return fmt.Sprintf("%dv%d", m.mover, m.other) }
 
 // rankPattern is the content of a rank: the mover's five bits, then the other side's.
@@ -269,7 +267,7 @@ func (m material) sides() []material {
 	if m.mover == m.other {
 		return []material{m}
 	}
-	return []material{m, m.swapped()}
+	return []material{m, {m.other, m.mover}}
 }
 
 // entries returns the number of scores in m's file.
@@ -280,18 +278,12 @@ func (m material) entries() (n int64) {
 	return n
 }
 
-// filesOf returns a material for each file with exactly this many pieces.
-func filesOf(pieces int) (list []material) {
-	for other := 1; 2*other <= pieces; other++ {
-		list = append(list, material{pieces - other, other})
-	}
-	return list
-}
-
-// filesUpTo returns the files of a whole set, each after those it depends on.
+// filesUpTo returns a material for each file of a whole set, each after those it depends on.
 func filesUpTo(pieces int) (list []material) {
 	for n := MinTablePieces; n <= pieces; n++ {
-		list = append(list, filesOf(n)...)
+		for other := 1; 2*other <= n; other++ {
+			list = append(list, material{n - other, other})
+		}
 	}
 	return list
 }

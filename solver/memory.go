@@ -54,9 +54,7 @@ type memory struct {
 
 // newMemory leaves room for the smaller tables that the last one grows from.
 func newMemory(bytes int64) memory {
-	m := memory{limit: max(fewestBuckets, int(bytes/bucketBytes*3/5))}
-	m.reset()
-	return m
+	return memory{buckets: make([]bucket, fewestBuckets), limit: max(fewestBuckets, int(bytes/bucketBytes*3/5))}
 }
 
 func (m *memory) reset() { *m = memory{buckets: make([]bucket, fewestBuckets), limit: m.limit} }

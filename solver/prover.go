@@ -111,8 +111,11 @@ func (pr *Prover) SolveMoves(ctx context.Context, p game.Position, limits Limits
 // proved. It is cheaper than Solve, which asks this of both sides.
 func (pr *Prover) CanWin(ctx context.Context, p game.Position, side game.Side, limits Limits) (wins, proved bool) {
 	pr.begin(ctx, p, limits)
-	s := pr.prove(question{p, side})
-	return s.won(), s.solved()
+	for nodes := int64(firstTurn); ; nodes *= 2 {
+		if s := pr.takeTurn(question{p, side}, nodes); s.solved() || pr.spent() {
+			return s.won(), s.solved()
+		}
+	}
 }
 
 func (pr *Prover) begin(ctx context.Context, p game.Position, limits Limits) {
@@ -178,14 +181,6 @@ func (pr *Prover) takeTurn(q question, nodes int64) status {
 		s = pr.tryFortress(q, key, effort{perMember: nodes / fortressMembers, until: pr.nodes + nodes})
 	}
 	return s
-}
-
-func (pr *Prover) prove(q question) status {
-	for nodes := int64(firstTurn); ; nodes *= 2 {
-		if s := pr.takeTurn(q, nodes); s.solved() || pr.spent() {
-			return s
-		}
-	}
 }
 
 func (pr *Prover) value(p game.Position) Value {

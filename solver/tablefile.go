@@ -2,7 +2,6 @@ package solver
 
 import (
 	"encoding/binary"
-	"errors"
 	"fmt"
 	"hash/crc32"
 	"io"
@@ -33,10 +32,7 @@ const (
 	headerSize   = 36
 )
 
-var (
-	errDamaged = errors.New("the table is damaged")
-	castagnoli = crc32.MakeTable(crc32.Castagnoli)
-)
+var castagnoli = crc32.MakeTable(crc32.Castagnoli)
 
 func (m material) path(dir string) string { return filepath.Join(dir, m.String()+".table") }
 
@@ -61,24 +57,26 @@ func writeTable(dir string, m material, rules game.Rules, scores []byte) error {
 	})
 }
 
-// mapTable maps the file of m into memory and checks all of it.
-func mapTable(dir string, m material, rules game.Rules) (mmap.MMap, error) {
+// mapFile maps the file of m into memory, checks all of it, and adds it to t.
+func (t *Tables) mapFile(dir string, m material) error {
 	file, err := os.Open(m.path(dir))
 	if err != nil {
-		return nil, err
+		return err
 	}
 	defer file.Close()
 	if info, err := file.Stat(); err != nil || !info.Mode().IsRegular() || info.Size() < headerSize {
-		return nil, fmt.Errorf("%s: %w", m.path(dir), damaged("it has no header"))
+		return fmt.Errorf("%s: %w", m.path(dir), damaged("it has no header"))
 	}
 	content, err := mmap.Map(file, mmap.RDONLY, 0)
+	if err == nil {
+		t.files = append(t.files, content) // for Close, even if it is damaged
+		err = checkTable(content, m, t.rules)
+	}
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", m.path(dir), err)
+		return fmt.Errorf("%s: %w", m.path(dir), err)
 	}
-	if err := checkTable(content, m, rules); err != nil {
-		return nil, errors.Join(fmt.Errorf("%s: %w", m.path(dir), err), content.Unmap())
-	}
-	return content, nil
+	t.set.install(m, content[headerSize:])
+	return nil
 }
 
 func checkTable(content []byte, m material, rules game.Rules) error {
@@ -105,5 +103,5 @@ func checkTable(content []byte, m material, rules game.Rules) error {
 }
 
 func damaged(cause string) error {
-	return fmt.Errorf("%w (%s): delete it and run \"alquerque tables build\" again", errDamaged, cause)
+	return fmt.Errorf("the table is damaged (%s): delete it and run \"alquerque tables build\" again", cause)
 }

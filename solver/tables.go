@@ -83,16 +83,6 @@ func (m material) existsIn(dir string) bool {
 	return err == nil || errors.Is(err, fs.ErrPermission)
 }
 
-func (t *Tables) mapFile(dir string, m material) error {
-	content, err := mapTable(dir, m, t.rules)
-	if err != nil {
-		return err
-	}
-	t.files = append(t.files, content)
-	t.set.install(m, content[headerSize:])
-	return nil
-}
-
 // Pieces returns the most pieces, both sides' together, that t covers.
 func (t *Tables) Pieces() int {
 	if t == nil {

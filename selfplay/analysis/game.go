@@ -61,7 +61,11 @@ func (a *Analyst) Game(ctx context.Context, start game.Position, moves []game.Mo
 		ply := Ply{Move: m, Score: -before.Score, Before: values[i], After: values[i+1].Opposite()}
 		switch known := ply.Before != solver.Unknown && ply.After != solver.Unknown; {
 		case known && ply.After < ply.Before:
-			ply.explain(p, shorten(a.line(ctx, p)))
+			ply.Mark, ply.Better = Proved, shorten(a.line(ctx, p))
+			ply.Comment = fmt.Sprintf("%s turns a %v into a %v.", format.Side(p.Side()), ply.Before, ply.After)
+			if len(ply.Better) > 0 {
+				ply.Comment += fmt.Sprintf(" %v %ss.", ply.Better[0], ply.Before)
+			}
 		case !known && ply.After != solver.Win && ply.Before != solver.Loss && best != m && dropsFar(hoped, ply.Score):
 			// The drop may only be the search seeing further, so look as far after the other move.
 			if score, line := a.try(ctx, p, best, a.options.Nodes); dropsFar(score, ply.Score) && a.value(ctx, p.Play(best)) != solver.Win {
@@ -91,15 +95,6 @@ func (a *Analyst) proveGame(ctx context.Context, start game.Position, moves []ga
 		return !slices.Contains(values, solver.Unknown)
 	})
 	return values
-}
-
-// explain describes a proved mistake.
-func (ply *Ply) explain(p game.Position, better []game.Move) {
-	ply.Mark, ply.Better = Proved, better
-	ply.Comment = fmt.Sprintf("%s turns a %v into a %v.", format.Side(p.Side()), ply.Before, ply.After)
-	if len(better) > 0 {
-		ply.Comment += fmt.Sprintf(" %v %ss.", better[0], ply.Before)
-	}
 }
 
 // Side returns the side that played a ply.

@@ -13,8 +13,8 @@ import (
 
 // counts describes a bot's decisions in one game.
 type counts struct {
-	decisions, unknown               float64
-	winToDraw, winToLoss, drawToLoss float64
+	decisions, unknown float64
+	byValues           [solver.Win + 1][solver.Win + 1]float64 // before the move, and after it
 }
 
 func (c *counts) add(before, after solver.Value) {
@@ -23,14 +23,7 @@ func (c *counts) add(before, after solver.Value) {
 		return
 	}
 	c.decisions++
-	switch {
-	case before == solver.Win && after == solver.Draw:
-		c.winToDraw++
-	case before == solver.Win && after == solver.Loss:
-		c.winToLoss++
-	case before == solver.Draw && after == solver.Loss:
-		c.drawToLoss++
-	}
+	c.byValues[before][after]++
 }
 
 // per100 gives mistakes per 100 decisions. Mistakes come in runs within a game, so
@@ -49,11 +42,12 @@ type tally struct {
 }
 
 func (t *tally) add(c counts) {
+	fromWin, fromDraw := c.byValues[solver.Win], c.byValues[solver.Draw]
 	t.unknown += c.unknown
-	t.all.Add(c.winToDraw+c.winToLoss+c.drawToLoss, c.decisions)
-	t.winToDraw.Add(c.winToDraw, c.decisions)
-	t.winToLoss.Add(c.winToLoss, c.decisions)
-	t.drawToLoss.Add(c.drawToLoss, c.decisions)
+	t.all.Add(fromWin[solver.Draw]+fromWin[solver.Loss]+fromDraw[solver.Loss], c.decisions)
+	t.winToDraw.Add(fromWin[solver.Draw], c.decisions)
+	t.winToLoss.Add(fromWin[solver.Loss], c.decisions)
+	t.drawToLoss.Add(fromDraw[solver.Loss], c.decisions)
 }
 
 func (t *tally) rate() Rate {

@@ -1,6 +1,7 @@
 package openings
 
 import (
+	"cmp"
 	"fmt"
 	"iter"
 	"slices"
@@ -50,17 +51,17 @@ type Options struct {
 
 // Generate returns a book of openings reached by random play from the start.
 func Generate(options Options) (*Book, error) {
-	if options.Kind == "" {
-		options.Kind = Varied
-	}
-	if _, err := options.Kind.recipe(); err != nil {
-		return nil, err
+	options.Kind = cmp.Or(options.Kind, Varied)
+	at := slices.IndexFunc(recipes, func(r recipe) bool { return r.kind == options.Kind })
+	if at < 0 {
+		return nil, fmt.Errorf("unknown kind of opening %.40q (accepted: %s)", options.Kind, Kinds())
 	}
 	if err := options.Rules.Validate(); err != nil {
 		return nil, err
 	}
 	name := fmt.Sprintf("%s, %v pool, seed %d", options.Kind, options.Pool, options.Seed)
-	book := &Book{name: name, generated: true, round: options.round}
+	round := func(n uint64) iter.Seq[Opening] { return options.round(recipes[at], n) }
+	book := &Book{name: name, generated: true, round: round}
 	for range book.All() {
 		return book, nil
 	}
@@ -70,9 +71,8 @@ func Generate(options Options) (*Book, error) {
 // A book has run out when this many walks in a row find nothing new.
 const maxMisses = 200_000
 
-func (o Options) round(n uint64) iter.Seq[Opening] {
+func (o Options) round(recipe recipe, n uint64) iter.Seq[Opening] {
 	return func(yield func(Opening) bool) {
-		recipe, _ := o.Kind.recipe()
 		w := walker{recipe: recipe, start: o.Rules.Start(), pool: o.Pool, random: rng.Source(rng.Derive(o.Seed, n)), seen: map[uint64]struct{}{}}
 		for misses := 0; misses < maxMisses; misses++ {
 			if w.walk() {

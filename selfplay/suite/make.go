@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"iter"
 	"math/rand/v2"
 	"slices"
 
@@ -68,7 +67,7 @@ func Make(ctx context.Context, o MakeOptions) (*Suite, error) {
 		o.Rules, lines = o.Games[0].Settings.Rules, o.recordedLines
 	}
 	s, seen, idleGames := &Suite{Rules: o.Rules}, map[uint64]bool{}, 0
-	for problem, err := range solver.Map(ctx, o.Oracle, iter.Seq2[line, error](lines), o.pick) {
+	for problem, err := range solver.Map(ctx, o.Oracle, lines, o.pick) {
 		if err != nil {
 			return nil, err
 		}
@@ -120,15 +119,13 @@ func (o MakeOptions) openingLines(yield func(line, error) bool) {
 	}
 }
 
-// materialSearch picks moves by plain minimax of material, which no tuning of the bots changes.
-type materialSearch struct{ *alphabeta.Searcher }
-
-func newMaterialSearch() materialSearch {
-	return materialSearch{alphabeta.New(alphabeta.Options{Weights: eval.Plain(), Exact: true, HashBytes: 64 << 10})}
+// newMaterialSearch returns a plain minimax of material, which no tuning of the bots changes.
+func newMaterialSearch() *alphabeta.Searcher {
+	return alphabeta.New(alphabeta.Options{Weights: eval.Plain(), Exact: true, HashBytes: 64 << 10})
 }
 
-// best returns the first of the moves that does best with this many plies searched after it.
-func (s materialSearch) best(ctx context.Context, p game.Position, moves []game.Move, plies int) game.Move {
+// bestMove returns the first of the moves that does best with this many plies searched after it.
+func bestMove(ctx context.Context, s *alphabeta.Searcher, p game.Position, moves []game.Move, plies int) game.Move {
 	scores := make([]eval.Score, len(moves))
 	for i, m := range moves {
 		scores[i] = s.Search(ctx, p.Play(m), alphabeta.Limits{Depth: plies}).Score
@@ -143,7 +140,7 @@ func (o MakeOptions) playOut(ctx context.Context, p game.Position, random *rand.
 	for moves := p.Moves(); len(moves) > 0 && p.PieceCount() >= o.MinPieces; moves = p.Moves() {
 		positions = append(positions, p)
 		random.Shuffle(len(moves), func(i, j int) { moves[i], moves[j] = moves[j], moves[i] })
-		p = p.Play(player.best(ctx, p, moves, plies))
+		p = p.Play(bestMove(ctx, player, p, moves, plies))
 	}
 	return positions
 }
@@ -191,5 +188,5 @@ func (o MakeOptions) isSubtle(ctx context.Context, problem *Problem) bool {
 		return true
 	}
 	wrongFirst := append(slices.DeleteFunc(problem.Position.Moves(), problem.isRight), problem.Right...)
-	return !problem.isRight(newMaterialSearch().best(ctx, problem.Position, wrongFirst, o.Subtle))
+	return !problem.isRight(bestMove(ctx, newMaterialSearch(), problem.Position, wrongFirst, o.Subtle))
 }

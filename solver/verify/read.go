@@ -32,17 +32,8 @@ type certificate struct {
 	checksumOK  bool
 }
 
-// read reads a certificate. Once the first line has shown it to be one, whatever
+// parse reads a certificate. Once the first line has shown it to be one, whatever
 // is wrong with it is a flaw.
-func read(path string) (*certificate, error) {
-	file, err := textfile.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	return parse(path, file)
-}
-
 func parse(name string, text io.Reader) (*certificate, error) {
 	c, digest, count := &certificate{name: name}, sha256.New(), 0
 	err := textfile.EachLine(name, text, maxLineLength, func(number int, line string) error {

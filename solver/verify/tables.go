@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"sync"
 
 	"alquerque/game"
 	"alquerque/internal/parallel"
@@ -18,25 +17,19 @@ import (
 // number of positions checked: one for each set that the symmetries join.
 func checkTables(ctx context.Context, tables lookup, pieces int, options Options) (positions int64, err error) {
 	all := appendOccupations(nil, 0, game.Board, pieces)
-	batches := slices.Collect(slices.Chunk(all, 1024))
-	ctx, stop := context.WithCancelCause(ctx)
-	defer stop(nil)
-	var mutex sync.Mutex
-	var done int64
-	parallel.Each(options.Workers, len(batches), func(i int) {
-		if ctx.Err() != nil {
-			return
-		}
-		checked, err := checkBatch(tables, options.Rules, batches[i])
+	const batchSize = 1024
+	check := func(_ context.Context, batch []game.Points) (int64, error) {
+		return checkBatch(tables, options.Rules, batch)
+	}
+	done := 0
+	for checked, err := range parallel.Map(ctx, options.Workers, parallel.Jobs(slices.Chunk(all, batchSize)), check) {
 		if err != nil {
-			stop(err)
+			return 0, err
 		}
-		mutex.Lock()
-		defer mutex.Unlock()
-		positions, done = positions+checked, done+int64(len(batches[i]))
-		progress.Func(options.Progress).Report(StageChecking, done, int64(len(all)))
-	})
-	return positions, context.Cause(ctx)
+		positions, done = positions+checked, min(done+batchSize, len(all))
+		progress.Func(options.Progress).Report("checking tables", int64(done), int64(len(all)))
+	}
+	return positions, nil
 }
 
 // appendOccupations appends every set that adds up to most of the free points to chosen.

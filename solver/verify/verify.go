@@ -10,6 +10,7 @@ import (
 
 	"alquerque/game"
 	"alquerque/internal/progress"
+	"alquerque/internal/textfile"
 	"alquerque/solver"
 )
 
@@ -29,11 +30,8 @@ type Options struct {
 	Progress func(stage string, done, total int64)
 }
 
-// The stages that [Options.Progress] is told of.
-const (
-	StageBuilding = "building tables"
-	StageChecking = "checking tables"
-)
+// StageBuilding is the stage of [Options.Progress] in which missing default tables are built.
+const StageBuilding = "building tables"
 
 // Result is the verdict on a certificate or on tables.
 type Result struct {
@@ -60,7 +58,12 @@ type Claim struct {
 // false or damaged one gives a Result that is not valid. An error means that
 // there is no verdict, as when the file is no certificate or the tables are too small.
 func Certificate(ctx context.Context, path string, options Options) (Result, error) {
-	c, err := read(path)
+	file, err := textfile.Open(path)
+	if err != nil {
+		return Result{}, err
+	}
+	defer file.Close()
+	c, err := parse(path, file)
 	if err != nil {
 		return verdict(Result{}, err)
 	}
