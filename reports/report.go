@@ -8,11 +8,18 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"alquerque/datasets"
 	"alquerque/eval/fit"
+	"alquerque/game"
+	"alquerque/internal/progress"
+	"alquerque/internal/version"
 	"alquerque/reports/internal/page"
+	"alquerque/reports/internal/strategy"
+	"alquerque/reports/internal/summary"
+	"alquerque/reports/internal/tally"
 	"alquerque/selfplay"
 	"alquerque/solver"
 )
@@ -53,11 +60,7 @@ func resultIn(dir string) Result {
 	return Result{Page: filepath.Join(dir, page.IndexFile), Numbers: filepath.Join(dir, page.NumbersFile)}
 }
 
-const (
-	reportKind    = "report"
-	reportFormat  = "alquerque-report"
-	reportVersion = 1
-)
+const reportKind = "report"
 
 // Write reports on the games of one or more datasets, in the folder dir. It reads
 // them once, and keeps only counts and samples of bounded size.
@@ -65,9 +68,6 @@ const (
 // Several datasets are shown side by side, and also pooled if they share their
 // rules. If they do not, the result has a warning.
 func Write(ctx context.Context, dir string, set datasets.Set, options Options) (Result, error) {
-	if options.Progress == nil {
-		options.Progress = func(string, int64, int64) {}
-	}
 	if err := cmp.Or(checkReportable(set), page.CheckFolder(dir, reportKind)); err != nil {
 		return Result{}, err
 	}
@@ -104,3 +104,162 @@ func checkReportable(set datasets.Set) error {
 // CheckFolder returns the error with which [Write] would refuse dir: one that is
 // neither missing, nor empty, nor an earlier report. Call it before long work, to fail early.
 func CheckFolder(dir string) error { return page.CheckFolder(dir, reportKind) }
+
+// reportNumbers is the content of report.json, from which the page is made.
+type reportNumbers struct {
+	page.Header
+	Program  string          `json:"program"`
+	Warnings []string        `json:"warnings,omitempty"`
+	Findings []page.Finding  `json:"findings,omitempty"`
+	Datasets []reportDataset `json:"datasets"`
+	// Summary and Strategy are of all games together. They are missing if their rules differ.
+	Summary  *summary.Summary      `json:"summary,omitempty"`
+	Strategy *strategy.Strategy    `json:"strategy,omitempty"`
+	Fit      *fit.Result           `json:"fit,omitempty"`
+	Match    *selfplay.MatchResult `json:"match,omitempty"`
+}
+
+type reportDataset struct {
+	Name     string            `json:"name"`
+	Games    int               `json:"games"`
+	Settings datasets.Settings `json:"settings"`
+	// Summary and Advice are missing if this is the only dataset.
+	Summary *summary.Summary  `json:"summary,omitempty"`
+	Advice  []strategy.Advice `json:"advice,omitempty"`
+}
+
+// reportPool collects games that may be counted together.
+type reportPool struct {
+	ledger   *tally.Ledger
+	summary  *summary.Collector
+	strategy *strategy.Collector
+}
+
+func newReportPool(set datasets.Set, tables *solver.Tables) *reportPool {
+	rules := set[0].Settings.Rules
+	return &reportPool{tally.NewLedger(set.Len()), summary.NewCollector(rules), strategy.NewCollector(set.Len(), tables.Pieces())}
+}
+
+func (p *reportPool) add(games []*datasets.Game) {
+	pair := p.ledger.Enter(games)
+	p.summary.Add(pair)
+	p.strategy.Add(pair)
+}
+
+func gatherReport(ctx context.Context, set datasets.Set, options Options) (*reportNumbers, error) {
+	n := &reportNumbers{Header: page.HeaderOf(reportKind), Program: version.String(), Fit: options.Fit, Match: options.Match}
+	fit, match := options.Fit, options.Match
+	if fit != nil && match != nil && fit.Hash != "" && fit.Hash != match.New.Weights && fit.Hash != match.Old.Weights {
+		n.Warnings = append(n.Warnings,
+			"Neither bot of the checking match is known to have played with the fitted weights, so it may say nothing about them.")
+	}
+	var all *reportPool
+	if sameRules(set) {
+		if err := checkTables(options.Tables, set[0].Settings.Rules); err != nil {
+			return nil, err
+		}
+		all = newReportPool(set, options.Tables)
+	} else {
+		n.Warnings = append(n.Warnings, "These datasets were played under different quiet limits, so they are only compared, never pooled. "+
+			"Report on one alone for its strategy part.")
+	}
+	if err := n.read(ctx, set, all, options); err != nil {
+		return nil, err
+	}
+	if all == nil {
+		return n, nil
+	}
+	return n, n.conclude(ctx, all, options)
+}
+
+func checkTables(tables *solver.Tables, rules game.Rules) error {
+	duel := rules.Position(game.PointAt(0, 0).Set(), game.PointAt(4, 4).Set(), game.Black, 0)
+	if value, _ := tables.Probe(duel); tables != nil && value == solver.Unknown {
+		return fmt.Errorf("the endgame tables are not for the games' quiet limit of %d", rules.Limit())
+	}
+	return nil
+}
+
+func (n *reportNumbers) conclude(ctx context.Context, all *reportPool, options Options) (err error) {
+	n.Summary, all.ledger = new(all.summary.Summary()), nil
+	if n.Summary.Unfinished == n.Summary.Games {
+		return errors.New("none of the games is finished, so there are no results to report")
+	}
+	n.Warnings = append(n.Warnings, n.Summary.Warnings()...)
+	budget := strategy.Budget{Tables: options.Tables, Cache: options.Cache,
+		Time: options.SolveTime, Workers: options.Workers, Progress: options.Progress}
+	if n.Strategy, err = all.strategy.Solve(ctx, budget); err != nil {
+		return err
+	}
+	n.Findings = n.Strategy.Findings()
+	return nil
+}
+
+// read passes every game to its dataset's own pool, and to all unless that is nil.
+func (n *reportNumbers) read(ctx context.Context, set datasets.Set, all *reportPool, options Options) error {
+	done, total, names := int64(0), int64(set.Len()), datasetNames(set)
+	for i, d := range set {
+		var own *reportPool
+		if len(set) > 1 {
+			own = newReportPool(set[i:i+1], nil)
+		}
+		aliases := versionedNames(set, i, names[i])
+		err := tally.EachPair(ctx, d, func(games []*datasets.Game) {
+			if own != nil {
+				own.add(games)
+			}
+			if all != nil {
+				for _, g := range games {
+					g.Black, g.White = cmp.Or(aliases[g.Black], g.Black), cmp.Or(aliases[g.White], g.White)
+				}
+				all.add(games)
+			}
+			done += int64(len(games))
+			progress.Func(options.Progress).Report("reading games", done, total)
+		})
+		if err != nil {
+			return err
+		}
+		entry := reportDataset{Name: names[i], Games: d.Len(), Settings: d.Settings}
+		if own != nil {
+			entry.Summary, entry.Advice = new(own.summary.Summary()), own.strategy.AdviceInPlay()
+		}
+		n.Datasets = append(n.Datasets, entry)
+	}
+	return nil
+}
+
+func sameRules(set datasets.Set) bool {
+	return !slices.ContainsFunc(set, func(d *datasets.Dataset) bool { return d.Settings.Rules.Limit() != set[0].Settings.Rules.Limit() })
+}
+
+// datasetNames returns the shortest ends of the folders' paths that tell them
+// apart, so that a published page says little about its author's disk.
+func datasetNames(set datasets.Set) []string {
+	names := make([]string, len(set))
+	for kept, longest := 1, 1; kept <= longest; kept++ {
+		for i, d := range set {
+			path, _ := filepath.Abs(d.Dir)
+			parts := strings.Split(filepath.ToSlash(path), "/")
+			names[i], longest = strings.Join(parts[max(0, len(parts)-kept):], "/"), max(longest, len(parts))
+		}
+		if len(slices.Compact(slices.Sorted(slices.Values(names)))) == len(names) {
+			break
+		}
+	}
+	return names
+}
+
+// versionedNames marks with its dataset's label each bot whose name stands for
+// another bot elsewhere in the set, so that two versions never share a row.
+func versionedNames(set datasets.Set, index int, label string) map[string]string {
+	aliases := map[string]string{}
+	for _, own := range set[index].Settings.Bots {
+		for _, d := range set {
+			if slices.ContainsFunc(d.Settings.Bots, func(b datasets.Bot) bool { return b.Name == own.Name && b != own }) {
+				aliases[own.Name] = fmt.Sprintf("%s (%s)", own.Name, label)
+			}
+		}
+	}
+	return aliases
+}

@@ -194,11 +194,8 @@ func (r sweepRun) measure(ctx context.Context, parent string) (sweepPoint, error
 	}
 	ledger := tally.NewLedger(d.Len())
 	collector := summary.NewCollector(d.Settings.Rules)
-	for games, err := range tally.Pairs(ctx, d) {
-		if err != nil {
-			return sweepPoint{}, err
-		}
-		collector.Add(ledger.Enter(games))
+	if err := tally.EachPair(ctx, d, func(games []*datasets.Game) { collector.Add(ledger.Enter(games)) }); err != nil {
+		return sweepPoint{}, err
 	}
 	s, subject := collector.Summary(), d.Settings.Bots[r.subject].Name
 	point := sweepPoint{

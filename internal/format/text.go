@@ -2,8 +2,62 @@ package format
 
 import (
 	"strings"
+	"text/tabwriter"
 	"unicode"
 )
+
+// Table is rows of text, for a terminal, Markdown or a page.
+type Table struct {
+	// Head names the columns. A list of labelled values needs none.
+	Head []string
+	Rows [][]string
+	// TextColumns is the number of leading columns that hold words, at least one.
+	// A page sets the others to the right, as figures.
+	TextColumns int
+	// Caption is shown only on a page.
+	Caption string
+}
+
+// Add appends a row to t.
+func (t *Table) Add(cells ...string) { t.Rows = append(t.Rows, cells) }
+
+// String returns the table as lines with aligned columns.
+func (t Table) String() string { return t.Indented("") }
+
+// Indented is like String, with indent before each line.
+func (t Table) Indented(indent string) string {
+	var text strings.Builder
+	columns := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
+	for _, row := range append([][]string{t.Head}, t.Rows...) {
+		if row != nil {
+			columns.Write([]byte(indent + joinCells(row) + "\n"))
+		}
+	}
+	columns.Flush()
+	return text.String()
+}
+
+// Markdown returns the table in GitHub's Markdown. It needs a head. Cells may hold
+// markup, so pass users' text through [CodeSpan].
+func (t Table) Markdown() string {
+	line := func(cells []string) string {
+		return "| " + strings.NewReplacer("|", `\|`, "\t", " | ").Replace(joinCells(cells)) + " |\n"
+	}
+	text := line(t.Head) + strings.Repeat("|---", len(t.Head)) + "|\n"
+	for _, row := range t.Rows {
+		text += line(row)
+	}
+	return text
+}
+
+// joinCells joins cells with tabs. No cell can add a column or a line.
+func joinCells(cells []string) string {
+	printable := make([]string, len(cells))
+	for i, cell := range cells {
+		printable[i] = Printable(cell)
+	}
+	return strings.Join(printable, "\t")
+}
 
 // Printable makes any text fit to stand on one line of an XML file or a terminal.
 func Printable(s string) string {

@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/vg"
 )
 
 // Axis describes one axis. The zero value fits the data.
@@ -94,7 +95,7 @@ func (a Axis) apply(to *plot.Axis, data span, upright bool) {
 func (a Axis) categoryTicks(upright bool) (ticks []plot.Tick) {
 	room := width * 0.4
 	if !upright {
-		room = width * 0.8 / length(len(a.Categories))
+		room = width * 0.8 / vg.Length(len(a.Categories))
 	}
 	for i, name := range a.Categories {
 		ticks = append(ticks, plot.Tick{Value: float64(i), Label: shorten(name, labelSize, room)})

@@ -39,7 +39,7 @@ func TestUsersTextStaysText(t *testing.T) {
 		Title: "<script>&", Sideways: true,
 		X:      Axis{Categories: []string{"=1+1", "a\x00b\nc", strings.Repeat("long", 500) + "end"}},
 		Y:      Axis{Label: "Share", Scale: Percent},
-		Layers: []Layer{Bars{Stacked: true, Series: []Series{{Name: "</svg>", Values: []float64{0.2, 0.4, 1}}}}},
+		Layers: []Layer{Bars{Series: []Series{{Name: "</svg>", Values: []float64{0.2, 0.4, 1}}}}},
 	}
 	found := texts(t, c)
 	for _, want := range []string{"<script>&", "=1+1", "a b c", "</svg>", "40%"} {

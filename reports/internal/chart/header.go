@@ -21,8 +21,6 @@ const (
 	innerWidth           = width - 2*margin
 )
 
-func length(n int) vg.Length { return vg.Length(n) }
-
 func sans(size vg.Length) font.Font {
 	return font.Font{Typeface: "Liberation", Variant: "Sans", Size: size}
 }
@@ -85,7 +83,7 @@ func (k key) label() string { return shorten(k.name, labelSize, innerWidth-keyWi
 
 func (h header) height() vg.Length {
 	_, legend := h.keyPlaces()
-	return lineHeight*length(len(h.titleLines())) + legend + margin
+	return lineHeight*vg.Length(len(h.titleLines())) + legend + margin
 }
 
 // draw returns the part of the canvas that is left.

@@ -40,7 +40,7 @@ func (h Heat) height() vg.Length {
 func (h Heat) draw(c draw.Canvas) {
 	c = header{title: h.Title}.draw(c)
 	place := func(p game.Point) vg.Point {
-		return vg.Point{X: c.Center().X + length(p.File()-2)*heatSpacing, Y: c.Max.Y - heatRadius - length(4-p.Rank())*heatSpacing}
+		return vg.Point{X: c.Center().X + vg.Length(p.File()-2)*heatSpacing, Y: c.Max.Y - heatRadius - vg.Length(4-p.Rank())*heatSpacing}
 	}
 	pen, label := draw.LineStyle{Color: color.Gray{Y: 0x88}, Width: 0.8}, lettering(titleSize-1)
 	label.XAlign = draw.XCenter

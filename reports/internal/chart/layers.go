@@ -1,6 +1,13 @@
 package chart
 
-import "gonum.org/v1/plot/plotter"
+import (
+	"image/color"
+
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/plotter"
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+)
 
 // Layer is a [Line], [Dots], [Bars] or a [Rule].
 type Layer interface{ addTo(*scene) }
@@ -52,12 +59,10 @@ type Dots struct {
 
 func (d Dots) addTo(s *scene) { s.addDots(s.showable(d.Points), s.colour(d.Name, d.Colour, marks)) }
 
-// Bars draws its series side by side, or stacked. Bar i stands at Start + i*Step,
-// which by default is the place of category i. With a Step the bars touch, as a
-// histogram's do.
+// Bars stacks its series. Bar i stands at Start + i*Step, which by default is the
+// place of category i. With a Step the bars touch, as a histogram's do.
 type Bars struct {
 	Series      []Series
-	Stacked     bool
 	Start, Step float64
 }
 
@@ -76,47 +81,142 @@ func (b Bars) addTo(s *scene) {
 	s.y.include(0)
 	s.y.fromZero = true
 	floors := map[int]float64{}
-	for n, series := range b.Series {
+	for _, series := range b.Series {
 		colour := s.colour(series.Name, series.Colour, area)
 		for i, value := range series.Values {
 			if !s.chart.Y.shows(value) {
 				continue
 			}
-			left, own, floor := b.Start+float64(i)*step-breadth/2, breadth, floors[i]
-			if b.Stacked {
-				floors[i] += value
-			} else {
-				own /= float64(len(b.Series))
-				left += float64(n) * own
-			}
-			s.x.include(left, left+own)
+			left := b.Start + float64(i)*step - breadth/2
+			right, floor, top := left+breadth, floors[i], floors[i]+value
+			floors[i] = top
+			s.x.include(left, right)
 			if value != 0 {
-				top := floor + value
-				s.add(shape{area, colour, plotter.XYs{{X: left, Y: floor}, {X: left + own, Y: floor}, {X: left + own, Y: top}, {X: left, Y: top}}})
+				s.add(shape{area, colour, plotter.XYs{{X: left, Y: floor}, {X: right, Y: floor}, {X: right, Y: top}, {X: left, Y: top}}})
 			}
 		}
 	}
 }
 
-// Rule is a dashed line across the chart at a value of Y, or of X if OnX is set.
+// Rule is a dashed line across the chart at a value of Y.
 // Its colour is Ink unless it has another.
 type Rule struct {
 	Name   string
 	Colour Colour
 	At     float64
-	OnX    bool
 }
 
 func (r Rule) addTo(s *scene) {
 	if r.Colour == Auto {
 		r.Colour = Ink
 	}
-	kind, axis, extent := ruleOnY, s.chart.Y, &s.y
-	if r.OnX {
-		kind, axis, extent = ruleOnX, s.chart.X, &s.x
+	if s.chart.Y.shows(r.At) {
+		s.y.include(r.At)
+		s.shapes = append(s.shapes, shape{rule, s.colour(r.Name, r.Colour, dashedPath), plotter.XYs{{Y: r.At}}})
 	}
-	if axis.shows(r.At) {
-		extent.include(r.At)
-		s.shapes = append(s.shapes, shape{kind, s.colour(r.Name, r.Colour, dashedPath), plotter.XYs{{X: r.At, Y: r.At}}})
+}
+
+type shapeKind int
+
+const (
+	area shapeKind = iota
+	solidPath
+	dashedPath
+	errorBar
+	marks
+	rule
+)
+
+type shape struct {
+	kind   shapeKind
+	colour color.NRGBA
+	points plotter.XYs
+}
+
+func (s *scene) add(sh shape) {
+	for _, p := range sh.points {
+		s.x.include(p.X)
+		s.y.include(p.Y)
 	}
+	s.shapes = append(s.shapes, sh)
+}
+
+func (s *scene) addDots(points []Point, colour color.NRGBA) {
+	var dots plotter.XYs
+	for _, p := range points {
+		if p.Low < p.High {
+			s.add(shape{errorBar, colour, plotter.XYs{{X: p.X, Y: p.Low}, {X: p.X, Y: p.High}}})
+		}
+		dots = append(dots, plotter.XY{X: p.X, Y: p.Y})
+	}
+	s.add(shape{marks, colour, dots})
+}
+
+// showable returns the points that fit the axes. A missing interval becomes the value.
+func (s *scene) showable(points []Point) (kept []Point) {
+	x, y := s.chart.X, s.chart.Y
+	for _, p := range points {
+		if !(p.Low < p.High && y.shows(p.Low) && y.shows(p.High)) {
+			p.Low, p.High = p.Y, p.Y
+		}
+		if x.shows(p.X) && y.shows(p.Y) {
+			kept = append(kept, p)
+		}
+	}
+	return kept
+}
+
+// Plot implements plot.Plotter.
+func (s *scene) Plot(c draw.Canvas, p *plot.Plot) {
+	grid := plotter.NewGrid()
+	grid.Horizontal.Color, grid.Vertical.Color = color.Gray{Y: 0xE4}, color.Gray{Y: 0xE4}
+	grid.Plot(c, p)
+	for _, sh := range s.shapes {
+		if len(sh.points) > 0 {
+			sh.draw(c, s.place(sh, c, p))
+		}
+	}
+}
+
+// place turns a shape's points into places on the canvas.
+func (s *scene) place(sh shape, c draw.Canvas, p *plot.Plot) []vg.Point {
+	across, up := p.Transforms(&c)
+	if sh.kind == rule {
+		at := sh.points[0].Y
+		if s.chart.Sideways {
+			return []vg.Point{{X: across(at), Y: c.Min.Y}, {X: across(at), Y: c.Max.Y}}
+		}
+		return []vg.Point{{X: c.Min.X, Y: up(at)}, {X: c.Max.X, Y: up(at)}}
+	}
+	places := make([]vg.Point, len(sh.points))
+	for i, at := range sh.points {
+		if s.chart.Sideways {
+			at.X, at.Y = at.Y, at.X
+		}
+		places[i] = vg.Point{X: across(at.X), Y: up(at.Y)}
+	}
+	return places
+}
+
+func (sh shape) draw(c draw.Canvas, places []vg.Point) {
+	// A line along the edge must not be lost to rounding.
+	c = draw.Crop(c, -0.5, 0.5, -0.5, 0.5)
+	pen := draw.LineStyle{Color: sh.colour, Width: 1.6}
+	switch sh.kind {
+	case area:
+		c.FillPolygon(sh.colour, c.ClipPolygonXY(places))
+		return
+	case marks:
+		for _, at := range places {
+			c.DrawGlyph(draw.GlyphStyle{Color: sh.colour, Radius: 2.8, Shape: draw.CircleGlyph{}}, at)
+		}
+		return
+	case errorBar:
+		pen.Width = 1.2
+	case rule:
+		pen.Width, pen.Dashes = 0.8, []vg.Length{4, 3}
+	case dashedPath:
+		pen.Dashes = []vg.Length{4, 3}
+	}
+	c.StrokeLines(pen, c.ClipLinesXY(places)...)
 }

@@ -1,6 +1,7 @@
 package page
 
 import (
+	"encoding/base64"
 	"fmt"
 	"html/template"
 	"io"
@@ -81,25 +82,21 @@ type Figure struct {
 	Caption string
 }
 
-func show[T any](r *renderer, w io.Writer, name string, data T) error {
-	return r.templates.ExecuteTemplate(w, name, data)
-}
-
-func (b Text) render(r *renderer, w io.Writer) error     { return show(r, w, "text", b) }
-func (b Note) render(r *renderer, w io.Writer) error     { return show(r, w, "note", b) }
-func (b Warning) render(r *renderer, w io.Writer) error  { return show(r, w, "warning", b) }
-func (b Heading) render(r *renderer, w io.Writer) error  { return show(r, w, "heading", b) }
-func (b Code) render(r *renderer, w io.Writer) error     { return show(r, w, "code", b) }
-func (b Facts) render(r *renderer, w io.Writer) error    { return show(r, w, "facts", b) }
-func (b Findings) render(r *renderer, w io.Writer) error { return show(r, w, "findings", b) }
-func (b Row) render(r *renderer, w io.Writer) error      { return show(r, w, "row", b) }
-func (b Group) render(r *renderer, w io.Writer) error    { return show(r, w, "group", b) }
-func (b Details) render(r *renderer, w io.Writer) error  { return show(r, w, "details", b) }
-func (b Tree) render(r *renderer, w io.Writer) error     { return show(r, w, "tree", b) }
+func (b Text) render(r *renderer, w io.Writer) error     { return r.show(w, "text", b) }
+func (b Note) render(r *renderer, w io.Writer) error     { return r.show(w, "note", b) }
+func (b Warning) render(r *renderer, w io.Writer) error  { return r.show(w, "warning", b) }
+func (b Heading) render(r *renderer, w io.Writer) error  { return r.show(w, "heading", b) }
+func (b Code) render(r *renderer, w io.Writer) error     { return r.show(w, "code", b) }
+func (b Facts) render(r *renderer, w io.Writer) error    { return r.show(w, "facts", b) }
+func (b Findings) render(r *renderer, w io.Writer) error { return r.show(w, "findings", b) }
+func (b Row) render(r *renderer, w io.Writer) error      { return r.show(w, "row", b) }
+func (b Group) render(r *renderer, w io.Writer) error    { return r.show(w, "group", b) }
+func (b Details) render(r *renderer, w io.Writer) error  { return r.show(w, "details", b) }
+func (b Tree) render(r *renderer, w io.Writer) error     { return r.show(w, "tree", b) }
 
 func (b Table) render(r *renderer, w io.Writer) error {
 	b.TextColumns = max(1, b.TextColumns)
-	return show(r, w, "table", b)
+	return r.show(w, "table", b)
 }
 
 func (b Figure) render(r *renderer, w io.Writer) error {
@@ -112,9 +109,10 @@ func (b Figure) render(r *renderer, w io.Writer) error {
 		name = format.Anchor(fmt.Sprint(name, " ", len(r.plots)+1))
 	}
 	r.plots = append(r.plots, plotFile{name, b.Chart, svg})
-	return show(r, w, "figure", struct {
+	source := template.URL("data:image/svg+xml;base64," + base64.StdEncoding.EncodeToString(svg))
+	return r.show(w, "figure", struct {
 		Name, Title, Caption string
 		Source               template.URL
 		Linked               bool
-	}{name, b.Chart.Caption(), b.Caption, svgURL(svg), r.linked})
+	}{name, b.Chart.Caption(), b.Caption, source, r.linked})
 }

@@ -3,10 +3,11 @@ package page
 import (
 	"fmt"
 	"io"
-	"strings"
 
+	"alquerque/datasets"
 	"alquerque/game"
 	"alquerque/internal/format"
+	"alquerque/selfplay/analysis"
 )
 
 // Diagram is a board, with Black at the bottom.
@@ -41,7 +42,7 @@ func spotOf(p game.Point) spot { return spot{spacing * p.File(), spacing * (game
 type boardView struct {
 	Label               string
 	Black, White, Taken []spot
-	Arrow               string
+	Arrow               []spot
 }
 
 func spots(points game.Points) (list []spot) {
@@ -54,17 +55,15 @@ func spots(points game.Points) (list []spot) {
 func viewOf(p game.Position, m game.Move) boardView {
 	view := boardView{Label: p.String(), Black: spots(p.Pieces(game.Black)), White: spots(p.Pieces(game.White)), Taken: spots(m.Taken())}
 	if m != (game.Move{}) {
-		var arrow []string
 		for _, at := range m.Path() {
-			arrow = append(arrow, fmt.Sprintf("%d,%d", spotOf(at).X, spotOf(at).Y))
+			view.Arrow = append(view.Arrow, spotOf(at))
 		}
-		view.Arrow = strings.Join(arrow, " ")
 	}
 	return view
 }
 
 func (b Diagram) render(r *renderer, w io.Writer) error {
-	return show(r, w, "diagram", struct {
+	return r.show(w, "diagram", struct {
 		Board   boardView
 		Caption string
 	}{viewOf(b.Position, b.Move), b.Caption})
@@ -90,9 +89,29 @@ func (b Replay) render(r *renderer, w io.Writer) error {
 			board = viewOf(p, m)
 		}
 	}
-	return show(r, w, "replay", struct {
+	return r.show(w, "replay", struct {
 		Replay
 		Board  boardView
 		Frames []frame
 	}{b, board, frames})
+}
+
+// Annotated returns an analysed game, opened where it turned.
+func Annotated(g analysis.Game) Replay {
+	replay := Replay{Start: g.Start, Moves: g.Moves(), Remarks: map[int]Remark{}, Shown: g.Turn + 1}
+	for i, ply := range g.Plies {
+		replay.Remarks[i] = Remark{Mark: string(ply.Mark), Text: ply.Comment}
+	}
+	return replay
+}
+
+// GameTitle names a game's players and its result.
+func GameTitle(g *datasets.Game) string {
+	player := func(side game.Side) string {
+		if name := g.Player(side); name != "" && name != format.Side(side) {
+			return fmt.Sprintf("%s (%s)", name, format.Side(side))
+		}
+		return format.Side(side)
+	}
+	return fmt.Sprintf("%s against %s: %s", player(game.Black), player(game.White), format.Outcome(g.Result, g.Ending))
 }

@@ -5,8 +5,8 @@ package page
 import (
 	"bytes"
 	"embed"
-	"encoding/base64"
 	"html/template"
+	"io"
 	"slices"
 	"strings"
 
@@ -76,6 +76,10 @@ func (r *renderer) hasPlot(name string) bool {
 	return slices.ContainsFunc(r.plots, func(p plotFile) bool { return p.Name == name })
 }
 
+func (r *renderer) show(w io.Writer, name string, data any) error {
+	return r.templates.ExecuteTemplate(w, name, data)
+}
+
 func (r *renderer) render(b Block) (template.HTML, error) {
 	var out strings.Builder
 	err := b.render(r, &out)
@@ -121,8 +125,4 @@ func joinSections(sections []Section) (joined []Section) {
 		}
 	}
 	return joined
-}
-
-func svgURL(svg []byte) template.URL {
-	return template.URL("data:image/svg+xml;base64," + base64.StdEncoding.EncodeToString(svg))
 }

@@ -38,7 +38,7 @@ func (b paragraph) render(r *renderer, w io.Writer) error {
 	if err := b.templates.ExecuteTemplate(&text, b.name, b.data); err != nil {
 		return err
 	}
-	return show(r, w, b.style, strings.Join(strings.Fields(text.String()), " "))
+	return r.show(w, b.style, strings.Join(strings.Fields(text.String()), " "))
 }
 
 var moveOrInterval = regexp.MustCompile(`\b[a-e][1-5]-[a-e][1-5]\b|[0-9.]+–[0-9.]+%?`)

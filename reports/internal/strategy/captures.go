@@ -1,6 +1,7 @@
 package strategy
 
 import (
+	"cmp"
 	"fmt"
 
 	"alquerque/game"
@@ -126,9 +127,7 @@ func (c Captures) blocks(solving Solving) []page.Block {
 		if test := c.Proved.of(which); test.Either.N > 0 {
 			table.Add(solving.spanCell(which, solving.MostPieces), format.Count(test.Either.N),
 				test.OnlyShorter.Cell(), test.OnlyLongest.Cell(), test.Either.Cell())
-			if test.Example != nil {
-				example = test.Example
-			}
+			example = cmp.Or(test.Example, example)
 		}
 	}
 	return append(blocks, example.beside(unlessEmpty(table)))

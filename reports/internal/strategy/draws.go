@@ -23,8 +23,6 @@ type DrawKinds struct {
 	CutOff tally.Estimate `json:"cut_off"`
 }
 
-type drawnGame = *datasets.Game
-
 type drawKind int
 
 const (
@@ -48,7 +46,7 @@ func (c *Collector) addDraw(r *record) {
 	}
 }
 
-func judgeDraw(ctx context.Context, oracle *solver.Oracle, g drawnGame) (drawVerdict, bool) {
+func judgeDraw(ctx context.Context, oracle *solver.Oracle, g *datasets.Game) (drawVerdict, bool) {
 	var positions []game.Position
 	for _, p := range g.Positions() {
 		positions = append(positions, p)
@@ -75,7 +73,7 @@ func judgeDraw(ctx context.Context, oracle *solver.Oracle, g drawnGame) (drawVer
 	return found, fresh != solver.Unknown
 }
 
-func summariseDraws(verdicts []verdict[drawnGame, drawVerdict]) (draws Strata[DrawKinds]) {
+func summariseDraws(verdicts []verdict[*datasets.Game, drawVerdict]) (draws Strata[DrawKinds]) {
 	for _, which := range strata {
 		var shares [cutOff + 1]tally.Mean
 		for _, v := range verdicts {

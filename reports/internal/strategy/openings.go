@@ -60,9 +60,6 @@ type openingCollector struct {
 }
 
 func (c *openingCollector) add(r *record, _ reach) {
-	if c.roots == nil {
-		c.roots = map[game.Position]*treeNode{}
-	}
 	node := c.roots[r.Start]
 	if node == nil {
 		if len(c.roots) >= mostTreeRoots && r.Start != r.Start.Rules().Start() {

@@ -36,10 +36,6 @@ type pointCollector struct {
 	observations []observation
 }
 
-func newPointCollector(games int) pointCollector {
-	return pointCollector{share: pointGames / float64(max(1, games)), pairings: map[[2]string]uint8{}}
-}
-
 func (c *pointCollector) wants(hash uint64) bool { return float64(hash>>11)/(1<<53) < c.share }
 
 // add takes a settled position, unless the material has as good as decided it.

@@ -2,6 +2,7 @@ package strategy
 
 import (
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/mat"
 
@@ -48,6 +49,15 @@ type terms struct {
 	y, n float64
 }
 
+// centred returns t less the mean of its level, which has this sum.
+func (t terms) centred(sum *terms) terms {
+	for i := range t.x {
+		t.x[i] -= sum.x[i] / sum.n
+	}
+	t.y -= sum.y / sum.n
+	return t
+}
+
 // model is a least-squares fit of the score to the pieces on each site, with a
 // level of its own for each material and pairing of players. The number of pieces
 // is fixed within a level, so only differences between sites have a meaning.
@@ -64,33 +74,22 @@ type model struct {
 // fitModel fits the observations that keep accepts. Those of a pair are in a row.
 func fitModel(all []observation, keep func(observation) bool) *model {
 	m, sums := &model{}, map[[3]uint8]*terms{}
-	for _, o := range all {
-		if keep(o) {
-			m.count(o, sums)
-		}
+	kept := slices.DeleteFunc(slices.Clone(all), func(o observation) bool { return !keep(o) })
+	for _, o := range kept {
+		m.count(o, sums)
 	}
-	centred := func(visit func(pair int32, raw, t *terms)) {
-		var raw, t terms
-		for _, o := range all {
-			if sum := sums[o.level()]; keep(o) && sum.n > 1 {
-				raw = o.terms()
-				for i := range t.x {
-					t.x[i] = raw.x[i] - sum.x[i]/sum.n
-				}
-				t.y = raw.y - sum.y/sum.n
-				visit(o.pair, &raw, &t)
-			}
-		}
-	}
-	var xx [sites * sites]float64
+	// An observation that is alone in its level has none to be compared with.
+	kept = slices.DeleteFunc(kept, func(o observation) bool { return sums[o.level()].n == 1 })
+	m.positions = len(kept)
+	var xx, spread [sites * sites]float64
 	var xy weights
-	centred(func(_ int32, _, t *terms) {
+	for _, o := range kept {
+		t := o.terms().centred(sums[o.level()])
 		addOuter(&xx, &t.x)
 		for i, x := range t.x {
 			xy[i] += x * t.y
 		}
-		m.positions++
-	})
+	}
 	// A slight ridge settles what the data leave open, and moves no difference.
 	for i := range sites {
 		xx[i*sites+i] += 1e-6 * float64(m.positions+1)
@@ -100,10 +99,16 @@ func fitModel(all []observation, keep func(observation) bool) *model {
 		return &model{}
 	}
 	m.worth.MulVec(&inverse, mat.NewVecDense(sites, xy[:]))
-	spread := pairSpread{model: m}
-	centred(spread.add)
-	spread.closePair()
-	m.covariance.Product(&inverse, mat.NewDense(sites, sites, spread.outerSum[:]), &inverse)
+	for len(kept) > 0 {
+		n := 1
+		for n < len(kept) && kept[n].pair == kept[0].pair {
+			n++
+		}
+		gradient := m.addPair(kept[:n], sums)
+		addOuter(&spread, &gradient)
+		kept = kept[n:]
+	}
+	m.covariance.Product(&inverse, mat.NewDense(sites, sites, spread[:]), &inverse)
 	return m
 }
 
@@ -133,43 +138,26 @@ func addOuter(sum *[sites * sites]float64, v *weights) {
 	}
 }
 
-// pairSpread sums the outer products of each pair's gradient.
-type pairSpread struct {
-	model    *model
-	outerSum [sites * sites]float64
-	pair     int32
-	open     bool
-	gradient weights
-	differed [sites]bool
-}
-
-func (s *pairSpread) add(pair int32, raw, t *terms) {
-	if pair != s.pair {
-		s.closePair()
-	}
-	residual := t.y
-	for i, worth := range s.model.worth.RawVector().Data {
-		residual -= worth * t.x[i]
-	}
-	for i, x := range t.x {
-		s.gradient[i] += x * residual
-		s.differed[i] = s.differed[i] || raw.x[i] != 0
-	}
-	s.pair, s.open = pair, true
-}
-
-func (s *pairSpread) closePair() {
-	if !s.open {
-		return
-	}
-	addOuter(&s.outerSum, &s.gradient)
-	s.model.pairs++
-	for i, differed := range s.differed {
-		if differed {
-			s.model.informing[i]++
+// addPair counts the observations of one pair, and returns their gradient at the fit.
+func (m *model) addPair(pair []observation, sums map[[3]uint8]*terms) (gradient weights) {
+	var differed [sites]bool
+	for _, o := range pair {
+		raw := o.terms()
+		t := raw.centred(sums[o.level()])
+		residual := t.y
+		for i, worth := range m.worth.RawVector().Data {
+			residual -= worth * t.x[i]
+		}
+		for i, x := range t.x {
+			gradient[i] += x * residual
+			if raw.x[i] != 0 && !differed[i] {
+				differed[i] = true
+				m.informing[i]++
+			}
 		}
 	}
-	s.gradient, s.differed, s.open = weights{}, [sites]bool{}, false
+	m.pairs++
+	return gradient
 }
 
 // difference estimates the gain in score from having a piece on these points

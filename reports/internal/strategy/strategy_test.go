@@ -54,7 +54,7 @@ func (c *gameCounter) conclude(stage, *evidence) part {
 
 func TestATopicNeedsOnlyItsLine(t *testing.T) {
 	c := NewCollector(2, 0)
-	c.topics = append(c.topics, topic{key: "counted", collector: new(gameCounter)})
+	c.topics = append(c.topics, &topic{key: "counted", collector: new(gameCounter)})
 	c.Add(tally.NewLedger(2).Enter(testgames.Many(2)))
 	s := solved(t, c, Budget{})
 	text, err := json.Marshal(s)

@@ -10,7 +10,6 @@ import (
 	"alquerque/game"
 	"alquerque/internal/parallel"
 	"alquerque/internal/progress"
-	"alquerque/reports/internal/tally"
 	"alquerque/selfplay/analysis"
 	"alquerque/solver"
 )
@@ -126,9 +125,8 @@ func (s stage) analyse(proving context.Context, start game.Position, moves []gam
 
 // verdict is what was found out about a sampled item.
 type verdict[T, A any] struct {
-	unit    tally.Unit
+	entry[T]
 	stratum stratum
-	item    T
 	answer  A
 	solved  bool
 }
@@ -148,7 +146,7 @@ func judgeStudy[T, A any](s stage, sampled *study[T], coverage *Strata[Coverage]
 		turn.each(len(verdicts), which == beyondTables, func(proving context.Context, oracle *solver.Oracle, i int) {
 			e := sample.entries[i]
 			if answer, solved := judge(proving, oracle, e.item); solved || proving.Err() == nil {
-				verdicts[i] = &verdict[T, A]{e.unit, which, e.item, answer, solved}
+				verdicts[i] = &verdict[T, A]{e, which, answer, solved}
 			}
 		})
 		counts := coverage.of(which)

@@ -44,10 +44,6 @@ type quietCollector struct {
 	reached, winsCut []tally.Mean // by limit, less one
 }
 
-func newQuietCollector(rules game.Rules) quietCollector {
-	return quietCollector{reached: make([]tally.Mean, rules.Limit()), winsCut: make([]tally.Mean, rules.Limit())}
-}
-
 func (c *quietCollector) add(u tally.Unit, g *datasets.Game) {
 	p, drawing := g.Start, 0 // drawing is the largest limit that would have drawn the game
 	for _, m := range g.Moves {

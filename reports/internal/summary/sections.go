@@ -44,10 +44,6 @@ func (s Summary) Warnings() (warnings []string) {
 // Results returns the section on wins, draws and losses.
 func (s Summary) Results() page.Section {
 	const mostCharted, mostListed = 10, 30
-	type row struct {
-		name   string
-		record tally.Record
-	}
 	colours := []row{{"Black", s.Black}, {"White", s.Black.Opposite()}}
 	var players, detailed []row
 	for _, p := range s.Players[:min(len(s.Players), mostListed)] {
@@ -55,27 +51,13 @@ func (s Summary) Results() page.Section {
 		players = append(players, row{name, p.Overall})
 		detailed = append(detailed, row{name + " as Black", p.AsBlack}, row{name + " as White", p.AsWhite})
 	}
-	table := func(rows []row) page.Table {
-		t := page.Table{Head: []string{"", "Games", "Won", "Drawn", "Lost", "Score"}}
-		for _, r := range rows {
-			t.Add(recordCells(r.name, r.record)...)
-		}
-		return t
-	}
 	figure := func(by string, rows []row) page.Figure {
-		var names []string
-		var records []tally.Record
-		for _, r := range rows[:min(len(rows), mostCharted)] {
-			names, records = append(names, r.name), append(records, r.record)
-		}
-		return page.Figure{Name: "results-by-" + by, Chart: RecordChart("Results by "+by, names, records), Caption: "Black lines are 95% intervals."}
+		bars := recordChart("Results by "+by, rows[:min(len(rows), mostCharted)])
+		return page.Figure{Name: "results-by-" + by, Chart: bars, Caption: "Black lines are 95% intervals."}
 	}
-	section := page.Section{Title: "Results"}
-	for _, f := range s.findings() {
-		section.Add(page.Findings{f})
-	}
-	section.Add(page.Row{figure("player", players), figure("colour", colours)}, table(slices.Concat(players, colours)),
-		page.Details{Summary: "Each player with each colour", Blocks: []page.Block{table(detailed)}})
+	section := page.Section{Title: "Results", Blocks: s.findings()}
+	section.Add(page.Row{figure("player", players), figure("colour", colours)}, recordTable("", slices.Concat(players, colours)),
+		page.Details{Summary: "Each player with each colour", Blocks: []page.Block{recordTable("", detailed)}})
 	if len(s.Players) > mostCharted {
 		section.Add(page.Note(fmt.Sprintf("Of %s, the plot shows the %d busiest and the tables up to %d.",
 			format.Plural(len(s.Players), "player"), mostCharted, mostListed)))
@@ -83,16 +65,28 @@ func (s Summary) Results() page.Section {
 	return section
 }
 
-func recordCells(name string, r tally.Record) []string {
-	return []string{name, format.Count(r.Score.N), r.Win.Cell(), r.Draw.Cell(), r.Loss.Cell(), r.Score.Cell()}
+// row is a record with its label.
+type row struct {
+	name string
+	tally.Record
 }
 
-// RecordChart draws wins, draws and losses as stacked bars. The wins' interval
+func recordTable(heading string, rows []row) page.Table {
+	table := page.Table{Head: []string{heading, "Games", "Won", "Drawn", "Lost", "Score"}}
+	for _, r := range rows {
+		table.Add(r.name, format.Count(r.Score.N), r.Win.Cell(), r.Draw.Cell(), r.Loss.Cell(), r.Score.Cell())
+	}
+	return table
+}
+
+// recordChart draws wins, draws and losses as stacked bars. The wins' interval
 // stands at their right end, and the losses' at their left.
-func RecordChart(title string, names []string, records []tally.Record) chart.Chart {
+func recordChart(title string, rows []row) chart.Chart {
 	series := []chart.Series{{Name: "Won", Colour: chart.Sky}, {Name: "Drawn", Colour: chart.Grey}, {Name: "Lost", Colour: chart.Orange}}
 	intervals := chart.Dots{Colour: chart.Ink}
-	for i, r := range records {
+	var names []string
+	for i, r := range rows {
+		names = append(names, r.name)
 		for j, share := range []tally.Estimate{r.Win, r.Draw, r.Loss} {
 			series[j].Values = append(series[j].Values, share.Value)
 		}
@@ -101,7 +95,7 @@ func RecordChart(title string, names []string, records []tally.Record) chart.Cha
 	return chart.Chart{
 		Title: title, Sideways: true,
 		X: chart.Axis{Categories: names}, Y: chart.Axis{Label: "Share of games", Scale: chart.Percent, Max: 1},
-		Layers: []chart.Layer{chart.Bars{Series: series, Stacked: true}, intervals},
+		Layers: []chart.Layer{chart.Bars{Series: series}, intervals},
 	}
 }
 
@@ -120,8 +114,8 @@ func (s Summary) Course() page.Section {
 	var shares []float64
 	intervals := chart.Dots{Colour: chart.Ink}
 	for i, e := range s.Endings {
-		endings.Add(e.text(), format.Count(e.Share.Hits()), e.Share.Cell())
-		names, shares = append(names, e.text()), append(shares, e.Share.Value)
+		endings.Add(e.text, format.Count(e.Share.Hits()), e.Share.Cell())
+		names, shares = append(names, e.text), append(shares, e.Share.Value)
 		intervals.Points = append(intervals.Points, e.Share.At(float64(i)))
 	}
 	endingsChart := chart.Chart{
@@ -153,7 +147,7 @@ func (h Histogram) chart(title, unit string) chart.Chart {
 	if len(h.Draw) > 45 {
 		width = 2 * (len(h.Draw)/90 + 1)
 	}
-	bars := chart.Bars{Stacked: true, Start: float64(width-1) / 2, Step: float64(width)}
+	bars := chart.Bars{Start: float64(width-1) / 2, Step: float64(width)}
 	for _, r := range h.byResult() {
 		bins := make([]float64, (len(r.counts)+width-1)/width)
 		for at, n := range r.counts {
@@ -212,6 +206,54 @@ func (q Quiet) materialChart() chart.Chart {
 	return chart.Chart{
 		Title: "Material left in drawn games",
 		X:     chart.Axis{Label: "Pieces of both sides", Scale: chart.Whole}, Y: chart.Axis{Label: "Games", Scale: chart.Whole},
-		Layers: []chart.Layer{chart.Bars{Series: series, Stacked: true, Start: 2, Step: 1}},
+		Layers: []chart.Layer{chart.Bars{Series: series, Start: 2, Step: 1}},
+	}
+}
+
+// findings returns what the results show clearly about the colours and the players.
+func (s Summary) findings() (findings []page.Block) {
+	add := func(claim string, score tally.Estimate) {
+		if score.ClearSign(0.5) > 0 {
+			evidence := fmt.Sprintf("It scored %s (%s) in %s.", score.Percent(), score.Range(), format.Plural(score.N, "game"))
+			findings = append(findings, page.Findings{{Claim: claim, Evidence: evidence}})
+		}
+	}
+	add("Black did better than White from these openings.", s.Black.Score)
+	add("White did better than Black from these openings.", s.Black.Score.Opposite())
+	if len(s.Players) == 2 {
+		for i, p := range s.Players {
+			add(fmt.Sprintf("The player “%s” beat “%s”.", p.Name, s.Players[1-i].Name), p.Overall.Score)
+		}
+	}
+	return findings
+}
+
+// Compare sets summaries side by side.
+func Compare(names []string, all []*Summary) []page.Block {
+	const mostPlayers = 4
+	games := page.Table{Head: []string{"Dataset", "Quiet limit", "Games", "Black wins", "Draws", "White wins", "Mean plies"}}
+	var black, scores []row
+	var players []string
+	var playerScores chart.Dots
+	for i, s := range all {
+		games.Add(names[i], fmt.Sprint(s.QuietLimit), format.Count(s.Games), s.Black.Win.Cell(),
+			s.Black.Draw.Cell(), s.Black.Loss.Cell(), s.Lengths.Mean.NumberCell())
+		black = append(black, row{names[i], s.Black})
+		for _, p := range s.Players[:min(len(s.Players), mostPlayers)] {
+			scores = append(scores, row{p.Name + "\n" + names[i], p.Overall})
+			playerScores.Points = append(playerScores.Points, p.Overall.Score.At(float64(len(players))))
+			players = append(players, names[i]+": "+p.Name)
+		}
+	}
+	return []page.Block{
+		page.Row{
+			page.Figure{Name: "compare-results", Chart: recordChart("Black's results in each dataset", black)},
+			page.Figure{Name: "compare-players", Chart: chart.Chart{
+				Title: "Players' scores in each dataset", Sideways: true,
+				X: chart.Axis{Categories: players}, Y: chart.Axis{Label: "Score", Scale: chart.Percent, Max: 1},
+				Layers: []chart.Layer{chart.Rule{At: 0.5}, playerScores},
+			}},
+		},
+		games, recordTable("Player", scores),
 	}
 }

@@ -40,6 +40,7 @@ type Player struct {
 type Ending struct {
 	Ending game.Ending    `json:"ending"`
 	Share  tally.Estimate `json:"share"`
+	text   string
 }
 
 // Lengths is in plies, the opening included.
@@ -113,7 +114,7 @@ func NewCollector(rules game.Rules) *Collector {
 	c := &Collector{
 		summary: Summary{QuietLimit: rules.Limit()},
 		players: map[string]*playerOutcomes{}, endings: map[game.Ending]*tally.Mean{},
-		quiet: newQuietCollector(rules),
+		quiet: quietCollector{reached: make([]tally.Mean, rules.Limit()), winsCut: make([]tally.Mean, rules.Limit())},
 	}
 	for _, e := range endingTexts {
 		c.endings[e.ending] = &tally.Mean{}
@@ -178,7 +179,7 @@ func (c *Collector) Summary() Summary {
 	})
 	for i, e := range endingTexts {
 		if share := c.endings[e.ending].Share(); share.Value > 0 || i < boardEndings {
-			s.Endings = append(s.Endings, Ending{e.ending, share})
+			s.Endings = append(s.Endings, Ending{e.ending, share, e.text})
 		}
 	}
 	return s
@@ -204,13 +205,4 @@ var endingTexts = []struct {
 	{datasets.Hang, "Engine hung"},
 	{datasets.Flood, "Engine flooded its output"},
 	{otherEnding, "Other or not recorded"},
-}
-
-func (e Ending) text() string {
-	for _, known := range endingTexts {
-		if known.ending == e.Ending {
-			return known.text
-		}
-	}
-	return string(e.Ending)
 }

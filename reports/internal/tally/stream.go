@@ -2,10 +2,11 @@ package tally
 
 import (
 	"context"
-	"iter"
+	"slices"
 
 	"alquerque/datasets"
 	"alquerque/game"
+	"alquerque/internal/parallel"
 )
 
 // Pair is the games that were played from one opening: two, or one without a partner.
@@ -76,53 +77,32 @@ func (s *hashSet) add(hash uint64) (seen bool) {
 // Decided reports whether a game has a result that was earned in play.
 func Decided(g *datasets.Game) bool { return g.Result != game.Unfinished && !g.Forfeited() }
 
-// Pairs yields a dataset's games a pair at a time, while another goroutine reads
-// ahead. An error ends the sequence.
-func Pairs(ctx context.Context, d *datasets.Dataset) iter.Seq2[[]*datasets.Game, error] {
-	return func(yield func([]*datasets.Game, error) bool) {
-		ctx, cancel := context.WithCancel(ctx)
-		defer cancel()
-		var failure error
-		parts := make(chan []*datasets.Game)
-		go func() {
-			defer close(parts)
-			failure = readParts(ctx, d, parts)
-		}()
-		for games := range parts {
-			for len(games) > 0 {
-				n := 1
-				for n < len(games) && games[n].Pair == games[0].Pair {
-					n++
-				}
-				if !yield(games[:n:n], nil) {
-					return
-				}
-				games = games[n:]
-			}
+// EachPair visits a dataset's games a pair at a time, while another goroutine reads ahead.
+func EachPair(ctx context.Context, d *datasets.Dataset, visit func([]*datasets.Game)) error {
+	for games, err := range parallel.Map(ctx, 1, parallel.Jobs(slices.Values(d.Parts())), readPart) {
+		if err != nil {
+			return err
 		}
-		if failure != nil {
-			yield(nil, failure)
+		for len(games) > 0 {
+			n := 1
+			for n < len(games) && games[n].Pair == games[0].Pair {
+				n++
+			}
+			visit(games[:n:n])
+			games = games[n:]
 		}
 	}
+	return ctx.Err()
 }
 
-func readParts(ctx context.Context, d *datasets.Dataset, parts chan<- []*datasets.Game) error {
-	for _, part := range d.Parts() {
-		games := make([]*datasets.Game, 0, part.Len())
-		for g, err := range part.Games() {
-			if err != nil {
-				return err
-			}
-			g.Searches = nil
-			games = append(games, g)
+func readPart(_ context.Context, part datasets.Part) ([]*datasets.Game, error) {
+	games := make([]*datasets.Game, 0, part.Len())
+	for g, err := range part.Games() {
+		if err != nil {
+			return nil, err
 		}
-		select {
-		case parts <- games:
-		case <-ctx.Done():
-		}
-		if ctx.Err() != nil {
-			return ctx.Err()
-		}
+		g.Searches = nil
+		games = append(games, g)
 	}
-	return nil
+	return games, nil
 }
