@@ -3,7 +3,6 @@ package reports
 import (
 	"fmt"
 	"io"
-	"strings"
 
 	"alquerque/internal/format"
 	"alquerque/reports/internal/chart"
@@ -36,36 +35,6 @@ func rateText(r grade.Rate) string {
 	return fmt.Sprintf("%.2f (%.2f to %.2f)", r.Per100.Value, r.Per100.Low, r.Per100.High)
 }
 
-// conversionText says how the bot did from won positions.
-func conversionText(b grade.Bot) string {
-	if b.Won == 0 {
-		return "No position of a finished game was proved won for it."
-	}
-	share := format.PercentInterval(b.Conversion.Value, b.Conversion.Low, b.Conversion.High)
-	return fmt.Sprintf("It won %s of the %s in which it had a won position: %s.", format.Count(b.Converted), format.Plural(b.Won, "game"), share)
-}
-
-// mistakeText says what a mistake did and what was right.
-func mistakeText(m grade.Mistake) string {
-	text := fmt.Sprintf("%v turned a %v into a %v", m.Played, m.Before, m.After)
-	if m.Times > 1 {
-		text += fmt.Sprintf(", %d times", m.Times)
-	}
-	if len(m.Right) > 0 {
-		text += "; right: " + strings.Trim(fmt.Sprint(m.Right), "[]")
-	}
-	return text
-}
-
-// gradedGames says which games were graded.
-func gradedGames(r *grade.Result) string {
-	games := format.Plural(r.Games, "game")
-	if r.Games < r.AllGames {
-		games = fmt.Sprintf("A sample of %s of the %s games", format.Count(r.Games), format.Count(r.AllGames))
-	}
-	return fmt.Sprintf("%s, valued with %d-piece tables", games, r.TablePieces)
-}
-
 // WriteGrades writes the grades to dir as a page, with plots and the numbers as JSON.
 func WriteGrades(dir string, r *grade.Result) error {
 	overview := page.Section{Title: "Mistakes"}
@@ -77,7 +46,7 @@ func WriteGrades(dir string, r *grade.Result) error {
 	for _, b := range r.Bots {
 		sections = append(sections, gradeSection(b))
 	}
-	return page.Write(dir, page.Page{Kind: gradesKind, Title: "Play against the truth", Subtitle: gradedGames(r), Sections: sections}, r)
+	return page.Write(dir, page.Page{Kind: gradesKind, Title: "Play against the truth", Subtitle: prose.Fill("graded games", r), Sections: sections}, r)
 }
 
 func mistakesChart(r *grade.Result) chart.Chart {
@@ -97,10 +66,10 @@ func mistakesChart(r *grade.Result) chart.Chart {
 
 func gradeSection(b grade.Bot) page.Section {
 	s := page.Section{Title: b.Name}
-	s.Add(page.Table(phasesTable(b)), page.Text(conversionText(b)))
+	s.Add(page.Table(phasesTable(b)), prose.Text("conversion", b))
 	var boards page.Row
 	for _, m := range b.Worst {
-		caption := fmt.Sprintf("Game %d: %s.", m.Game, mistakeText(m))
+		caption := fmt.Sprintf("Game %d: %s.", m.Game, prose.Fill("mistake", m))
 		boards = append(boards, page.Group{page.Diagram{Position: m.Position, Move: m.Played, Caption: caption}, page.Note(m.Position.String())})
 	}
 	if len(boards) > 0 {
@@ -117,12 +86,12 @@ func CheckGradesFolder(dir string) error { return page.CheckFolder(dir, gradesKi
 
 // PrintGrades writes each bot's rates and worst mistakes as plain text.
 func PrintGrades(w io.Writer, r *grade.Result) error {
-	text := gradedGames(r) + ".\n"
+	text := prose.Fill("graded games", r) + ".\n"
 	for _, b := range r.Bots {
-		text += fmt.Sprintf("\n%s, %s\n%s  %s\n", b.Name, format.Plural(b.Games, "game"), phasesTable(b).Indented("  "), conversionText(b))
+		text += fmt.Sprintf("\n%s, %s\n%s  %s\n", b.Name, format.Plural(b.Games, "game"), phasesTable(b).Indented("  "), prose.Fill("conversion", b))
 		var worst format.Table
 		for _, m := range b.Worst {
-			worst.Add(m.Position.String(), fmt.Sprint("game ", m.Game), mistakeText(m))
+			worst.Add(m.Position.String(), fmt.Sprint("game ", m.Game), prose.Fill("mistake", m))
 		}
 		if len(b.Worst) > 0 {
 			text += "  Worst mistakes:\n" + worst.Indented("    ")

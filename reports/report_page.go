@@ -23,7 +23,7 @@ func (n *reportNumbers) page(title string) page.Page {
 		sections = slices.Concat(sections, []page.Section{s.Results(), s.Course(), s.QuietRule()}, n.Strategy.Sections())
 	}
 	sections = append(sections, fitSection(n.Fit), checkingMatchSection(n.Match), n.sources())
-	return page.Page{Kind: reportKind, Title: cmp.Or(title, "Alquerque strategy report"), Subtitle: n.subtitle(), Sections: sections}
+	return page.Page{Kind: reportKind, Title: cmp.Or(title, "Alquerque strategy report"), Subtitle: prose.Fill("subtitle", n), Sections: sections}
 }
 
 func (n *reportNumbers) opening() (section page.Section) {
@@ -39,17 +39,6 @@ func (n *reportNumbers) opening() (section page.Section) {
 	}
 	section.Add(n.Summary.Facts())
 	return section
-}
-
-func (n *reportNumbers) subtitle() string {
-	if n.Summary == nil {
-		return format.Plural(len(n.Datasets), "dataset") + " side by side"
-	}
-	games, players := format.Plural(n.Summary.Games, "game"), n.Summary.Players
-	if len(players) == 2 {
-		return fmt.Sprintf("%s between %s and %s", games, players[0].Name, players[1].Name)
-	}
-	return fmt.Sprintf("%s by %s", games, format.Plural(len(players), "player"))
 }
 
 func (n *reportNumbers) comparison() page.Section {

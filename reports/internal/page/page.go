@@ -86,12 +86,9 @@ func (r *renderer) render(b Block) (template.HTML, error) {
 	return template.HTML(out.String()), err
 }
 
-// HTML returns the page as one file, without links to plots or numbers beside it.
-func (p Page) HTML() ([]byte, error) { return p.html(&renderer{}) }
-
-// WriteFile replaces a file by the page's [Page.HTML].
+// WriteFile replaces a file by the page, without links to plots or numbers beside it.
 func (p Page) WriteFile(path string) error {
-	html, err := p.HTML()
+	html, err := p.html(&renderer{})
 	if err != nil {
 		return err
 	}

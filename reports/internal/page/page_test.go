@@ -40,7 +40,9 @@ func sample() page.Page {
 }
 
 func TestUsersTextStaysText(t *testing.T) {
-	html, err := sample().HTML()
+	path := filepath.Join(t.TempDir(), "page.html")
+	testkit.Check(t, sample().WriteFile(path))
+	html, err := os.ReadFile(path)
 	testkit.Check(t, err)
 	if n := strings.Count(string(html), "<script"); n != 1 {
 		t.Errorf("the page has %d scripts, want only its own", n)

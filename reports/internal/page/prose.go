@@ -1,8 +1,8 @@
 package page
 
 import (
-	"io"
 	"io/fs"
+	"reflect"
 	"regexp"
 	"strings"
 	"text/template"
@@ -15,31 +15,32 @@ import (
 type Prose struct{ templates *template.Template }
 
 // MustParseProse reads the embedded files that match a pattern. Their templates
-// may call count, plural and side.
+// may call count, plural, side and percentInterval.
 func MustParseProse(files fs.FS, pattern string) Prose {
-	functions := template.FuncMap{"count": format.Count[int], "plural": format.Plural[int], "side": format.Side}
+	functions := template.FuncMap{
+		// Counts come as integers of several types.
+		"count":  func(n reflect.Value) string { return format.Count(n.Int()) },
+		"plural": func(n reflect.Value, noun string) string { return format.Plural(n.Int(), noun) },
+		"side":   format.Side, "percentInterval": format.PercentInterval,
+	}
 	return Prose{template.Must(template.New("").Funcs(functions).ParseFS(files, pattern))}
 }
 
-// Text returns the named paragraph, filled in from data, as a [Text].
-func (p Prose) Text(name string, data any) Block { return paragraph{p, "text", name, data} }
-
-// Note returns the named paragraph, filled in from data, as a [Note].
-func (p Prose) Note(name string, data any) Block { return paragraph{p, "note", name, data} }
-
-type paragraph struct {
-	Prose
-	style, name string
-	data        any
-}
-
-func (b paragraph) render(r *renderer, w io.Writer) error {
+// Fill returns the named paragraph, filled in from data. The templates are part of
+// the program, so like [MustParseProse] it panics if one is faulty.
+func (p Prose) Fill(name string, data any) string {
 	var text strings.Builder
-	if err := b.templates.ExecuteTemplate(&text, b.name, b.data); err != nil {
-		return err
+	if err := p.templates.ExecuteTemplate(&text, name, data); err != nil {
+		panic(err)
 	}
-	return r.show(w, b.style, strings.Join(strings.Fields(text.String()), " "))
+	return strings.Join(strings.Fields(text.String()), " ")
 }
+
+// Text returns the named paragraph as a [Text].
+func (p Prose) Text(name string, data any) Text { return Text(p.Fill(name, data)) }
+
+// Note returns the named paragraph as a [Note].
+func (p Prose) Note(name string, data any) Note { return Note(p.Fill(name, data)) }
 
 var moveOrInterval = regexp.MustCompile(`\b[a-e][1-5]-[a-e][1-5]\b|[0-9.]+–[0-9.]+%?`)
 

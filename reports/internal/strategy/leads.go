@@ -122,10 +122,9 @@ func (l Leads) finding() (page.Finding, bool) {
 			return page.Finding{}, false
 		}
 	}
-	evidence := fmt.Sprintf("The side that first got one ahead won %s of %s (%s) and drew %s.",
-		one.Win.Percent(), format.Plural(one.Win.N, "game"), one.Win.Range(), one.Draw.Percent())
+	evidence := prose.Fill("one ahead", one)
 	if two.Win.Pairs >= tally.FewestPairs {
-		evidence += fmt.Sprintf(" Two ahead won %s of %s (%s).", two.Win.Percent(), format.Count(two.Win.N), two.Win.Range())
+		evidence += " " + prose.Fill("two ahead", two.Win)
 	}
 	return page.Finding{Claim: claim, Evidence: evidence, Section: leadsTitle}, one.Win.Pairs >= tally.FewestPairs
 }

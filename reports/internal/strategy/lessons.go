@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"alquerque/datasets"
 	"alquerque/game"
@@ -107,23 +106,21 @@ func (c *lessonCollector) conclude(s stage, e *evidence) part {
 }
 
 func (c *lessonCollector) annotate(s stage) (lessons []Lesson) {
-	add := func(candidates shortlist, title, point string) {
+	add := func(candidates shortlist, title string) {
 		if len(candidates) == 0 {
 			return
 		}
 		p := candidates.best(s.Tables)
 		g, ply := p.game, max(1, p.ply)
-		point = strings.NewReplacer(
-			"MOVE", format.Notation(g.Start, ply-1, g.Moves[ply-1:ply]),
-			"WINNER", capital(g.Result.String()), "PIECES", format.Plural(p.size, "piece"),
-		).Replace(point)
+		point := prose.Fill(title, struct{ Move, Winner, Pieces string }{
+			format.Notation(g.Start, ply-1, g.Moves[ply-1:ply]), capital(g.Result.String()), format.Plural(p.size, "piece"),
+		})
 		lessons = append(lessons, Lesson{title, point, g.ID, g.Black, g.White, p.ply, g.Start, g.Moves, page.GameTitle(g), analysis.Game{}})
 	}
-	add(c.combination, "A sacrifice that pays",
-		"With MOVE WINNER leaves a piece to be taken. When the captures stop, WINNER has gained PIECES.")
-	add(c.comeback, "A win from behind", "WINNER is PIECES down here, and still wins.")
-	add(c.blockade, "A win by blocking", "WINNER wins although the other side has PIECES left, because none of them can move.")
-	add(c.thrownWin, "A win thrown away", "The game is won until MOVE, and a draw after it.")
+	add(c.combination, "A sacrifice that pays")
+	add(c.comeback, "A win from behind")
+	add(c.blockade, "A win by blocking")
+	add(c.thrownWin, "A win thrown away")
 	s.each(len(lessons), false, func(proving context.Context, _ *solver.Oracle, i int) {
 		lessons[i].notes = s.analyse(proving, lessons[i].Start, lessons[i].Moves)
 	})

@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"alquerque/game"
-	"alquerque/internal/format"
 	"alquerque/reports/internal/page"
 	"alquerque/solver"
 )
@@ -98,19 +97,10 @@ func concludePuzzles(s stage, e *evidence) part {
 	var diagrams page.Row
 	var solutions []page.Block
 	for i, p := range puzzles {
-		caption := fmt.Sprintf("%d. %s to move and win.", i+1, format.Side(p.Position.Side()))
-		if quiet := p.Position.Quiet(); quiet > 0 {
-			caption += fmt.Sprintf(" Quiet steps so far: %d.", quiet)
-		}
-		diagrams = append(diagrams, page.Diagram{Position: p.Position, Caption: caption})
-		found := "The player found it."
-		if p.Played != p.Solution {
-			found = fmt.Sprintf("The game went %v instead.", p.Played)
-		}
+		diagrams = append(diagrams, page.Diagram{Position: p.Position, Caption: fmt.Sprintf("%d. %s", i+1, prose.Fill("puzzle", p.Position))})
 		solutions = append(solutions, page.Details{Summary: fmt.Sprintf("Solution %d", i+1), Blocks: []page.Block{page.Replay{
 			Start: p.Position, Moves: p.Line, Shown: 1, Remarks: map[int]page.Remark{0: {Mark: "!"}},
-			Caption: fmt.Sprintf("%v is the only one of %d moves that wins. %s One way for play to go:",
-				p.Solution, len(p.Position.Moves()), found),
+			Caption: prose.Fill("solution", p),
 		}}})
 	}
 	section.Add(prose.Text("puzzles", nil), diagrams)

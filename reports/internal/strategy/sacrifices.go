@@ -2,7 +2,6 @@ package strategy
 
 import (
 	"cmp"
-	"fmt"
 
 	"alquerque/game"
 	"alquerque/internal/format"
@@ -56,11 +55,8 @@ func (s Sacrifices) finding() (page.Finding, bool) {
 	case s.Chain.High < 0.1:
 		claim = "A sacrifice seldom sets up a chain."
 	}
-	return page.Finding{Claim: claim, Section: adviceTitle, Evidence: fmt.Sprintf(
-		"Of %s that left a piece to be taken, %s (%s) were followed at once by a capture of two or more. "+
-			"That accounts for %s of all such chains (%s).",
-		format.Plural(s.Chain.N, "step"), s.Chain.Percent(), s.Chain.Range(), s.ChainsSetUp.Percent(), s.ChainsSetUp.Range()),
-	}, s.ChainsSetUp.Pairs >= tally.FewestPairs && s.Chain.Pairs >= tally.FewestPairs && s.Chain.Value > 0
+	supported := s.ChainsSetUp.Pairs >= tally.FewestPairs && s.Chain.Pairs >= tally.FewestPairs && s.Chain.Value > 0
+	return page.Finding{Claim: claim, Section: adviceTitle, Evidence: prose.Fill("chains", s)}, supported
 }
 
 func (s Sacrifices) blocks(solving Solving) []page.Block {

@@ -1,8 +1,6 @@
 package strategy
 
 import (
-	"fmt"
-
 	"alquerque/game"
 	"alquerque/internal/format"
 	"alquerque/reports/internal/page"
@@ -138,10 +136,5 @@ func (e *Example) beside(tables page.Group) page.Block {
 	if e == nil {
 		return tables
 	}
-	outcome := fmt.Sprintf("%v wins, and %v lets the win go", e.Right, e.Wrong)
-	if e.Value == solver.Draw {
-		outcome = fmt.Sprintf("%v holds the draw, and %v loses", e.Right, e.Wrong)
-	}
-	caption := fmt.Sprintf("%s to move: %s.", format.Side(e.Position.Side()), outcome)
-	return page.Row{tables, page.Diagram{Position: e.Position, Move: e.Right, Caption: caption}}
+	return page.Row{tables, page.Diagram{Position: e.Position, Move: e.Right, Caption: prose.Fill("example", e)}}
 }
