@@ -12,7 +12,6 @@ import (
 	"sync"
 
 	"alquerque/eval/internal/network"
-	"alquerque/game"
 )
 
 // Score is what a position is worth to the mover, in hundredths of a piece.
@@ -121,22 +120,4 @@ func (w *Weights) Hash() string { return w.hash() }
 func (w *Weights) computeHash() string {
 	sum := sha256.Sum256(w.Encode())
 	return hex.EncodeToString(sum[:])
-}
-
-// Evaluate scores p for the mover. It is meant for unfinished positions in which
-// the mover has no capture, and does not allocate.
-func (w *Weights) Evaluate(p game.Position) Score {
-	var counts featureCounts
-	own, other := moverUp(p)
-	counts.measure(own, other, p.StepsLeft())
-	var sum int64
-	term := func(f int) int64 { return int64(counts[f]) * int64(w.fixed[f]) }
-	for f := 0; f < len(counts); f += 4 { // the compiler unrolls no loop
-		sum += term(f) + term(f+1) + term(f+2) + term(f+3)
-	}
-	sum /= fixedOne
-	if w.network != nil {
-		sum += w.network.Evaluate(own, other, p.StepsLeft())
-	}
-	return Score(max(-int64(Limit), min(sum, int64(Limit))))
 }
