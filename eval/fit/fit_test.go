@@ -9,12 +9,11 @@ import (
 	"strings"
 	"testing"
 
-	"gonum.org/v1/gonum/diff/fd"
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/mat"
 
 	"alquerque/datasets"
 	"alquerque/eval"
+	"alquerque/eval/fit/internal/regression"
 	"alquerque/game"
 	"alquerque/internal/rng"
 	"alquerque/internal/testgames"
@@ -50,20 +49,6 @@ func simulated(truth *eval.Weights, games, repeats int) (samples []sample) {
 }
 
 var silent = Options{Progress: func(string, int64, int64) {}}
-
-func TestDerivativesAgreeWithFiniteDifferences(t *testing.T) {
-	problem := (&regression{samples: simulated(eval.Plain(), 30, 2)}).problem()
-	x := floats.Span(make([]float64, featureCount), 0.4, -0.3)
-	gradient, hessian, numeric := make([]float64, len(x)), mat.NewSymDense(len(x), nil), mat.NewDense(len(x), len(x), nil)
-	problem.Grad(gradient, x)
-	problem.Hess(hessian, x)
-	if want := fd.Gradient(nil, problem.Func, x, &fd.Settings{Formula: fd.Central}); !floats.EqualApprox(gradient, want, 1e-5) {
-		t.Errorf("gradient %v, want %v", gradient, want)
-	}
-	if fd.Jacobian(numeric, problem.Grad, x, &fd.JacobianSettings{Formula: fd.Central}); !mat.EqualApprox(hessian, numeric, 1e-5) {
-		t.Errorf("Hessian\n%v\nwant\n%v", mat.Formatted(hessian), mat.Formatted(numeric))
-	}
-}
 
 func TestRegressionRecoversKnownWeights(t *testing.T) {
 	truth, err := eval.New(map[eval.Feature]float64{eval.Material: 1, eval.Stranded: -0.6, eval.FadingLead: -0.4, eval.Tempo: 0.2}, 1.5)
@@ -153,7 +138,7 @@ func TestTargetsBlendScoresAndStopAtExploration(t *testing.T) {
 func TestScoresAreCalibratedAgainstResults(t *testing.T) {
 	var forecasts []forecast
 	for score := -300.0; score <= 300; score++ {
-		forecasts = append(forecasts, forecast{score, logistic(score / 70)})
+		forecasts = append(forecasts, forecast{score, regression.Logistic(score / 70)})
 	}
 	if got := 1 / calibrate(forecasts); math.Abs(got-70) > 2 {
 		t.Errorf("%v points to a logit, want 70", got)

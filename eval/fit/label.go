@@ -5,8 +5,8 @@ import (
 
 	"alquerque/datasets"
 	"alquerque/eval"
+	"alquerque/eval/fit/internal/regression"
 	"alquerque/game"
-	"alquerque/internal/parallel"
 	"alquerque/internal/rng"
 	"alquerque/solver"
 )
@@ -49,7 +49,7 @@ func (l *labeller) label(g *datasets.Game) []sample {
 			if !trusted || score.Decisive() {
 				share = 1
 			}
-			expected, trusted = expected+share*(logistic(perScore*float64(score))-expected), true
+			expected, trusted = expected+share*(regression.Logistic(perScore*float64(score))-expected), true
 		}
 		if trusted {
 			l.add(p, expected)
@@ -119,27 +119,3 @@ func (s sample) position() game.Position {
 
 // isQuiet reports whether the evaluation is meant for p.
 func isQuiet(p game.Position) bool { return p.StepsLeft() > 0 && p.Jumpers() == 0 && p.CanMove() }
-
-// inBlocks sums up blocks of samples in parallel, and returns the sums in order.
-// A block holds whole pairs, and its bounds do not depend on the workers.
-func inBlocks[Sum any](samples []sample, workers int, sum func([]sample) Sum) []Sum {
-	const blockSize = 1 << 14
-	var blocks [][]sample
-	for len(samples) > 0 {
-		end := min(blockSize, len(samples))
-		for end < len(samples) && !samples[end].opensPair {
-			end++
-		}
-		blocks, samples = append(blocks, samples[:end]), samples[end:]
-	}
-	sums := make([]Sum, len(blocks))
-	parallel.Each(workers, len(blocks), func(i int) { sums[i] = sum(blocks[i]) })
-	return sums
-}
-
-func logistic(logit float64) float64 { return 1 / (1 + math.Exp(-logit)) }
-
-// crossEntropy is the loss, in nats, of a logit when the result is expected.
-func crossEntropy(logit, expected float64) float64 {
-	return max(logit, 0) + math.Log1p(math.Exp(-math.Abs(logit))) - expected*logit
-}

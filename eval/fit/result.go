@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"alquerque/eval"
+	"alquerque/eval/fit/internal/regression"
 	"alquerque/internal/atomicfile"
 	"alquerque/internal/textfile"
 )
@@ -64,23 +65,27 @@ type tally struct {
 	bins                 [binCount]Bin
 }
 
+// prediction is a held-out row's target, and its logits before and after a fit.
+type prediction struct{ before, after, expected float64 }
+
 func (r *Result) measure(heldOut []sample, options Options) {
 	logit := func(w *eval.Weights, s sample) float64 { return float64(w.Evaluate(s.position())) / scorePerLogit(w) }
-	tallies := inBlocks(heldOut, options.Workers, func(samples []sample) (t tally) {
-		for _, s := range samples {
-			expected, fitted := s.expected(), logit(r.Weights, s)
-			t.before += crossEntropy(logit(options.From, s), expected)
-			t.after += crossEntropy(fitted, expected)
-			if expected > 0 && expected < 1 {
-				t.floor += crossEntropy(math.Log(expected/(1-expected)), expected)
-			}
-			predicted := logistic(fitted)
-			t.bins[min(int(predicted*binCount), binCount-1)].add(Bin{1, predicted, expected})
+	r.measureRows(groupsOf(heldOut), options.Workers, func(i int) prediction {
+		return prediction{logit(options.From, heldOut[i]), logit(r.Weights, heldOut[i]), heldOut[i].expected()}
+	})
+	r.Network, r.Hash = r.Weights.Network() != nil, r.Weights.Hash()
+}
+
+// measureRows sets the losses and the calibration.
+func (r *Result) measureRows(heldOut regression.Data, workers int, predict func(row int) prediction) {
+	tallies := regression.InBlocks(heldOut, workers, func(from, to int) (t tally) {
+		for row := from; row < to; row++ {
+			t.add(predict(row))
 		}
 		return t
 	})
 	var bins [binCount]Bin
-	count := float64(len(heldOut))
+	count := float64(heldOut.Rows)
 	for _, t := range tallies {
 		r.LossBefore += t.before / count
 		r.LossAfter += t.after / count
@@ -94,7 +99,16 @@ func (r *Result) measure(heldOut []sample, options Options) {
 			r.Calibration = append(r.Calibration, Bin{sums.Positions, sums.Predicted / n, sums.Observed / n})
 		}
 	}
-	r.Network, r.Hash = r.Weights.Network() != nil, r.Weights.Hash()
+}
+
+func (t *tally) add(p prediction) {
+	t.before += regression.CrossEntropy(p.before, p.expected)
+	t.after += regression.CrossEntropy(p.after, p.expected)
+	if p.expected > 0 && p.expected < 1 {
+		t.floor += regression.CrossEntropy(math.Log(p.expected/(1-p.expected)), p.expected)
+	}
+	predicted := regression.Logistic(p.after)
+	t.bins[min(int(predicted*binCount), binCount-1)].add(Bin{1, predicted, p.expected})
 }
 
 func (b *Bin) add(other Bin) {

@@ -7,6 +7,7 @@ import (
 
 	"alquerque/datasets"
 	"alquerque/eval"
+	"alquerque/eval/fit/internal/regression"
 	"alquerque/game"
 )
 
@@ -73,25 +74,25 @@ func addForecasts(forecasts map[string][]forecast, g *datasets.Game) {
 }
 
 // calibrate returns the logit per unit of score that fits the results best, or
-// zero if the scores say nothing.
+// zero if the scores say nothing or the search for it does not converge.
 func calibrate(forecasts []forecast) float64 {
 	const unit, prior = float64(eval.Piece), 1.0
 	found, _ := optimize.Minimize(optimize.Problem{
 		Func: func(x []float64) float64 {
 			loss := prior * x[0] * x[0] / 2
 			for _, f := range forecasts {
-				loss += crossEntropy(x[0]*f.score/unit, f.result)
+				loss += regression.CrossEntropy(x[0]*f.score/unit, f.result)
 			}
 			return loss
 		},
 		Grad: func(gradient, x []float64) {
 			gradient[0] = prior * x[0]
 			for _, f := range forecasts {
-				gradient[0] += (logistic(x[0]*f.score/unit) - f.result) * f.score / unit
+				gradient[0] += (regression.Logistic(x[0]*f.score/unit) - f.result) * f.score / unit
 			}
 		},
 	}, []float64{0}, &optimize.Settings{GradientThreshold: 1e-4 * float64(len(forecasts)+1), MajorIterations: 50}, &optimize.BFGS{})
-	if found == nil || math.IsNaN(found.X[0]) {
+	if found == nil || found.Status == optimize.IterationLimit || math.IsNaN(found.X[0]) {
 		return 0
 	}
 	return max(0, found.X[0]/unit)
