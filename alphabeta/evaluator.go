@@ -9,8 +9,8 @@ import (
 // evaluator scores leaves. A network is most of a node's cost, so it is skipped
 // when the features alone are far outside the window, and its scores are cached.
 type evaluator struct {
-	weights *eval.Weights
-	// features is weights without the network, or nil if the network is never skipped.
+	full eval.Evaluator
+	// features is the weights without the network, or nil if the network is never skipped.
 	features *eval.Weights
 	margin   eval.Score
 	noise    eval.Score
@@ -28,9 +28,9 @@ const (
 )
 
 func (e *evaluator) prepare(options Options) {
-	e.weights, e.noise = options.Weights, options.Noise
-	if e.weights.Network() != nil && !options.Exact && e.noise == 0 {
-		e.features, e.margin = e.weights.WithNetwork(nil), eval.Score(networkMargin*e.weights.Scale()*float64(eval.Piece))
+	e.full, e.noise = options.Evaluator, options.Noise
+	if weights, ok := e.full.(*eval.Weights); ok && weights.Network() != nil && !options.Exact && e.noise == 0 {
+		e.features, e.margin = weights.WithNetwork(nil), eval.Score(networkMargin*weights.Scale()*float64(eval.Piece))
 	}
 }
 
@@ -45,10 +45,15 @@ func (e *evaluator) within(p game.Position, low, high eval.Score) eval.Score {
 	return e.score(p)
 }
 
+// exact is the score without noise.
+func (e *evaluator) exact(p game.Position) eval.Score {
+	return max(-eval.Limit, min(e.full.Evaluate(p), eval.Limit))
+}
+
 func (e *evaluator) score(p game.Position) eval.Score {
 	slot := &e.cache[hashOf(p)>>(64-cacheBits)]
 	if slot.position != p {
-		slot.position, slot.score = p, e.weights.Evaluate(p)
+		slot.position, slot.score = p, e.exact(p)
 	}
 	if e.noise == 0 {
 		return slot.score

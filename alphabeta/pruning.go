@@ -31,7 +31,7 @@ func newPruning(options Options) (p pruning) {
 	if options.Exact {
 		return p
 	}
-	unit := float64(eval.Piece) * options.Weights.Scale()
+	unit := float64(eval.Piece) * eval.ScaleOf(options.Evaluator)
 	p.window = max(1, eval.Score(windowWidth*unit))
 	p.deepest = len(p.margins) - 1
 	for depth := range p.margins {

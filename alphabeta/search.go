@@ -119,18 +119,25 @@ func (s *Searcher) tryMoves(p game.Position, depth, ply int, alpha, beta eval.Sc
 		index := f.next(tried)
 		f.played = f.moves[index]
 		child := p.Play(f.played)
+		low, high := alpha, beta
+		if ply == 0 {
+			low, high = s.variety.without(child, alpha), s.variety.without(child, beta)
+		}
 		var score eval.Score
 		if tried == 0 {
-			score = -s.search(child, depth-1, ply+1, -beta, -alpha)
+			score = -s.search(child, depth-1, ply+1, -high, -low)
 		} else {
 			reduction := s.pruning.reduction(depth, tried, f.played, principal)
-			score = -s.search(child, depth-1-reduction, ply+1, -alpha-1, -alpha)
-			if score > alpha && reduction > 0 {
-				score = -s.search(child, depth-1, ply+1, -alpha-1, -alpha)
+			score = -s.search(child, depth-1-reduction, ply+1, -low-1, -low)
+			if score > low && reduction > 0 {
+				score = -s.search(child, depth-1, ply+1, -low-1, -low)
 			}
-			if score > alpha && score < beta {
-				score = -s.search(child, depth-1, ply+1, -beta, -alpha)
+			if score > low && score < high {
+				score = -s.search(child, depth-1, ply+1, -high, -low)
 			}
+		}
+		if ply == 0 {
+			score = s.variety.with(child, score)
 		}
 		if s.stopped {
 			break
@@ -139,11 +146,12 @@ func (s *Searcher) tryMoves(p game.Position, depth, ply int, alpha, beta eval.Sc
 			best, chosen = score, index
 		}
 		if score > alpha {
-			if alpha = score; principal {
+			alpha = score
+			if principal {
 				f.follow(&s.frames[ply+1])
 			}
 			if ply == 0 {
-				s.adopt(score)
+				s.adopt(s.variety.without(child, score))
 			}
 		}
 		if score >= beta {

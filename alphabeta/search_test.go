@@ -155,3 +155,36 @@ func Example() {
 	fmt.Println(found.Move, "wins in", eval.Win-found.Score, "ply")
 	// Output: a1xc3xa5 wins in 1 ply
 }
+
+func TestVaryingCostsLessThanTheBonusAndReportsTheTrueScore(t *testing.T) {
+	s := alphabeta.New(alphabeta.Options{Exact: true, Vary: true, Weights: eval.Plain(), HashBytes: 1 << 16})
+	rapid.Check(t, func(rt *rapid.T) {
+		p, depth := testkit.Positions(5).Draw(rt, "position"), rapid.IntRange(1, 4).Draw(rt, "depth")
+		s.Reset(rapid.Uint64().Draw(rt, "seed"))
+		got, best := s.Search(t.Context(), p, alphabeta.Limits{Depth: depth}), minimax(eval.Plain(), p, depth, 0)
+		if len(p.Moves()) == 0 {
+			return
+		}
+		played := -minimax(eval.Plain(), p.Play(got.Move), depth-1, 1)
+		if got.Score != played || played < best && (best > -2*eval.Piece || best.Decisive()) {
+			rt.Fatalf("%v: %v is worth %d and reported as %d, and the best move %d", p, got.Move, played, got.Score, best)
+		}
+	})
+}
+
+func TestAUsersEvaluationIsSearchedLikeOurs(t *testing.T) {
+	ours := alphabeta.New(alphabeta.Options{Weights: eval.Plain(), HashBytes: 1 << 16})
+	users := alphabeta.New(alphabeta.Options{HashBytes: 1 << 16, Evaluator: eval.EvaluatorFunc(func(p game.Position) eval.Score {
+		return eval.Piece * eval.Score(p.Mover().Count()-p.Other().Count())
+	})})
+	huge := alphabeta.New(alphabeta.Options{HashBytes: 1 << 16, Evaluator: eval.EvaluatorFunc(func(game.Position) eval.Score { return 1 << 30 })})
+	rapid.Check(t, func(rt *rapid.T) {
+		p, limits := testkit.Positions(8).Draw(rt, "position"), alphabeta.Limits{Nodes: 500}
+		if got, want := users.Search(t.Context(), p, limits), ours.Search(t.Context(), p, limits); got.Move != want.Move || got.Score != want.Score {
+			rt.Fatalf("%v: got %+v, want %+v", p, got, want)
+		}
+	})
+	if score := huge.Search(t.Context(), game.Start(), alphabeta.Limits{Depth: 3}).Score; score.Decisive() {
+		t.Errorf("a huge evaluation passed for a proof: %d", score)
+	}
+}

@@ -22,6 +22,8 @@ const MaxDepth = 100
 type Options struct {
 	// Weights is the evaluation; nil means [eval.Default].
 	Weights *eval.Weights
+	// Evaluator, unless nil, is used in place of Weights.
+	Evaluator eval.Evaluator
 	// Tables, unless nil, gives exact values in the endgame.
 	Tables *solver.Tables
 	// HashBytes bounds the transposition table; zero means 16 MiB.
@@ -36,6 +38,8 @@ type Options struct {
 	// Noise is the standard deviation of an error added to each evaluation. It is
 	// fixed for a position within a game, so the bot's plans stay consistent.
 	Noise eval.Score
+	// Vary lets the seed choose among moves that score about the same.
+	Vary bool
 }
 
 // Limits ends a search at the first of its bounds that is not zero.
@@ -69,6 +73,7 @@ type Searcher struct {
 	table     table
 	history   history
 	evaluator evaluator
+	variety   variety
 	frames    [maxPly + 1]frame
 
 	ctx       context.Context
@@ -82,19 +87,22 @@ type Searcher struct {
 
 // New returns a searcher that is ready for a game.
 func New(options Options) *Searcher {
-	if options.Weights == nil {
-		options.Weights = eval.Default()
+	if options.Evaluator == nil && options.Weights == nil {
+		options.Evaluator = eval.Default()
+	} else if options.Evaluator == nil {
+		options.Evaluator = options.Weights
 	}
-	s := &Searcher{options: options, pruning: newPruning(options), table: newTable(cmp.Or(options.HashBytes, 16<<20))}
+	s := &Searcher{options: options, pruning: newPruning(options), variety: newVariety(options), table: newTable(cmp.Or(options.HashBytes, 16<<20))}
 	s.evaluator.prepare(options)
 	return s
 }
 
-// Reset forgets all earlier searches, at next to no cost. The seed decides the noise.
+// Reset forgets all earlier searches, at next to no cost. The seed decides the
+// noise, and the choice among equal moves.
 func (s *Searcher) Reset(seed uint64) {
 	s.table.forget()
 	s.history = history{}
-	s.evaluator.seed = seed
+	s.evaluator.seed, s.variety.seed = seed, seed
 }
 
 // Search returns the best move in p. It ends at a limit, when ctx does, or when
@@ -132,6 +140,7 @@ func (s *Searcher) Search(ctx context.Context, p game.Position, limits Limits) R
 // the evaluation likes best, which leaves the opponent room to go wrong.
 func (s *Searcher) lookUp(p game.Position, score eval.Score, report func(Result)) Result {
 	root, best := &s.frames[0], -infinity
+	s.variety.expect(0)
 	s.best = Result{Score: score, Depth: 1, Nodes: int64(len(root.moves)), Line: s.best.Line}
 	for _, m := range root.moves {
 		child := p.Play(m)
@@ -139,7 +148,8 @@ func (s *Searcher) lookUp(p game.Position, score eval.Score, report func(Result)
 		if !known {
 			answer = finalScore(child, 1)
 		} else if answer == 0 {
-			answer = quiescence.Search(s.options.Weights.Evaluate, eval.Limit, child, root.moves[len(root.moves):])
+			answer = quiescence.Search(s.evaluator.exact, eval.Limit, child, root.moves[len(root.moves):])
+			answer = -s.variety.with(child, -answer)
 		}
 		if -answer > best {
 			best, s.best.Move = -answer, m
@@ -166,6 +176,7 @@ func (s *Searcher) begin(ctx context.Context, limits Limits) {
 func (s *Searcher) deepen(p game.Position, depth int) {
 	alpha, beta := -infinity, infinity
 	width := s.pruning.window
+	s.variety.expect(s.best.Score)
 	if depth > 3 && !s.options.Exact && !s.best.Score.Decisive() {
 		alpha, beta = s.best.Score-width, s.best.Score+width
 	}

@@ -3,6 +3,9 @@ package eval
 import "alquerque/game"
 
 // Evaluator is an evaluation function that the searches can use. [*Weights] is one.
+//
+// The searches take a lead of one piece to mean odds of e to 1. An evaluator can
+// name another lead with a method like [Weights.Scale].
 type Evaluator interface {
 	// Evaluate scores p for the mover, in hundredths of a piece. It is meant for
 	// unfinished positions in which the mover has no capture. The searches remember
@@ -15,6 +18,14 @@ type EvaluatorFunc func(game.Position) Score
 
 // Evaluate returns f(p).
 func (f EvaluatorFunc) Evaluate(p game.Position) Score { return f(p) }
+
+// ScaleOf returns the lead, in pieces, that means odds of e to 1 for an evaluator.
+func ScaleOf(e Evaluator) float64 {
+	if scaled, ok := e.(interface{ Scale() float64 }); ok && scaled.Scale() > 0 {
+		return scaled.Scale()
+	}
+	return 1
+}
 
 // Evaluate scores p for the mover. It is meant for unfinished positions in which
 // the mover has no capture, and does not allocate.

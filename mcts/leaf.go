@@ -1,6 +1,8 @@
 package mcts
 
 import (
+	"math"
+
 	"alquerque/eval"
 	"alquerque/game"
 	"alquerque/internal/quiescence"
@@ -32,8 +34,8 @@ func (s *Searcher) evaluateChildren(children []node, p game.Position) {
 		if child.proven != solver.Unknown {
 			child.estimate = provenWorth(child.proven)
 		} else {
-			score := quiescence.Search(s.options.Weights.Evaluate, eval.Limit, p.Play(child.move), s.moves[:0])
-			child.estimate = float32(s.options.Weights.Expected(-score))
+			score := quiescence.Search(s.evaluate, eval.Limit, p.Play(child.move), s.moves[:0])
+			child.estimate = s.expected(-score)
 		}
 		best = max(best, child.estimate)
 	}
@@ -44,4 +46,13 @@ func (s *Searcher) evaluateChildren(children []node, p game.Position) {
 	for i := range children {
 		children[i].bonusWeight /= sum
 	}
+}
+
+func (s *Searcher) evaluate(p game.Position) eval.Score {
+	return max(-eval.Limit, min(s.options.Evaluator.Evaluate(p), eval.Limit))
+}
+
+// expected turns a score into the mover's expected result.
+func (s *Searcher) expected(score eval.Score) float32 {
+	return float32(1 / (1 + math.Exp(-float64(score)/(float64(eval.Piece)*s.scale))))
 }

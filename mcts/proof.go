@@ -6,6 +6,7 @@ import (
 
 	"alquerque/eval"
 	"alquerque/game"
+	"alquerque/internal/rng"
 	"alquerque/solver"
 )
 
@@ -87,4 +88,22 @@ func (s *Searcher) bestChild(parent nodeIndex) nodeIndex {
 		best = draw
 	}
 	return n.first + nodeIndex(best)
+}
+
+// anyAsGoodAs picks, by the seed, one of the root's moves that the search tried
+// nearly as often as best and values nearly as highly.
+func (s *Searcher) anyAsGoodAs(best nodeIndex) nodeIndex {
+	const worthSlack, visitShare = 0.015, 0.5
+	n, standard := &s.tree.nodes[root], &s.tree.nodes[best]
+	chosen, highest := best, uint64(0)
+	children := s.tree.childrenOf(n)
+	for i := range children {
+		child := &children[i]
+		equal := child.proven == standard.proven && provenRank(child) == provenRank(standard) &&
+			child.visits >= visitShare*standard.visits && s.worth(child) >= s.worth(standard)-worthSlack
+		if lot := rng.Derive(s.seed, s.tree.position.Play(child.move).Key()); equal && lot >= highest {
+			chosen, highest = n.first+nodeIndex(i), lot
+		}
+	}
+	return chosen
 }

@@ -8,6 +8,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"alquerque/eval"
 	"alquerque/game"
 	"alquerque/internal/testkit"
 	"alquerque/internal/testtables"
@@ -121,4 +122,17 @@ func Example() {
 	found := New(Options{}).Search(context.Background(), p, Limits{Iterations: 1000})
 	fmt.Println(found.Move, found.Proven)
 	// Output: a1xc3xa5 win
+}
+
+func TestAUsersEvaluationIsSearchedLikeOurs(t *testing.T) {
+	ours := New(Options{Weights: eval.Plain()})
+	users := New(Options{Evaluator: eval.EvaluatorFunc(func(p game.Position) eval.Score {
+		return eval.Piece * eval.Score(p.Mover().Count()-p.Other().Count())
+	})})
+	rapid.Check(t, func(rt *rapid.T) {
+		p, limits := playable(8).Draw(rt, "position"), Limits{Iterations: 100}
+		if got, want := users.Search(t.Context(), p, limits), ours.Search(t.Context(), p, limits); got.Move != want.Move || got.Score != want.Score {
+			rt.Fatalf("%v: got %+v, want %+v", p, got, want)
+		}
+	})
 }

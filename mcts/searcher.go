@@ -23,6 +23,8 @@ type Options struct {
 	Playouts bool
 	// Weights is the evaluation; nil means [eval.Default].
 	Weights *eval.Weights
+	// Evaluator, unless nil, is used in place of Weights.
+	Evaluator eval.Evaluator
 	// Tables, unless nil, proves endgames.
 	Tables *solver.Tables
 	// Explore scales the bonus of seldom tried moves; zero means 1.
@@ -35,6 +37,8 @@ type Options struct {
 	NoProofs bool
 	// NoReuse starts each search with a new tree.
 	NoReuse bool
+	// Vary lets the seed choose among moves that are worth about the same.
+	Vary bool
 	// MemoryBytes bounds the tree, which then stops growing; zero means 256 MiB.
 	MemoryBytes int
 }
@@ -69,7 +73,9 @@ type Searcher struct {
 	options   Options
 	explore   float32
 	averaging float32
+	scale     float64
 	tree      tree
+	seed      uint64
 	random    rng.Source
 	path      []nodeIndex
 	moves     []game.Move
@@ -78,20 +84,22 @@ type Searcher struct {
 
 // New returns a searcher that is ready for a game.
 func New(options Options) *Searcher {
-	if options.Weights == nil {
-		options.Weights = eval.Default()
+	if options.Evaluator == nil && options.Weights == nil {
+		options.Evaluator = eval.Default()
+	} else if options.Evaluator == nil {
+		options.Evaluator = options.Weights
 	}
 	return &Searcher{
 		options: options, tree: newTree(cmp.Or(options.MemoryBytes, 256<<20)),
 		explore: float32(cmp.Or(options.Explore, 1)), averaging: float32(cmp.Or(options.Averaging, DefaultAveraging)),
-		moves: make([]game.Move, 0, 256),
+		scale: eval.ScaleOf(options.Evaluator), moves: make([]game.Move, 0, 256),
 	}
 }
 
-// Reset drops the tree and seeds the playouts.
+// Reset drops the tree and seeds the playouts and the choice among equal moves.
 func (s *Searcher) Reset(seed uint64) {
 	s.tree.nodes = s.tree.nodes[:0]
-	s.random = rng.Source(seed)
+	s.seed, s.random = seed, rng.Source(seed)
 }
 
 // Search returns the best move in p. It ends at a limit, when ctx does, or when
@@ -129,6 +137,9 @@ func (s *Searcher) Search(ctx context.Context, p game.Position, limits Limits) R
 func (s *Searcher) result(iterations int64) Result {
 	nodes := s.tree.nodes
 	first := s.bestChild(root)
+	if s.options.Vary {
+		first = s.anyAsGoodAs(first)
+	}
 	s.line = s.line[:0]
 	for at := first; ; at = s.bestChild(at) {
 		if s.line = append(s.line, nodes[at].move); nodes[at].children == 0 {
@@ -141,7 +152,7 @@ func (s *Searcher) result(iterations int64) Result {
 	} else {
 		const surest = 0.9999
 		expected := float64(max(1-surest, min(surest, s.worth(&nodes[first]))))
-		score := math.Round(math.Log(expected/(1-expected)) * s.options.Weights.Scale() * float64(eval.Piece))
+		score := math.Round(math.Log(expected/(1-expected)) * s.scale * float64(eval.Piece))
 		result.Score = max(-eval.Limit, min(eval.Limit, eval.Score(score)))
 	}
 	return result

@@ -14,7 +14,7 @@ func init() {
 		name: "alphabeta",
 		help: "alpha-beta search; without a limit or a clock, 10,000 nodes a move",
 		keys: []Key{
-			depthKey, nodesKey, moveTimeKey, weightsKey, endgameKey,
+			depthKey, nodesKey, moveTimeKey, weightsKey, endgameKey, varyKey,
 			{Name: "hash", Type: Integer, Min: 1, Max: 4096, Help: "MiB for the transposition table (default to suit the limit, at most 16)"},
 			{Name: "exact", Type: Switch, Default: "false", Help: "no unsound pruning: the score is plain minimax"},
 			{Name: "reduction", Type: Number, Min: 0.01, Max: 4, Default: "1", Help: "scales how much less deeply late moves are searched"},
@@ -23,7 +23,7 @@ func init() {
 			{Name: "random", Type: Number, Min: 0, Max: 1, Default: "0", Help: "share of quiet moves played at random, to explore in training"},
 		},
 		start:  startAlphaBeta,
-		seeded: func(s Spec) bool { return s.number("noise") > 0 || s.number("random") > 0 },
+		seeded: func(s Spec) bool { return s.number("noise") > 0 || s.number("random") > 0 || s.on(varyKey.Name) },
 	})
 }
 
@@ -46,7 +46,7 @@ func startAlphaBeta(spec Spec, rules game.Rules) (Player, error) {
 		Weights: spec.Weights(), Tables: tables.tables,
 		HashBytes: cmp.Or(spec.integer("hash")<<20, hashBytesFor(limits)),
 		Exact:     spec.on("exact"), Reduction: spec.number("reduction"), Margin: spec.number("margin"),
-		Noise: eval.Score(spec.number("noise") * float64(eval.Piece)),
+		Noise: eval.Score(spec.number("noise") * float64(eval.Piece)), Vary: spec.on(varyKey.Name),
 	})}, nil
 }
 

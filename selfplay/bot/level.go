@@ -20,7 +20,10 @@ func init() {
 	register(kind{
 		name: "level",
 		help: "level:1 (near random) to level:10 (strongest), at even steps of rating",
-		keys: []Key{{Name: "level", Type: Integer, Min: 1, Max: levelCount, Default: "5", Help: "the step of the ladder; \"level=\" may be left out"}},
+		keys: []Key{
+			{Name: "level", Type: Integer, Min: 1, Max: levelCount, Default: "5", Help: "the step of the ladder; \"level=\" may be left out"},
+			varyKey,
+		},
 		start: func(s Spec, rules game.Rules) (Player, error) {
 			return s.Resolved().kind.start(s.Resolved(), rules)
 		},
@@ -42,7 +45,11 @@ func (s Spec) Resolved() Spec {
 	if s.Kind() != "level" {
 		return s
 	}
-	return levelSpecs()[s.integer("level")-1]
+	resolved := levelSpecs()[s.integer("level")-1]
+	if s.on(varyKey.Name) {
+		resolved, _ = resolved.With(varyKey.Name, "true") // every level is an alphabeta
+	}
+	return resolved
 }
 
 var levelSpecs = sync.OnceValue(func() (specs [levelCount]Spec) {

@@ -15,7 +15,7 @@ func init() {
 		help: "Monte Carlo tree search; without a limit or a clock, 2,000 iterations a move",
 		keys: []Key{
 			{Name: "iterations", Type: Integer, Min: 1, Max: 1e12, Help: "leaves to value for a move"},
-			moveTimeKey, weightsKey, endgameKey,
+			moveTimeKey, weightsKey, endgameKey, varyKey,
 			{Name: "leaf", Type: Text, Default: "eval", Choices: []string{"eval", "playout"}, Help: "value leaves by eval or by a random playout"},
 			{Name: "explore", Type: Number, Min: 0.01, Max: 20, Default: "1", Help: "scales the bonus of seldom tried moves"},
 			{Name: "averaging", Type: Number, Min: 0.01, Max: 1, Default: fmt.Sprint(mcts.DefaultAveraging), Help: "share of the mean, beside minimax, in a move's value"},
@@ -24,7 +24,7 @@ func init() {
 			{Name: "memory", Type: Integer, Min: 1, Max: 65536, Default: "256", Help: "MiB at most for the tree"},
 		},
 		start:  startMCTS,
-		seeded: usesPlayouts,
+		seeded: func(s Spec) bool { return usesPlayouts(s) || s.on(varyKey.Name) },
 	})
 }
 
@@ -43,7 +43,7 @@ func startMCTS(spec Spec, rules game.Rules) (Player, error) {
 	}
 	return &mctsPlayer{tables, mcts.New(mcts.Options{
 		Playouts: usesPlayouts(spec), Weights: spec.Weights(), Tables: tables.tables,
-		Explore: spec.number("explore"), Averaging: spec.number("averaging"),
+		Explore: spec.number("explore"), Averaging: spec.number("averaging"), Vary: spec.on(varyKey.Name),
 		NoProofs: !spec.on("proofs"), NoReuse: !spec.on("reuse"), MemoryBytes: spec.integer("memory") << 20,
 	}), spec.limits()}, nil
 }

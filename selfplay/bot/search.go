@@ -7,6 +7,8 @@ import (
 
 var endgameKey = Key{Name: "tables", Type: Path, Help: "folder of endgame tables to play from (default none)"}
 
+var varyKey = Key{Name: "vary", Type: Switch, Default: "false", Help: "let the game's seed choose among moves of about equal worth"}
+
 // endgame holds the tables of a searching player, if its spec asks for any.
 type endgame struct{ tables *solver.Tables }
 
