@@ -11,6 +11,7 @@ import (
 
 	"alquerque/eval/internal/network"
 	"alquerque/internal/atomicfile"
+	"alquerque/internal/bundled"
 	"alquerque/internal/textfile"
 )
 
@@ -46,6 +47,9 @@ func Open(name string) (*Weights, error) {
 
 // Load reads a weights file.
 func Load(path string) (*Weights, error) {
+	if bundled.Engine {
+		return nil, fmt.Errorf("%s: a bundle reads no files", path)
+	}
 	text, err := textfile.Read(path, maxFileSize)
 	if err != nil {
 		return nil, err

@@ -12,6 +12,7 @@ import (
 	"sync"
 
 	"alquerque/eval/internal/network"
+	"alquerque/internal/bundled"
 )
 
 // Score is what a position is worth to the mover, in hundredths of a piece.
@@ -82,6 +83,9 @@ func Default() *Weights { return shipped() }
 var shippedFile []byte
 
 var shipped = sync.OnceValue(func() *Weights {
+	if bundled.Engine {
+		panic("a bundle's engine is given its weights")
+	}
 	w, err := Decode("default.json", shippedFile)
 	if err != nil {
 		panic(err) // the file is part of the program, and the tests read it
@@ -118,6 +122,9 @@ func (w *Weights) Expected(s Score) float64 {
 func (w *Weights) Hash() string { return w.hash() }
 
 func (w *Weights) computeHash() string {
+	if bundled.Engine {
+		return "" // nothing there records a bot
+	}
 	sum := sha256.Sum256(w.Encode())
 	return hex.EncodeToString(sum[:])
 }

@@ -12,7 +12,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
+	"strings"
 )
 
 const tempSuffix = ".partial"
@@ -76,11 +76,12 @@ func replace(path string, fill func(io.Writer) error) error {
 	return nil
 }
 
-// tempName matches the names that replace makes, and no file of a user's such as ".draft.partial".
-var tempName = regexp.MustCompile(`^\..+\.[A-Z2-7]{8}\` + tempSuffix + `$`)
-
-// IsLeftover reports whether path names the temporary file of a write.
-func IsLeftover(path string) bool { return tempName.MatchString(filepath.Base(path)) }
+// IsLeftover reports whether path names the temporary file of a write, and no file
+// of a user's such as ".draft.partial".
+func IsLeftover(path string) bool {
+	matches, _ := filepath.Match(".?*."+strings.Repeat("[A-Z2-7]", 8)+tempSuffix, filepath.Base(path))
+	return matches
+}
 
 // RemoveLeftovers deletes what killed writes left in dir. The caller must be the
 // only writer there.

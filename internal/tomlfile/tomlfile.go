@@ -15,6 +15,7 @@ import (
 	"github.com/pelletier/go-toml/v2"
 	"github.com/pelletier/go-toml/v2/unstable"
 
+	"alquerque/internal/bundled"
 	"alquerque/internal/textfile"
 	"alquerque/internal/version"
 )
@@ -44,6 +45,9 @@ func Read(path string, newest int) ([]Setting, error) {
 
 // Parse is Read for text in memory.
 func Parse(name string, text []byte, newest int) ([]Setting, error) {
+	if bundled.Engine {
+		return nil, fmt.Errorf("%s: a bundle reads no TOML", name)
+	}
 	if bytes.Count(text, []byte("["))+bytes.Count(text, []byte("{")) > maxBrackets {
 		return nil, fmt.Errorf("%s: the file has more than the limit of %d brackets", name, maxBrackets)
 	}
@@ -139,8 +143,6 @@ func (r *reader) addValue(key, where string, value *unstable.Node) {
 
 var controlNames = map[byte]string{'\n': "a line break", '\r': "a line break", '\t': "a tab"}
 
-var escapeSequence = regexp.MustCompile(`\\[^"]`)
-
 // checkEscapes refuses a control character that was written with a backslash. No
 // setting takes one, and "bin\new.exe" is meant as a path.
 func checkEscapes(where string, written, value []byte) error {
@@ -149,6 +151,6 @@ func checkEscapes(where string, written, value []byte) error {
 		return nil
 	}
 	meaning := cmp.Or(controlNames[value[at]], "a control character")
-	escape := escapeSequence.Find(bytes.ReplaceAll(written, []byte(`\\`), nil))
+	escape := regexp.MustCompile(`\\[^"]`).Find(bytes.ReplaceAll(written, []byte(`\\`), nil))
 	return fmt.Errorf("%s: in double quotes, %s was read as %s: %s", where, escape, meaning, pathAdvice)
 }

@@ -9,10 +9,14 @@ import (
 	"alquerque/alphabeta"
 	"alquerque/eval"
 	"alquerque/game"
+	"alquerque/internal/bundled"
 	"alquerque/solver"
 )
 
 func init() {
+	if bundled.Engine {
+		return
+	}
 	register(kind{
 		name: "perfect",
 		help: "proves its moves, so it never gives up value unless a limit or a clock cuts a proof short",

@@ -16,6 +16,7 @@ import (
 
 	"alquerque/eval"
 	"alquerque/game"
+	"alquerque/internal/bundled"
 	"alquerque/internal/record"
 	"alquerque/selfplay/bot/internal/ugi"
 )
@@ -23,6 +24,9 @@ import (
 const optionPrefix = "option."
 
 func init() {
+	if bundled.Engine {
+		return
+	}
 	register(kind{
 		name: "ugi",
 		help: "another program that speaks UGI; without a limit or a clock it gets 100ms a move",
