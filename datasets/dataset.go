@@ -20,9 +20,24 @@ type Dataset struct {
 	Settings Settings
 	// Program is the version of alquerque that created the dataset.
 	Program string
+	// Selection says which games [Set.Select] kept, as in "player Ann, level>=3".
+	// It is empty for a whole dataset.
+	Selection string
 
-	runGames int64
-	parts    []Part
+	runGames   int64
+	parts      []Part
+	tagNames   []string
+	pseudonyms *pseudonyms
+}
+
+// view returns a copy of d with parts of its own.
+func (d *Dataset) view() *Dataset {
+	view := *d
+	view.parts = slices.Clone(d.parts)
+	for i := range view.parts {
+		view.parts[i].dataset = &view
+	}
+	return &view
 }
 
 // Part is one file of a dataset: at most a few thousand consecutive games.
@@ -32,6 +47,8 @@ type Part struct {
 	entry   entry
 	// content is kept for the last part, which a writer may replace.
 	content []byte
+	// rows lists the selected games, and is nil for all.
+	rows []int32
 }
 
 // Open reads a dataset's manifest. If there is none, the error is [fs.ErrNotExist].
@@ -64,7 +81,7 @@ func snapshot(dir string) (manifest, []byte, error) {
 }
 
 func newDataset(dir string, m manifest, last []byte) *Dataset {
-	d := &Dataset{Dir: dir, Settings: m.Settings, Program: m.Program, runGames: m.RunGames}
+	d := &Dataset{Dir: dir, Settings: m.Settings, Program: m.Program, runGames: m.RunGames, tagNames: m.Tags}
 	for _, e := range m.Parts {
 		d.parts = append(d.parts, Part{dataset: d, entry: e})
 	}
@@ -85,7 +102,26 @@ func (d *Dataset) Parts() []Part { return slices.Clone(d.parts) }
 func (d *Dataset) Games() iter.Seq2[*Game, error] { return gamesOf(d.parts) }
 
 // Len returns the number of games.
-func (p Part) Len() int { return p.entry.Games }
+func (p Part) Len() int {
+	if p.rows != nil {
+		return len(p.rows)
+	}
+	return p.entry.Games
+}
+
+func (p Part) visibleRows() iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for i := range p.Len() {
+			row := i
+			if p.rows != nil {
+				row = int(p.rows[i])
+			}
+			if !yield(row) {
+				return
+			}
+		}
+	}
+}
 
 // Dataset returns the dataset that p belongs to.
 func (p Part) Dataset() *Dataset { return p.dataset }
@@ -100,7 +136,7 @@ func (p Part) decode() (t table, err error) {
 			return table{}, err
 		}
 	}
-	if t, err = decodeTable(content, p.dataset.Settings.Rules, p.Len()); err != nil {
+	if t, err = decodeTable(content, p.dataset.Settings.Rules, p.entry.Games); err != nil {
 		return table{}, fmt.Errorf("%s is damaged: %w", filepath.Join(p.dataset.Dir, p.entry.File), err)
 	}
 	return t, nil
@@ -114,8 +150,12 @@ func gamesOf(parts []Part) iter.Seq2[*Game, error] {
 				yield(nil, err)
 				return
 			}
-			for row := range part.Len() {
-				if !yield(t.game(row), nil) {
+			for row := range part.visibleRows() {
+				g := t.game(row)
+				if names := part.dataset.pseudonyms; names != nil {
+					names.apply(g)
+				}
+				if !yield(g, nil) {
 					return
 				}
 			}

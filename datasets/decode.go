@@ -12,23 +12,28 @@ import (
 	"alquerque/game"
 )
 
+// importAdvice is for a Parquet file that another program put into a dataset.
+const importAdvice = "`alquerque import` makes a new dataset of another program's Parquet file"
+
+var errForeign = errors.New("it is not laid out as alquerque writes it (" + importAdvice + ")")
+
 // decodeTable reads a Parquet file that must hold the given number of games.
 func decodeTable(content []byte, rules game.Rules, games int) (t table, err error) {
 	defer func() {
 		// The Parquet library panics on a column of an unexpected type.
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("it is not laid out as alquerque writes it: %v", cause)
+		if recover() != nil {
+			err = errForeign
 		}
 	}()
 	file, err := parquet.OpenFile(bytes.NewReader(content), int64(len(content)), parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true))
 	if err != nil {
 		return table{}, err
 	}
+	if len(file.RowGroups()) != 1 || !hasLayout(file, schema) && !hasLayout(file, taggedSchema) {
+		return table{}, errForeign
+	}
 	if file.NumRows() != int64(games) {
 		return table{}, fmt.Errorf("it has %d games, but %s lists %d", file.NumRows(), manifestName, games)
-	}
-	if len(file.RowGroups()) != 1 || !slices.EqualFunc(file.Schema().Columns(), schema.Columns(), slices.Equal) {
-		return table{}, errors.New("it is not laid out as alquerque writes it")
 	}
 	d := decoder{chunks: file.RowGroups()[0].ColumnChunks()}
 	t = d.table(rules)
@@ -36,6 +41,16 @@ func decodeTable(content []byte, rules game.Rules, games int) (t table, err erro
 		return table{}, d.err
 	}
 	return t, t.checkShape(games)
+}
+
+// hasLayout compares types and null levels too: the decoder would misread others.
+func hasLayout(file *parquet.File, layout *parquet.Schema) bool {
+	paths := layout.Columns()
+	return slices.EqualFunc(file.Schema().Columns(), paths, slices.Equal) && !slices.ContainsFunc(paths, func(path []string) bool {
+		got, _ := file.Schema().Lookup(path...)
+		want, _ := layout.Lookup(path...)
+		return got.MaxDefinitionLevel != want.MaxDefinitionLevel || got.Node.Type().Kind() != want.Node.Type().Kind()
+	})
 }
 
 // decoder reads a file's columns, and keeps the first error.
@@ -61,7 +76,21 @@ func (d *decoder) table(rules game.Rules) (t table) {
 		t.openings = append(t.openings, data.Int32()...)
 	})
 	t.scores, t.scored = d.scores()
+	t.tags, t.tagEnds = d.tags(len(t.ids))
 	return t
+}
+
+func (d *decoder) tags(games int) (Tags, ends) {
+	if len(d.chunks) <= tagNamesColumn {
+		return nil, make(ends, games)
+	}
+	names, rows := readText(d, tagNamesColumn, asText[string])
+	values, _ := readText(d, tagValuesColumn, asText[string])
+	tags := make(Tags, min(len(names), len(values)))
+	for i := range tags {
+		tags[i] = Tag{names[i], values[i]}
+	}
+	return tags, rows
 }
 
 func asText[T ~string](text []byte) (T, error) { return T(text), nil }
@@ -112,6 +141,10 @@ func readText[T any](d *decoder, column int, parse func([]byte) (T, error)) ([]T
 		if page.NumValues() == page.NumNulls() {
 			return
 		}
+		if page.Dictionary() == nil {
+			d.err = errForeign
+			return
+		}
 		for dictionary := page.Dictionary(); len(words) < dictionary.Len(); {
 			word, err := parse(dictionary.Index(int32(len(words))).ByteArray())
 			if err != nil {
@@ -148,14 +181,15 @@ func (d *decoder) scores() (scores []int32, scored []bool) {
 func (t *table) checkShape(games int) error {
 	for _, n := range []int{
 		len(t.ids), len(t.pairs), len(t.black), len(t.white), len(t.notes), len(t.starts),
-		len(t.openings), len(t.results), len(t.endings), len(t.moveEnds), len(t.searchEnds),
+		len(t.openings), len(t.results), len(t.endings), len(t.moveEnds), len(t.searchEnds), len(t.tagEnds),
 	} {
 		if n != games {
 			return fmt.Errorf("a column has %d rows, not %d", n, games)
 		}
 	}
 	searches := t.searchEnds[games-1]
-	if len(t.moves) != t.moveEnds[games-1] || len(t.nodes) != searches || len(t.times) != searches || len(t.scores) != searches {
+	if len(t.moves) != t.moveEnds[games-1] || len(t.tags) != t.tagEnds[games-1] ||
+		len(t.nodes) != searches || len(t.times) != searches || len(t.scores) != searches {
 		return errors.New("its lists differ in length")
 	}
 	for row, opening := range t.openings {

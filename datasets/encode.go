@@ -15,7 +15,8 @@ import (
 // encoder turns tables into Parquet files, and reuses its memory.
 type encoder struct {
 	file   bytes.Buffer
-	writer *parquet.GenericWriter[row]
+	writer *parquet.Writer
+	tagged bool // whether writer has a column of tags
 	values []parquet.Value
 	text   []byte
 }
@@ -25,16 +26,20 @@ const rowsAtOnce = 64
 
 // The lists' least and greatest values would help no query.
 var writerOptions = []parquet.WriterOption{
-	schema, parquet.Compression(&zstd.Codec{Level: zstd.SpeedFastest}),
+	parquet.Compression(&zstd.Codec{Level: zstd.SpeedFastest}),
 	parquet.SkipPageBounds("moves", "list", "element"), parquet.SkipPageBounds("scores", "list", "element"),
 	parquet.SkipPageBounds("nodes", "list", "element"), parquet.SkipPageBounds("times", "list", "element"),
 }
 
 // encode returns a file's content, which is valid until the next call.
-func (e *encoder) encode(t *table) ([]byte, error) {
+func (e *encoder) encode(t *table, tagged bool) ([]byte, error) {
 	e.file.Reset()
-	if e.writer == nil {
-		e.writer = parquet.NewGenericWriter[row](&e.file, writerOptions...)
+	if e.writer == nil || e.tagged != tagged {
+		layout := schema
+		if tagged {
+			layout = taggedSchema
+		}
+		e.writer, e.tagged = parquet.NewWriter(&e.file, append([]parquet.WriterOption{layout}, writerOptions...)...), tagged
 	} else {
 		e.writer.Reset(&e.file)
 	}
@@ -74,6 +79,9 @@ func (e *encoder) addCell(t *table, row, column int) {
 		v = e.textValue(string(t.endings[row]))
 	case noteColumn:
 		v = e.textValue(t.notes[row])
+	case tagNamesColumn, tagValuesColumn:
+		e.addTags(t.tagsOf(row), column)
+		return
 	default:
 		e.addList(t, row, column)
 		return
@@ -117,6 +125,19 @@ func (e *encoder) addList(t *table, row, column int) {
 		if column == scoresColumn && t.scored[from+i] {
 			list[i].SetDefinitionLevel(2)
 		}
+	}
+}
+
+func (e *encoder) addTags(tags Tags, column int) {
+	if len(tags) == 0 {
+		e.values = append(e.values, parquet.NullValue().Level(0, 0, column))
+	}
+	for i, tag := range tags {
+		text := tag.Value
+		if column == tagNamesColumn {
+			text = tag.Name
+		}
+		e.values = append(e.values, e.textValue(text).Level(min(i, 1), 1, column))
 	}
 }
 

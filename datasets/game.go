@@ -32,6 +32,8 @@ type Game struct {
 	Ending   game.Ending
 	// Note holds the cause of a forfeit and the engine's last output.
 	Note string
+	// Tags holds what else an imported game's file said about it.
+	Tags Tags
 }
 
 // Search is what a player reported and spent on one move.

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"alquerque/internal/atomicfile"
@@ -14,10 +15,11 @@ import (
 )
 
 const (
-	manifestName    = "manifest.json"
-	manifestFormat  = "alquerque-dataset"
-	manifestVersion = 1
-	manifestLimit   = 256 << 20
+	manifestName   = "manifest.json"
+	manifestFormat = "alquerque-dataset"
+	manifestLimit  = 256 << 20
+	// A dataset without tags keeps the first version, which every release reads.
+	plainVersion, taggedVersion = 1, 2
 )
 
 // manifest lists a dataset's files. A file is announced in Pending before it is
@@ -30,9 +32,11 @@ type manifest struct {
 	Program  string   `json:"program"`
 	Settings Settings `json:"settings"`
 	// RunGames is the size of the run that a shard belongs to.
-	RunGames int64   `json:"run_games,omitempty"`
-	Parts    []entry `json:"parts"`
-	Pending  entry   `json:"pending,omitzero"`
+	RunGames int64 `json:"run_games,omitempty"`
+	// Tags names the tags that the games have.
+	Tags    []string `json:"tags,omitempty"`
+	Parts   []entry  `json:"parts"`
+	Pending entry    `json:"pending,omitzero"`
 }
 
 // entry describes one Parquet file.
@@ -58,7 +62,7 @@ func readManifest(dir string) (manifest, error) {
 	} else if err != nil {
 		return m, err
 	}
-	if err := textfile.DecodeJSON(path, text, manifestFormat, manifestVersion, &m); err != nil {
+	if err := textfile.DecodeJSON(path, text, manifestFormat, taggedVersion, &m); err != nil {
 		return m, err
 	}
 	if err := m.validate(); err != nil {
@@ -90,6 +94,12 @@ func exists(path string) bool {
 }
 
 func (m *manifest) validate() error {
+	for _, part := range append(slices.Clip(m.Parts), m.Pending) {
+		// The second game of a pair may still join a full part.
+		if part.Games > partGames+1 {
+			return fmt.Errorf("it lists %d games for %.40q, but a file holds at most %d", part.Games, part.File, partGames+1)
+		}
+	}
 	for i, part := range m.Parts {
 		if part.File != partName(i) || part.Games < 1 {
 			return fmt.Errorf("part %d is %.40q with %d games, where %s with at least one belongs", i, part.File, part.Games, partName(i))
@@ -105,6 +115,20 @@ func (m *manifest) validate() error {
 
 func (m *manifest) write(dir string) error {
 	return atomicfile.WriteJSON(filepath.Join(dir, manifestName), m)
+}
+
+// noteTags adds the names of tags that are about to be stored.
+func (m *manifest) noteTags(tags Tags) {
+	if len(tags) == 0 {
+		return
+	}
+	names, seen := slices.Clone(m.Tags), map[string]bool{}
+	for _, tag := range tags {
+		if !seen[tag.Name] {
+			seen[tag.Name], names = true, append(names, tag.Name)
+		}
+	}
+	m.Version, m.Tags = taggedVersion, distinctTagNames(names)
 }
 
 // commit records that the pending file is in place.
@@ -148,7 +172,7 @@ func (m *manifest) checkListing(dir string) error {
 	for _, file := range files {
 		name := file.Name()
 		if !unseen[name] && strings.HasSuffix(name, ".parquet") && !strings.HasPrefix(name, ".") {
-			return fmt.Errorf("%s is not listed in %s: move it out of the dataset", filepath.Join(dir, name), manifestName)
+			return fmt.Errorf("%s is not listed in %s: move it out of the dataset (%s)", filepath.Join(dir, name), manifestName, importAdvice)
 		}
 		delete(unseen, name)
 	}
@@ -168,7 +192,7 @@ func (e entry) read(dir string) ([]byte, error) {
 		return nil, err
 	}
 	if hashOf(data) != e.SHA256 {
-		return nil, fmt.Errorf("%s is damaged: its SHA-256 is not the one in %s", path, manifestName)
+		return nil, fmt.Errorf("%s is damaged: its SHA-256 is not the one in %s. Restore it (%s)", path, manifestName, importAdvice)
 	}
 	return data, nil
 }

@@ -189,7 +189,7 @@ func TestDamageIsNamed(t *testing.T) {
 		{"copy.parquet", nil, "copy.parquet is not listed"},
 		{"manifest.json", nil, "manifest.json"},
 		{"manifest.json", func(s string) string { return s[:50] }, "not valid JSON"},
-		{"manifest.json", replace(`"version": 1`, `"version": 2`), "upgrade alquerque"},
+		{"manifest.json", replace(`"version": 1`, `"version": 3`), "upgrade alquerque"},
 		{"manifest.json", replace(firstPart, "../"+firstPart), "manifest.json is damaged"},
 		{"manifest.json", replace(`"games": 8,`, `"games": 9,`), "it has 8 games, but manifest.json lists 9"},
 	} {

@@ -27,9 +27,15 @@ type row struct {
 	Times        []int64  `parquet:"times,list" parquet-element:",delta"`
 }
 
-var schema = parquet.SchemaOf(row{})
+// taggedRow is the row of a dataset in which some game has tags.
+type taggedRow struct {
+	row
+	Tags map[string]string `parquet:"tags" parquet-key:",dict" parquet-value:",dict"`
+}
 
-// The columns, in the order of row.
+var schema, taggedSchema = parquet.SchemaOf(row{}), parquet.SchemaOf(taggedRow{})
+
+// The columns, in the order of taggedRow.
 const (
 	idColumn = iota
 	pairColumn
@@ -44,6 +50,8 @@ const (
 	scoresColumn
 	nodesColumn
 	timesColumn
+	tagNamesColumn
+	tagValuesColumn
 )
 
 // table holds a part's games by column. Rows are only ever appended, so a copy
@@ -61,6 +69,9 @@ type table struct {
 	scores       []int32
 	scored       []bool
 	nodes, times []int64
+
+	tags    Tags
+	tagEnds ends
 }
 
 // ends holds where each row's share of a list column ends.
@@ -80,7 +91,7 @@ func (t *table) emptied() table {
 	return table{
 		t.ids[:0], t.pairs[:0], t.black[:0], t.white[:0], t.notes[:0], t.starts[:0], t.openings[:0],
 		t.results[:0], t.endings[:0], t.moveEnds[:0], t.searchEnds[:0],
-		t.moves[:0], t.scores[:0], t.scored[:0], t.nodes[:0], t.times[:0],
+		t.moves[:0], t.scores[:0], t.scored[:0], t.nodes[:0], t.times[:0], t.tags[:0], t.tagEnds[:0],
 	}
 }
 
@@ -95,6 +106,15 @@ func (t *table) add(g *Game) {
 		t.nodes, t.times = append(t.nodes, s.Nodes), append(t.times, int64(s.Time))
 	}
 	t.moveEnds, t.searchEnds = append(t.moveEnds, len(t.moves)), append(t.searchEnds, len(t.nodes))
+	t.tags = append(t.tags, g.Tags...)
+	t.tagEnds = append(t.tagEnds, len(t.tags))
+}
+
+func (t *table) tagsOf(row int) Tags {
+	if from, to := t.tagEnds.span(row); to > from {
+		return t.tags[from:to]
+	}
+	return nil
 }
 
 // game returns a row in memory of its own, so that keeping it does not keep the table.
@@ -102,6 +122,7 @@ func (t *table) game(row int) *Game {
 	g := &Game{
 		ID: t.ids[row], Pair: t.pairs[row], Black: t.black[row], White: t.white[row], Start: t.starts[row],
 		OpeningPlies: int(t.openings[row]), Result: t.results[row], Ending: t.endings[row], Note: t.notes[row],
+		Tags: slices.Clone(t.tagsOf(row)),
 	}
 	if from, to := t.moveEnds.span(row); to > from {
 		g.Moves = slices.Clone(t.moves[from:to])

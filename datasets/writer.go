@@ -219,7 +219,7 @@ func (f *folder) load(settings Settings) (*Dataset, error) {
 	}
 	// Settings bind only once there are games, so a run that failed to start can be corrected.
 	if len(m.Parts) == 0 {
-		m = manifest{Format: manifestFormat, Version: manifestVersion, Program: version.String(), Settings: settings, Parts: []entry{}}
+		m = manifest{Format: manifestFormat, Version: plainVersion, Program: version.String(), Settings: settings, Parts: []entry{}}
 	}
 	if differences := m.Settings.differences(settings); differences != "" {
 		return nil, fmt.Errorf("%s holds games with other settings: there %s. Use the same settings to resume it, or another folder", f.dir, differences)
@@ -239,7 +239,8 @@ func (f *folder) store(t *table, index int) error {
 	if t.len() == 0 || index < len(m.Parts) && m.Parts[index].Games == t.len() {
 		return nil
 	}
-	content, err := f.encoder.encode(t)
+	m.noteTags(t.tags)
+	content, err := f.encoder.encode(t, m.Version >= taggedVersion)
 	if err != nil {
 		return fmt.Errorf("%s: %w", f.dir, err)
 	}

@@ -8,7 +8,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"alquerque/datasets"
 	"alquerque/datasets/gamefile"
 	"alquerque/internal/atomicfile"
 )
@@ -17,6 +16,7 @@ type exportFlags struct {
 	options gamefile.ExportOptions
 	out     string
 	force   replacing
+	games   gameFlags
 }
 
 func init() {
@@ -37,11 +37,12 @@ same games give the same text.`,
 	command.Flags().BoolVar(&flags.options.Times, "times", false, "include each move's time, in nanoseconds")
 	command.Flags().StringVar(&flags.out, "out", "", "`FILE` to write (default standard output)")
 	flags.force.addTo(command)
+	flags.games.addTo(command)
 	register(jobData, command)
 }
 
 func (f *exportFlags) run(ctx context.Context, dir string) error {
-	dataset, err := datasets.Open(dir)
+	set, err := f.games.open(ctx, dir)
 	if err != nil {
 		return err
 	}
@@ -49,7 +50,7 @@ func (f *exportFlags) run(ctx context.Context, dir string) error {
 	if options.Format == "" {
 		_ = options.Format.UnmarshalText([]byte(strings.TrimPrefix(filepath.Ext(f.out), "."))) // Any other means the default.
 	}
-	write := func(w io.Writer) error { return gamefile.Export(ctx, w, dataset.Games(), options) }
+	write := func(w io.Writer) error { return gamefile.Export(ctx, w, set.Games(), options) }
 	if f.out == "" || f.out == "-" {
 		return write(stdout)
 	}
