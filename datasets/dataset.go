@@ -23,6 +23,8 @@ type Dataset struct {
 	// Selection says which games [Set.Select] kept, as in "player Ann, level>=3".
 	// It is empty for a whole dataset.
 	Selection string
+	// Unchecked is zero unless some games may have been played with other files than the settings say.
+	Unchecked Unchecked
 
 	runGames   int64
 	parts      []Part
@@ -81,7 +83,7 @@ func snapshot(dir string) (manifest, []byte, error) {
 }
 
 func newDataset(dir string, m manifest, last []byte) *Dataset {
-	d := &Dataset{Dir: dir, Settings: m.Settings, Program: m.Program, runGames: m.RunGames, tagNames: m.Tags}
+	d := &Dataset{Dir: dir, Settings: m.Settings, Program: m.Program, Unchecked: m.Unchecked, runGames: m.RunGames, tagNames: m.Tags}
 	for _, e := range m.Parts {
 		d.parts = append(d.parts, Part{dataset: d, entry: e})
 	}

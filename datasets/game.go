@@ -30,7 +30,7 @@ type Game struct {
 	Searches []Search
 	Result   game.Result
 	Ending   game.Ending
-	// Note holds the cause of a forfeit and the engine's last output.
+	// Note holds the cause of a forfeit and the engine's last output, and any [Game.Restarts].
 	Note string
 	// Tags holds what else an imported game's file said about it.
 	Tags Tags
@@ -45,15 +45,16 @@ type Search struct {
 	Time   time.Duration
 }
 
-// The endings that the board does not decide. All but the first two are forfeits.
+// The endings that the board does not decide. All but the first three are forfeits.
 const (
-	Agreement   game.Ending = "agreement"
-	Resignation game.Ending = "resignation"
-	Crash       game.Ending = record.Crash
-	Hang        game.Ending = record.Hang
-	Flood       game.Ending = record.Flood
-	IllegalMove game.Ending = record.IllegalMove
-	OutOfTime   game.Ending = record.OutOfTime
+	Agreement    game.Ending = "agreement"
+	Resignation  game.Ending = record.Resignation
+	Adjudication game.Ending = "adjudication" // the referee gave the result
+	Crash        game.Ending = record.Crash
+	Hang         game.Ending = record.Hang
+	Flood        game.Ending = record.Flood
+	IllegalMove  game.Ending = record.IllegalMove
+	OutOfTime    game.Ending = record.OutOfTime
 )
 
 // Forfeited reports whether the loser failed instead of being beaten.
@@ -172,13 +173,15 @@ func (g *Game) checkResult(final game.Position) error {
 		fits = g.Result == game.Unfinished
 	case g.Ending == Agreement:
 		fits = g.Result == game.Draw
+	case g.Ending == Adjudication:
+		fits = won || g.Result == game.Draw
 	case g.Ending == Resignation, g.Forfeited():
 		fits = won
 	case g.Ending == game.NoPieces, g.Ending == game.Blocked, g.Ending == game.QuietLimit:
 		return fmt.Errorf("the result contradicts the board: it is given as %s, but the game goes on in %v",
 			describeOutcome(g.Result, g.Ending), final)
 	default:
-		return fmt.Errorf("%.40q is not an ending (accepted: no-pieces, blocked, quiet-limit, agreement, resignation, time, crash, hang, flood, illegal-move)", g.Ending)
+		return fmt.Errorf("%.40q is not an ending (accepted: no-pieces, blocked, quiet-limit, agreement, resignation, adjudication, time, crash, hang, flood, illegal-move)", g.Ending)
 	}
 	if !fits {
 		return fmt.Errorf("the result %q does not fit the ending %q", g.Result, g.Ending)

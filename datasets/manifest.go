@@ -29,8 +29,9 @@ type manifest struct {
 	Format  string `json:"format"`
 	Version int    `json:"version"`
 	// Program is the version that created the dataset.
-	Program  string   `json:"program"`
-	Settings Settings `json:"settings"`
+	Program   string    `json:"program"`
+	Settings  Settings  `json:"settings"`
+	Unchecked Unchecked `json:"unchecked,omitzero"`
 	// RunGames is the size of the run that a shard belongs to.
 	RunGames int64 `json:"run_games,omitempty"`
 	// Tags names the tags that the games have.

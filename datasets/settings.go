@@ -22,6 +22,8 @@ type Settings struct {
 	Openings string `json:"openings,omitempty"`
 	// Clock is the time control, such as "10s+100ms".
 	Clock string `json:"clock,omitempty"`
+	// Refereeing names any clock for each bot, time margin and adjudication.
+	Refereeing string `json:"refereeing,omitempty"`
 	// Plan says who meets whom, or how a tuning run varies its bot.
 	Plan string `json:"plan,omitempty"`
 	// Signature changes when the built-in bots' play does.
@@ -54,13 +56,15 @@ func (s Settings) differences(other Settings) string {
 			if have.Weights != got.Weights {
 				found = append(found, fmt.Sprintf("the weights of %s (%s) are different", bot, have.Spec))
 			}
-			if have.Files != got.Files {
+			// A dataset from before NamedFiles has none; see [Unchecked].
+			if have.Files != got.Files || have.NamedFiles != got.NamedFiles && have.NamedFiles != "" && got.NamedFiles != "" {
 				found = append(found, fmt.Sprintf("the program or files of %s (%s) are different", bot, have.Spec))
 			}
 		}
 	}
 	compare("the source of openings", s.Openings, other.Openings)
 	compare("the clock", s.Clock, other.Clock)
+	compare("the refereeing", s.Refereeing, other.Refereeing)
 	compare("the plan", s.Plan, other.Plan)
 	compare("the program's bench signature", s.Signature, other.Signature)
 	compare("the shard", s.Shard.String(), other.Shard.String())

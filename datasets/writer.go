@@ -229,6 +229,9 @@ func (f *folder) load(settings Settings) (*Dataset, error) {
 			return nil, err
 		}
 	}
+	if err := m.adoptNamedFiles(f.dir, settings); err != nil {
+		return nil, err
+	}
 	f.manifest = m
 	return newDataset(f.dir, m, last), m.write(f.dir)
 }

@@ -149,7 +149,7 @@ func contestSettingsSection(s datasets.Settings) page.Section {
 	table := page.Table{Head: []string{"Setting", "Value"}, TextColumns: 2}
 	for _, b := range s.Bots {
 		text := b.Spec
-		for _, hash := range [][2]string{{"weights", b.Weights}, {"program", b.Files}} {
+		for _, hash := range [][2]string{{"weights", b.Weights}, {"program", b.Files}, {"named files", b.NamedFiles}} {
 			if hash[1] != "" {
 				text += fmt.Sprintf("\n%s %.12s", hash[0], hash[1])
 			}
@@ -161,7 +161,7 @@ func contestSettingsSection(s datasets.Settings) page.Section {
 		table.Add(label, text)
 	}
 	for _, row := range [][2]string{
-		{"Plan", s.Plan}, {"Openings", s.Openings}, {"Clock", s.Clock}, {"Seed", fmt.Sprint(s.Seed)},
+		{"Plan", s.Plan}, {"Openings", s.Openings}, {"Clock", s.Clock}, {"Refereeing", s.Refereeing}, {"Seed", fmt.Sprint(s.Seed)},
 		{"Quiet limit", fmt.Sprint(s.Rules.Limit())}, {"Bench signature", s.Signature},
 	} {
 		if row[1] != "" {

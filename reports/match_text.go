@@ -53,6 +53,9 @@ func matchMarkdown(r *selfplay.MatchResult) string {
 	if r.Settings.Clock != "" {
 		table.Add("clock", r.Settings.Clock)
 	}
+	if r.Settings.Refereeing != "" {
+		table.Add("refereeing", r.Settings.Refereeing)
+	}
 	text := fmt.Sprintf("### %s: %s\n\n%s", heading, r.Estimate, table.Markdown())
 	for _, warning := range r.Warnings {
 		text += fmt.Sprintf("\n> %s\n", format.CodeSpan(warning))

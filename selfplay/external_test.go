@@ -154,7 +154,7 @@ func TestRebuiltEngineDoesNotResume(t *testing.T) {
 }
 
 func TestClockHasOneMargin(t *testing.T) {
-	clock := newGameClock(bot.Clock{Left: time.Second, Increment: 10 * time.Millisecond})
+	clock := newGameClock(bot.Clock{Left: time.Second, Increment: 10 * time.Millisecond}, DefaultTimeMargin)
 	testkit.Check(t, clock.charge(300*time.Millisecond))
 	if got := clock.shown().Left; got != 710*time.Millisecond {
 		t.Errorf("%v left", got)

@@ -24,6 +24,8 @@ type Options struct {
 	Book *openings.Book
 	// Shard, unless zero, plays only a share of the games.
 	Shard datasets.Shard
+	// Refereeing adds a clock for each bot, a time margin, adjudication and a protocol log.
+	Refereeing Refereeing
 	// Runner plays the games; nil means [Local] on all cores.
 	Runner Runner
 	// Progress, unless nil, is told how many games the dataset holds and will hold.
@@ -46,7 +48,7 @@ func Generate(ctx context.Context, dir string, options Options) (added int64, er
 	if err := options.fillDefaults(); err != nil {
 		return 0, err
 	}
-	setup := Setup{Bots: bot.Distinct(options.Bots...), Rules: options.Rules, Seed: options.Seed}
+	setup := Setup{Bots: bot.Distinct(options.Bots...), Rules: options.Rules, Seed: options.Seed, Refereeing: options.Refereeing}
 	settings := setup.settings("selfplay", options.Book)
 	settings.Shard = options.Shard
 	err = runstore.With(dir, settings, func(store *runstore.Store) error {
@@ -103,6 +105,7 @@ func inShard(fixtures iter.Seq[Fixture], shard datasets.Shard) iter.Seq[Fixture]
 // settings is what a dataset records of the setup.
 func (s Setup) settings(kind string, book *openings.Book) datasets.Settings {
 	settings := datasets.Settings{Kind: kind, Rules: s.Rules, Seed: s.Seed, Openings: book.String(), Clock: s.Clock.String(), Signature: Signature()}
+	settings.Refereeing = s.Refereeing.String()
 	for _, spec := range s.Bots {
 		settings.Bots = append(settings.Bots, spec.Describe())
 	}

@@ -27,6 +27,8 @@ type MatchOptions struct {
 	Rules game.Rules
 	Seed  uint64
 	Clock bot.Clock
+	// Refereeing adds a clock for each bot, a time margin, adjudication and a protocol log.
+	Refereeing Refereeing
 	// Runner is nil for this machine.
 	Runner Runner
 	// Dir, unless empty, is a dataset that keeps the games. Those already there
@@ -95,7 +97,7 @@ func Match(ctx context.Context, newBot, oldBot bot.Spec, options MatchOptions) (
 		return nil, errors.New("the number of games is negative")
 	}
 	s := &series{
-		kind: "match", setup: Setup{bot.Distinct(newBot, oldBot), options.Rules, options.Seed, options.Clock},
+		kind: "match", setup: Setup{bot.Distinct(newBot, oldBot), options.Rules, options.Seed, options.Clock, options.Refereeing},
 		book: options.Book, pairings: [][2]int{{0, 1}}, rounds: min(games/2+games%2, 1<<60), runner: options.Runner, dir: options.Dir,
 	}
 	if err := s.prepare(); err != nil {

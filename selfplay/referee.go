@@ -21,6 +21,14 @@ type Referee struct {
 	players  map[playerKey]bot.Player
 	moves    []game.Move
 	searches []datasets.Search
+	log      protocolLog
+}
+
+// externalPlayer is a player in another process.
+type externalPlayer interface {
+	LogTo(func(line string))
+	// Restarted returns the failure for which the last NewGame started it again, or nil.
+	Restarted() *bot.Forfeit
 }
 
 // playerKey names a running player. A bot that meets itself needs a second one.
@@ -31,7 +39,7 @@ type playerKey struct {
 
 // NewReferee returns a referee that starts each bot when it is first needed.
 func NewReferee(setup Setup) *Referee {
-	r := &Referee{setup: setup, players: map[playerKey]bot.Player{}}
+	r := &Referee{setup: setup, players: map[playerKey]bot.Player{}, log: protocolLog{out: setup.Refereeing.Log}}
 	for _, spec := range setup.Bots {
 		r.names = append(r.names, spec.Name())
 	}
@@ -53,6 +61,9 @@ func (r *Referee) player(s playerKey) (player bot.Player, err error) {
 		if player, err = r.setup.Bots[s.bot].New(r.setup.Rules); err != nil {
 			return nil, err
 		}
+		if external, ok := player.(externalPlayer); ok {
+			external.LogTo(r.log.of(r.names[s.bot]))
+		}
 		r.players[s] = player
 	}
 	return player, nil
@@ -60,11 +71,17 @@ func (r *Referee) player(s playerKey) (player bot.Player, err error) {
 
 // Play plays one game. A player's forfeit is a result, not an error.
 func (r *Referee) Play(ctx context.Context, f Fixture) (_ *datasets.Game, err error) {
+	if err := r.setup.checkRefereeing(); err != nil {
+		return nil, err
+	}
+	r.log.game.Store(f.ID)
 	var players [2]bot.Player
+	var clocks [2]gameClock
 	for side, s := range [2]playerKey{{f.Black, false}, {f.White, f.White == f.Black}} {
 		if players[side], err = r.player(s); err != nil {
 			return nil, err
 		}
+		clocks[side] = newGameClock(r.setup.clockOf(s.bot), r.setup.Refereeing.margin())
 	}
 	if limit := f.Opening.Start.Rules().Limit(); limit != r.setup.Rules.Limit() {
 		return nil, fmt.Errorf("the openings are for a quiet limit of %d, and the games for %d", limit, r.setup.Rules.Limit())
@@ -75,7 +92,10 @@ func (r *Referee) Play(ctx context.Context, f Fixture) (_ *datasets.Game, err er
 	}
 	r.moves = append(r.moves[:0], f.Opening.Moves...)
 	r.searches = append(r.searches[:0], make([]datasets.Search, len(r.moves))...)
-	failed, err := r.playOut(ctx, g, players, f.Opening.Position())
+	restarts, failed, err := r.begin(ctx, g.ID, players)
+	if err == nil {
+		failed, err = r.playOut(ctx, g, players, clocks, f.Opening.Position())
+	}
 	if ctx.Err() != nil {
 		return nil, ctx.Err() // a search that was cut short must not reach a record
 	}
@@ -84,18 +104,31 @@ func (r *Referee) Play(ctx context.Context, f Fixture) (_ *datasets.Game, err er
 	} else if err != nil {
 		return nil, fmt.Errorf("game %d, %s: %w", f.ID, g.Player(failed), err)
 	}
+	for _, restart := range restarts {
+		g.AddRestart(restart)
+	}
 	g.Moves, g.Searches = slices.Clone(r.moves), slices.Clone(r.searches)
-	return g, nil
+	return g, r.log.failure()
+}
+
+// begin readies the players for a game, or returns the side that failed.
+func (r *Referee) begin(ctx context.Context, id int64, players [2]bot.Player) (restarts []datasets.Restart, failed game.Side, err error) {
+	for side, player := range players {
+		err := player.NewGame(ctx, rng.Derive(r.setup.Seed, uint64(id), uint64(side)))
+		if external, ok := player.(externalPlayer); ok {
+			if cause := external.Restarted(); cause != nil {
+				restarts = append(restarts, datasets.Restart{Side: game.Side(side), Ending: cause.Ending, Note: cause.Note})
+			}
+		}
+		if err != nil {
+			return restarts, game.Side(side), err
+		}
+	}
+	return restarts, failed, nil
 }
 
 // playOut plays from p to the end and sets g's result, or returns the side that failed.
-func (r *Referee) playOut(ctx context.Context, g *datasets.Game, players [2]bot.Player, p game.Position) (game.Side, error) {
-	for side, player := range players {
-		if err := player.NewGame(ctx, rng.Derive(r.setup.Seed, uint64(g.ID), uint64(side))); err != nil {
-			return game.Side(side), err
-		}
-	}
-	clocks := [2]gameClock{newGameClock(r.setup.Clock), newGameClock(r.setup.Clock)}
+func (r *Referee) playOut(ctx context.Context, g *datasets.Game, players [2]bot.Player, clocks [2]gameClock, p game.Position) (game.Side, error) {
 	began := time.Now()
 	for {
 		side := p.Side()
@@ -103,7 +136,14 @@ func (r *Referee) playOut(ctx context.Context, g *datasets.Game, players [2]bot.
 		if g.Result != game.Unfinished {
 			return side, nil
 		}
-		turn := bot.Turn{Position: p, Start: g.Start, Moves: r.moves, Clocks: [2]bot.Clock{clocks[0].shown(), clocks[1].shown()}}
+		if g.Result = r.setup.Refereeing.adjudicate(p); g.Result != game.Unfinished {
+			g.Ending = datasets.Adjudication
+			return side, nil
+		}
+		turn := bot.Turn{
+			Position: p, Start: g.Start, Moves: r.moves,
+			Clocks: [2]bot.Clock{clocks[0].shown(), clocks[1].shown()}, TimeMargin: clocks[side].margin,
+		}
 		asked := time.Since(began)
 		choice, err := bot.Ask(ctx, players[side], turn)
 		spent := time.Since(began) - asked
@@ -117,37 +157,4 @@ func (r *Referee) playOut(ctx context.Context, g *datasets.Game, players [2]bot.
 		r.searches = append(r.searches, datasets.Search{Score: int32(choice.Score), Scored: choice.Scored, Nodes: choice.Nodes, Time: spent})
 		p = p.Play(choice.Move)
 	}
-}
-
-// timeMargin is how far below zero a clock may run, so that a busy machine does
-// not decide games. It is granted once a game, not once a move.
-const timeMargin = 100 * time.Millisecond
-
-// gameClock is one side's clock during a game.
-type gameClock struct {
-	bot.Clock
-	running bool
-}
-
-func newGameClock(start bot.Clock) gameClock { return gameClock{start, start != bot.Clock{}} }
-
-// shown returns the clock as the players are told it.
-func (c gameClock) shown() bot.Clock {
-	if c.running {
-		c.Left = max(c.Left, time.Microsecond)
-	}
-	return c.Clock
-}
-
-// charge takes a move's time from the clock, and adds the increment.
-func (c *gameClock) charge(spent time.Duration) error {
-	if !c.running {
-		return nil
-	}
-	if spent > c.Left+timeMargin {
-		note := fmt.Sprintf("the move took %v with %v on the clock", spent.Round(time.Millisecond), c.Left.Round(time.Millisecond))
-		return &bot.Forfeit{Ending: datasets.OutOfTime, Note: note}
-	}
-	c.Left += c.Increment - spent
-	return nil
 }

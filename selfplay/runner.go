@@ -6,6 +6,7 @@
 package selfplay
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"iter"
@@ -25,6 +26,8 @@ type Setup struct {
 	Seed  uint64
 	// Clock is each side's time at the start. Zero means no clocks.
 	Clock bot.Clock
+	// Refereeing adds a clock for each bot, a time margin, adjudication and a protocol log.
+	Refereeing Refereeing
 }
 
 // Fixture is a game to be played.
@@ -51,7 +54,7 @@ type Local struct {
 
 // Play implements [Runner].
 func (l Local) Play(ctx context.Context, setup Setup, fixtures iter.Seq[Fixture], deliver func(*datasets.Game) error) error {
-	if err := checkBots(setup.Bots...); err != nil {
+	if err := cmp.Or(checkBots(setup.Bots...), setup.checkRefereeing()); err != nil {
 		return err
 	}
 	start := func() parallel.Worker[Fixture, *datasets.Game] {

@@ -74,7 +74,7 @@ var errEnough = errors.New("enough games have been played")
 
 // prepare checks the series and fills in its defaults.
 func (s *series) prepare() (err error) {
-	if err := cmp.Or(checkBots(s.setup.Bots...), s.setup.Rules.Validate()); err != nil {
+	if err := cmp.Or(checkBots(s.setup.Bots...), s.setup.Rules.Validate(), s.setup.checkRefereeing()); err != nil {
 		return err
 	}
 	if s.runner == nil {
@@ -123,7 +123,7 @@ func (s *series) takeStored(g *datasets.Game) error {
 // openings yields the book, and yields it over and over for bots that may play
 // differently the second time.
 func (s *series) openings(yield func(openings.Opening) bool) {
-	varied := s.setup.Clock.Left != 0 || slices.ContainsFunc(s.setup.Bots, func(spec bot.Spec) bool { return !spec.Deterministic() })
+	varied := s.setup.timed() || slices.ContainsFunc(s.setup.Bots, func(spec bot.Spec) bool { return !spec.Deterministic() })
 	for again := true; again; {
 		again = false
 		for opening := range s.book.All() {

@@ -34,6 +34,8 @@ type TournamentOptions struct {
 	Clock  bot.Clock
 	Runner Runner
 	Dir    string
+	// Refereeing adds a clock for each bot, a time margin, adjudication and a protocol log.
+	Refereeing Refereeing
 	// Progress, unless nil, is called after each pair with the games counted and scheduled.
 	Progress func(done, total int64)
 }
@@ -71,7 +73,7 @@ func Tournament(ctx context.Context, bots []bot.Spec, options TournamentOptions)
 		return nil, err
 	}
 	s := &series{
-		kind: "tournament", plan: options.plan(), setup: Setup{bots, options.Rules, options.Seed, options.Clock}, book: options.Book,
+		kind: "tournament", plan: options.plan(), setup: Setup{bots, options.Rules, options.Seed, options.Clock, options.Refereeing}, book: options.Book,
 		pairings: options.pairings(len(bots)), rounds: (cmp.Or(options.Games, DefaultTournamentGames) + 1) / 2, runner: options.Runner, dir: options.Dir,
 	}
 	if err := s.prepare(); err != nil {

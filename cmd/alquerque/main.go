@@ -70,7 +70,7 @@ func main() {
 	}
 	root.SetFlagErrorFunc(usageError)
 	refuseUnknownSubcommands(root.Commands())
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	ctx, stop := signal.NotifyContext(context.Background(), endingSignals()...)
 	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the program at once
 	err := root.ExecuteContext(ctx)
 	bar.erase()
@@ -78,6 +78,15 @@ func main() {
 		err = cmp.Or(hook(), err)
 	}
 	os.Exit(int(statusOf(ctx, cmp.Or(stdout.err, err))))
+}
+
+// endingSignals end a command in good order, which stops engines and their children too.
+func endingSignals() []os.Signal {
+	signals := []os.Signal{os.Interrupt, syscall.SIGTERM, syscall.SIGQUIT}
+	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
+		signals = append(signals, syscall.SIGHUP)
+	}
+	return signals
 }
 
 var exitHooks []func() error

@@ -42,6 +42,7 @@ the match, and DIR/report holds a page, the JSON and the Markdown.`,
 	}
 	flags.addTo(command, "`DIR` for the games and the report")
 	flags.addOpeningKindTo(command)
+	flags.referee.addClocksTo(command)
 	flags.sprt.addTo(command, "", "run a sequential test with the bounds `ELO0,ELO1`")
 	addIntFlag(command, &flags.games, "games", 1, maxGames, fmt.Sprintf("games at most, in whole pairs (default %d, or with --sprt no limit)", selfplay.DefaultMatchGames))
 	command.Flags().BoolVar(&flags.asMarkdown, "markdown", false, "print Markdown, for a pull request")
@@ -68,7 +69,8 @@ func (f *matchFlags) run(ctx context.Context, args []string) error {
 	}
 	result, err := selfplay.Match(ctx, bots[0], bots[1], selfplay.MatchOptions{
 		Games: f.games, SPRT: test, Book: c.book, Rules: f.rules, Seed: f.seed, Clock: c.clock, Runner: c.runner, Dir: f.out,
-		Progress: func(r *selfplay.MatchResult) { bar.reportStatus("match", r.Games, total, matchStatus(r)) },
+		Refereeing: c.refereeing,
+		Progress:   func(r *selfplay.MatchResult) { bar.reportStatus("match", r.Games, total, matchStatus(r)) },
 	})
 	if err != nil {
 		if result != nil && result.Games > 0 {

@@ -48,17 +48,18 @@ func (f *playFlags) book() (*openings.Book, error) {
 // runner returns where the games are played.
 func (f *playFlags) runner(ctx context.Context) (selfplay.Runner, error) {
 	if f.nats.url == "" {
-		return selfplay.Local{Workers: f.workers}, nil
+		return noteFailures(selfplay.Local{Workers: f.workers}), nil
 	}
 	access, err := f.nats.access()
 	if err != nil {
 		return nil, err
 	}
 	remote, err := cluster.Connect(ctx, cluster.ConnectOptions{Server: access, Notice: bar.showHoldup})
-	if err == nil {
-		atExit(func() error { remote.Close(); return nil })
+	if err != nil {
+		return nil, err
 	}
-	return remote, err
+	atExit(func() error { remote.Close(); return nil })
+	return noteFailures(remote), nil
 }
 
 // open returns both the book and the runner.

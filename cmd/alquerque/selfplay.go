@@ -16,6 +16,7 @@ import (
 
 type selfplayFlags struct {
 	play    playFlags
+	referee refereeFlags
 	options selfplay.Options
 	out     string
 }
@@ -36,6 +37,8 @@ extends it.`,
 		RunE: func(command *cobra.Command, args []string) error { return flags.run(command.Context(), args) },
 	}
 	flags.play.addTo(command)
+	flags.referee.addTo(command)
+	flags.referee.addClocksTo(command)
 	addIntFlag(command, &flags.options.Games, "games", 1, maxGames, "games that the dataset should hold")
 	command.Flags().TextVar(&flags.options.Shard, "shard", flags.options.Shard, "play only share `I/N` of the games; merge joins the shares")
 	addRequiredFlag(command, &flags.out, "out", "`DIR` of the dataset")
@@ -57,6 +60,9 @@ func (f *selfplayFlags) run(ctx context.Context, bots []string) (err error) {
 		return err
 	}
 	if options.Book, options.Runner, err = f.play.open(ctx); err != nil {
+		return err
+	}
+	if options.Refereeing, err = f.referee.open(options.Rules); err != nil {
 		return err
 	}
 	began := time.Now()

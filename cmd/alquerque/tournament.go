@@ -32,6 +32,7 @@ With --out the games are kept as a dataset, the same command resumes, a larger
 	}
 	flags.addTo(command, "`DIR` for the games and the report")
 	flags.addOpeningKindTo(command)
+	flags.referee.addClocksTo(command)
 	addIntFlag(command, &flags.options.Games, "games", 1, maxGames, "games for each pairing, in whole pairs")
 	command.Flags().BoolVar(&flags.options.Gauntlet, "gauntlet", false, "play only the first bot against each of the others")
 	command.Flags().StringVar(&flags.options.Anchor, "anchor", "", "`NAME` of the bot rated zero (default the mean is zero)")
@@ -48,6 +49,7 @@ func (f *tournamentFlags) run(ctx context.Context, args []string) error {
 		return err
 	}
 	o := f.options
+	o.Refereeing = c.refereeing
 	o.Book, o.Rules, o.Seed, o.Clock, o.Runner, o.Dir, o.Progress = c.book, f.rules, f.seed, c.clock, c.runner, f.out, bar.stage("tournament")
 	for i, text := range args {
 		if text == f.options.Anchor { // as it was typed

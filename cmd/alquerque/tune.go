@@ -68,6 +68,7 @@ func (f *tuneFlags) run(ctx context.Context, text string) error {
 		return err
 	}
 	o.Book, o.Rules, o.Seed, o.Clock, o.Runner, o.Dir = c.book, f.rules, f.seed, c.clock, c.runner, f.out
+	o.Refereeing = c.refereeing
 	o.Progress = func(done, total int64, values []float64) {
 		bar.reportStatus("tune", done, total, fmt.Sprintf("%.4g", values[:min(len(values), 4)]))
 	}

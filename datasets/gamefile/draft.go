@@ -268,6 +268,8 @@ func (d *draft) setOutcome(g *datasets.Game) {
 		if g.Result == onBoard && !claimsBoard {
 			g.Ending = boardEnding
 		}
+	case ending == datasets.Adjudication && g.Result == game.Unfinished:
+		g.Ending = "" // it still awaits the referee
 	case ending == datasets.Agreement && !stated.stated:
 		g.Result = game.Draw
 	case ending == "" && g.Result == game.Draw:

@@ -167,6 +167,7 @@ var endingWords = map[string]game.Ending{
 	"nopieces": game.NoPieces, "blocked": game.Blocked, "quietlimit": game.QuietLimit,
 	"agreement": datasets.Agreement, "agreed": datasets.Agreement, "drawagreed": datasets.Agreement,
 	"resignation": datasets.Resignation, "resigned": datasets.Resignation, "resigns": datasets.Resignation, "resign": datasets.Resignation,
+	"adjudication": datasets.Adjudication, "adjudicated": datasets.Adjudication,
 	"time": datasets.OutOfTime, "timeforfeit": datasets.OutOfTime, "timeout": datasets.OutOfTime,
 	"illegalmove": datasets.IllegalMove, "rulesinfraction": datasets.IllegalMove,
 	"crash": datasets.Crash, "hang": datasets.Hang, "flood": datasets.Flood,

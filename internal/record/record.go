@@ -12,7 +12,12 @@ type Bot struct {
 	Weights string `json:"weights_sha256,omitempty"`
 	// Files is the SHA-256 of an external engine's program and the files that its arguments name.
 	Files string `json:"files_sha256,omitempty"`
+	// NamedFiles is the SHA-256 of the other files that the spec names, such as those in options.
+	NamedFiles string `json:"named_files_sha256,omitempty"`
 }
+
+// Resignation is the ending of a game that the loser gave up.
+const Resignation game.Ending = "resignation"
 
 // The ways in which a player forfeits a game.
 const (

@@ -16,7 +16,8 @@ type Player interface {
 	// NewGame forgets earlier games. Any randomness in the next comes from seed.
 	NewGame(ctx context.Context, seed uint64) error
 	// Choose picks a move in an unfinished position. When ctx ends it returns
-	// promptly, with its best move so far if it has one.
+	// promptly, with its best move so far if it has one. It resigns by
+	// returning [ErrResign].
 	Choose(ctx context.Context, turn Turn) (Choice, error)
 	// Close frees what the player holds.
 	Close() error
@@ -31,6 +32,8 @@ type Turn struct {
 	Limits Limits
 	// Clocks holds each side's time. It is zero in a game without clocks.
 	Clocks [2]Clock
+	// TimeMargin is how far past its clock the mover may go before it loses.
+	TimeMargin time.Duration
 	// Report, unless nil, is told of the best move so far while the search runs.
 	Report func(Choice)
 }

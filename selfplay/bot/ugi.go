@@ -3,10 +3,8 @@ package bot
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -35,7 +33,7 @@ func init() {
 			{Name: "arg", Type: Text, repeats: true, Help: "an argument; give it once for each"},
 			{Name: "dir", Type: Path, Help: "the working folder, from which cmd and arg are read (in a bot file, by default its own)"},
 			{Name: optionPrefix, Type: Text, prefix: true, Help: "the value of one of the engine's options"},
-			nodesKey, depthKey, moveTimeKey,
+			fileKey, ignoreKey, nodesKey, depthKey, moveTimeKey,
 			{Name: "timeout", Type: Duration, Min: 1e-3, Max: 86400, Help: "how long past its limit the engine may take before it has hung (default 10s, more for deep searches)"},
 		},
 		folderKey: "dir",
@@ -68,11 +66,16 @@ type external struct {
 	// timeout is zero for the default.
 	timeout time.Duration
 	engine  *ugi.Engine
+	// restarted is the failure that the last NewGame found, if any.
+	restarted *Forfeit
 }
 
 func newExternal(s Spec, rules game.Rules) (*external, error) {
 	program, err := findProgram(s)
 	if err != nil {
+		return nil, err
+	}
+	if err := checkListedFiles(s); err != nil {
 		return nil, err
 	}
 	e := &external{spec: s, rules: rules, limits: s.limits()}
@@ -110,27 +113,6 @@ func inFolder(dir, path string) string {
 	return path
 }
 
-// hashEngineFiles fingerprints the program and the arguments that name files, so
-// that a run is not resumed with a rebuilt engine.
-func hashEngineFiles(s Spec) string {
-	program, err := findProgram(s)
-	if err != nil {
-		return ""
-	}
-	hash := sha256.New()
-	for _, name := range append([]string{program}, s.values("arg")...) {
-		path := inFolder(s.Value("dir"), name)
-		if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || filepath.Ext(path) == ".log" {
-			continue
-		}
-		if file, err := os.Open(path); err == nil {
-			_, _ = io.Copy(hash, file) // what cannot be read cannot be compared
-			file.Close()
-		}
-	}
-	return fmt.Sprintf("%x", hash.Sum(nil))
-}
-
 func (e *external) start(ctx context.Context) (err error) {
 	if e.engine, err = ugi.Start(ctx, e.command); err == nil {
 		err = e.configure(ctx)
@@ -164,14 +146,24 @@ func (e *external) configure(ctx context.Context) error {
 
 func (e *external) NewGame(ctx context.Context, seed uint64) error {
 	// An engine that died after its last game has lost nothing by it.
-	if e.engine != nil && e.beginGame(ctx, seed) == nil {
-		return nil
+	e.restarted = nil
+	if e.engine != nil {
+		err := e.beginGame(ctx, seed)
+		if e.restarted, _ = errors.AsType[*Forfeit](err); e.restarted == nil {
+			return err
+		}
 	}
 	if err := e.start(ctx); err != nil {
 		return err
 	}
 	return e.beginGame(ctx, seed)
 }
+
+// Restarted tells the referee why the last NewGame had to start the engine again, or nil.
+func (e *external) Restarted() *Forfeit { return e.restarted }
+
+// LogTo is how the referee asks for the engine's lines, before its first game.
+func (e *external) LogTo(log func(line string)) { e.command.Log = log }
 
 func (e *external) beginGame(ctx context.Context, seed uint64) error {
 	if _, ok := e.engine.Option(ugi.SeedOption); ok {
@@ -198,9 +190,13 @@ func (e *external) Choose(ctx context.Context, turn Turn) (Choice, error) {
 	search := ugi.Search{Start: turn.Start, Position: turn.Position, Moves: turn.Moves,
 		Limits: ugi.Limits{Nodes: limits.Nodes, Depth: limits.Depth, MoveTime: limits.Time}}
 	for side, c := range turn.Clocks {
+		if clock == (Clock{}) {
+			break
+		}
+		c = cmp.Or(c, clock) // the protocol wants both clocks, even if the opponent has none
 		search.Limits.Time[side], search.Limits.Increment[side] = c.Left, c.Increment
 	}
-	answer, err := e.engine.Search(ctx, search, e.moveTimeout(limits, clock))
+	answer, err := e.engine.Search(ctx, search, e.moveTimeout(limits, clock, turn.TimeMargin))
 	if failure, ok := errors.AsType[*ugi.Failure](err); ok && failure.Ending == record.Hang && clock != (Clock{}) && limits == (Limits{}) {
 		failure.Ending = record.OutOfTime
 	}
@@ -208,11 +204,11 @@ func (e *external) Choose(ctx context.Context, turn Turn) (Choice, error) {
 }
 
 // moveTimeout returns how long to wait for a move.
-func (e *external) moveTimeout(limits Limits, clock Clock) time.Duration {
+func (e *external) moveTimeout(limits Limits, clock Clock, margin time.Duration) time.Duration {
 	switch {
 	case clock != Clock{}:
 		// Soon after the flag has fallen there is nothing left to wait for.
-		return clock.Left + cmp.Or(e.timeout, time.Second)
+		return clock.Left + margin + cmp.Or(e.timeout, time.Second)
 	case limits.Time > 0 || e.timeout > 0:
 		return limits.Time + cmp.Or(e.timeout, defaultTimeout)
 	case limits.Nodes > 0:

@@ -73,10 +73,14 @@ func split(spec bot.Spec) (sent, kept []setting) {
 // text, wherever they are installed.
 func fingerprint(engine bot.Spec) string {
 	hash := sha256.New()
-	fmt.Fprintln(hash, engine.Describe().Files)
+	described := engine.Describe()
+	fmt.Fprintln(hash, described.Files)
+	if len(engine.NamedFiles()) > 0 { // other engines keep the fingerprint that older workers know
+		fmt.Fprintln(hash, described.NamedFiles)
+	}
 	_, kept := split(engine)
 	for _, set := range kept {
-		if set.Key != "cmd" && set.Key != "dir" {
+		if !slices.Contains([]string{"cmd", "dir", "file", "ignore"}, set.Key) {
 			fmt.Fprintf(hash, "%q %q\n", set.Key, set.Value)
 		}
 	}

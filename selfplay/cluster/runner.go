@@ -88,6 +88,9 @@ func (r *Runner) Play(ctx context.Context, setup selfplay.Setup, fixtures iter.S
 
 func (r *Runner) describe(setup selfplay.Setup) (announcement, map[string]*eval.Weights, error) {
 	c := announcement{Protocol: protocol, Signature: selfplay.Signature(), Rules: setup.Rules, Seed: setup.Seed, Clock: setup.Clock, AckWait: r.ackWait}
+	if setup.Refereeing.String() != "" || setup.Refereeing.Log != nil {
+		return c, nil, errors.New("a cluster plays without a clock for each bot, a time margin, adjudication or a protocol log: leave those out, or play on one machine")
+	}
 	weights := map[string]*eval.Weights{}
 	for _, spec := range setup.Bots {
 		o, err := configOf(spec, setup.Rules)

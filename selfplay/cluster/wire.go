@@ -218,7 +218,7 @@ func (u *unpacker) game(f selfplay.Fixture, names []string) (*datasets.Game, err
 		return nil, u.err
 	case g.ID != f.ID:
 		return nil, fmt.Errorf("it is game %d", g.ID)
-	case g.Result == game.Unfinished || g.Ending == datasets.Agreement || g.Ending == datasets.Resignation:
+	case g.Result == game.Unfinished || g.Ending == datasets.Agreement || g.Ending == datasets.Adjudication:
 		return nil, errors.New("it was not played out")
 	}
 	return g, g.Check()

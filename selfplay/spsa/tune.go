@@ -50,6 +50,8 @@ type Options struct {
 	Rules game.Rules
 	Seed  uint64
 	Clock bot.Clock
+	// Refereeing adds a time margin, adjudication and a protocol log. Its Clocks must be empty.
+	Refereeing selfplay.Refereeing
 	// Runner is nil for this machine.
 	Runner selfplay.Runner
 	// Dir, unless empty, keeps the datasets "games" and "test" and
@@ -114,7 +116,7 @@ func Tune(ctx context.Context, spec bot.Spec, parameters []Parameter, options Op
 	}
 	result.Test, err = selfplay.Match(ctx, result.Tuned, start, selfplay.MatchOptions{
 		Games: options.TestGames, SPRT: options.SPRT, Book: options.Book, Rules: options.Rules, Seed: options.Seed,
-		Clock: options.Clock, Runner: options.Runner, Dir: options.inDir("test"), Progress: options.TestProgress,
+		Clock: options.Clock, Refereeing: options.Refereeing, Runner: options.Runner, Dir: options.inDir("test"), Progress: options.TestProgress,
 	})
 	if err != nil {
 		return nil, err
@@ -143,6 +145,9 @@ func (o Options) check(parameters []Parameter) error {
 		if err := p.check(); err != nil {
 			return fmt.Errorf("parameter %s: %w", p.Name, err)
 		}
+	}
+	if len(o.Refereeing.Clocks) > 0 {
+		return errors.New("both sides of a tuning game need the same clock")
 	}
 	if o.Games < 0 || o.Batch < 0 || o.TestGames < 0 {
 		return errors.New("a number of games is negative")

@@ -65,7 +65,7 @@ func (t *tuner) settings(book *openings.Book) datasets.Settings {
 	}
 	return datasets.Settings{
 		Kind: "tune", Plan: plan, Rules: t.Rules, Seed: t.Seed, Bots: []datasets.Bot{t.spec.Describe()},
-		Openings: book.String(), Clock: t.Clock.String(), Signature: selfplay.Signature(),
+		Openings: book.String(), Clock: t.Clock.String(), Refereeing: t.Refereeing.String(), Signature: selfplay.Signature(),
 	}
 }
 
@@ -100,7 +100,7 @@ func (t *tuner) play(ctx context.Context, store *runstore.Store, trial trial, fi
 	if err := errors.Join(errPlus, errMinus); err != nil {
 		return nil, err
 	}
-	setup := selfplay.Setup{Bots: []bot.Spec{plus, minus}, Rules: t.Rules, Seed: t.Seed, Clock: t.Clock}
+	setup := selfplay.Setup{Bots: []bot.Spec{plus, minus}, Rules: t.Rules, Seed: t.Seed, Clock: t.Clock, Refereeing: t.Refereeing}
 	return leads, t.Runner.Play(ctx, setup, slices.Values(fixtures[stored:]), take)
 }
 

@@ -199,6 +199,7 @@ var endingTexts = []struct {
 	{game.QuietLimit, "Draw by the quiet limit"},
 	{datasets.Agreement, "Draw by agreement"},
 	{datasets.Resignation, "Resignation"},
+	{datasets.Adjudication, "Adjudication"},
 	{datasets.OutOfTime, "Out of time"},
 	{datasets.IllegalMove, "Illegal move"},
 	{datasets.Crash, "Engine crashed"},

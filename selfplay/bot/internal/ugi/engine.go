@@ -26,6 +26,9 @@ type Command struct {
 	Dir string
 	// Timeout is how long the engine may take over anything but a search.
 	Timeout time.Duration
+	// Log, unless nil, is given each line after a mark: "<" if the engine reads it, ">" if it
+	// writes it, and "!" for its error output, which comes on another goroutine.
+	Log func(line string)
 }
 
 // Failure is an engine's breach of the protocol. The engine has been ended.
