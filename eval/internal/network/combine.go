@@ -4,7 +4,7 @@ package network
 // offsets[k], and its weight is factors[k*stride]. Every product of training is
 // one of these. The caller keeps the runs within base.
 func combine(sum *[Half]float32, base []float32, offsets []int32, factors []float32, stride int) {
-	if !hasVectors || len(offsets) == 0 {
+	if !hasCombineVectors || len(offsets) == 0 {
 		combinePlain(sum, base, offsets, factors, stride)
 		return
 	}

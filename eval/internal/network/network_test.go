@@ -17,10 +17,10 @@ func newTestModel(t testing.TB) *Model {
 	layout, err := NewLayout(DefaultGroups)
 	testkit.Check(t, err)
 	m := NewModel(layout, 1)
-	dice := rng.Source(2)
+	random := rng.Source(2)
 	for phase := range m.layers {
 		for unit := range Units {
-			m.layers[phase].outputs()[unit], m.layers[phase].biases()[unit] = float32(dice.Float64()-0.5), float32(dice.Float64()-0.5)
+			m.layers[phase].outputs()[unit], m.layers[phase].biases()[unit] = float32(random.Float64()-0.5), float32(random.Float64()-0.5)
 		}
 	}
 	return m
@@ -51,10 +51,10 @@ func plainLogit(m *Model, e Example) (logit float64) {
 
 // exampleAt returns a random board, whose target is whether the mover leads.
 func exampleAt(place int) Example {
-	dice := rng.Source(place)
-	occupied := game.Points(dice.Uint64()&(dice.Uint64()|dice.Uint64()>>(place%2*40))) & game.Board
-	own := occupied & game.Points(dice.Uint64())
-	e := Example{Own: own, Other: occupied ^ own, StepsLeft: dice.IntN(41)}
+	random := rng.Source(place)
+	occupied := game.Points(random.Uint64()&(random.Uint64()|random.Uint64()>>(place%2*40))) & game.Board
+	own := occupied & game.Points(random.Uint64())
+	e := Example{Own: own, Other: occupied ^ own, StepsLeft: random.IntN(41)}
 	if own.Count() > e.Other.Count() {
 		e.Target = 1
 	}
@@ -76,31 +76,51 @@ func TestRoundingKeepsTheOutput(t *testing.T) {
 	}
 }
 
-func TestVectorKernelAgreesAtTheLimits(t *testing.T) {
-	if !hasVectors {
-		t.Skip("this processor has no vector kernel")
+// forwardPlain is what the kernels compute, written as the documentation gives it.
+func forwardPlain(tables []byte, rows []uint16, layer Layer) (output int64) {
+	var inputs [Width]int64
+	for i, row := range rows {
+		for j, entry := range tables[int(row)*Width:][:Width] {
+			inputs[(j+i%2*Half)%Width] += int64(int8(entry))
+		}
 	}
+	for unit := range Units {
+		for _, turn := range []int{0, Half} {
+			sum := int64(layer.Biases[unit])
+			for j, w := range layer.Weights[unit*Width:][:Width] {
+				sum += int64(w) * max(0, inputs[(j+turn)%Width])
+			}
+			output += max(0, sum) * int64(layer.Outputs[unit])
+		}
+	}
+	return output
+}
+
+func TestKernelsAgreeWithPlainCode(t *testing.T) {
 	groups := slices.Repeat([]string{"a1 b2"}, maxGroups)
 	layout, err := NewLayout(groups)
 	testkit.Check(t, err)
 	rapid.Check(t, func(t *rapid.T) {
-		dice, extreme := rng.Source(rapid.Uint64().Draw(t, "seed")), rapid.Bool().Draw(t, "extreme")
-		pick := func(limit int) int {
-			if extreme {
-				return limit
+		random := rng.Source(rapid.Uint64().Draw(t, "seed"))
+		// Each kind of number is random, or all at its upper or its lower limit.
+		picker := func(name string, low, high int) func() int {
+			if fixed := rapid.SampledFrom([]int{0, 0, low, high}).Draw(t, name); fixed != 0 {
+				return func() int { return fixed }
 			}
-			return dice.IntN(2*limit+1) - limit
+			return func() int { return low + random.IntN(high-low+1) }
 		}
+		entry, weight := picker("entries", math.MinInt8, math.MaxInt8), picker("weights", -MaxWeight, MaxWeight)
+		bias, output := picker("biases", -MaxBias, MaxBias), picker("outputs", -MaxOutput, MaxOutput)
 		numbers := Numbers{Groups: groups}
 		for range layout.Rows() * Width {
-			numbers.Tables = append(numbers.Tables, byte(pick(math.MaxInt8)))
+			numbers.Tables = append(numbers.Tables, byte(entry()))
 		}
 		var layer Layer
 		for range Units {
 			for range Width {
-				layer.Weights = append(layer.Weights, int16(pick(MaxWeight)))
+				layer.Weights = append(layer.Weights, int16(weight()))
 			}
-			layer.Biases, layer.Outputs = append(layer.Biases, int32(pick(MaxBias))), append(layer.Outputs, int32(pick(MaxOutput)))
+			layer.Biases, layer.Outputs = append(layer.Biases, int32(bias())), append(layer.Outputs, int32(output()))
 		}
 		numbers.Phases = slices.Repeat([]Layer{layer}, Phases)
 		n, err := New(numbers)
@@ -108,11 +128,16 @@ func TestVectorKernelAgreesAtTheLimits(t *testing.T) {
 			t.Fatal(err)
 		}
 		var aligned words
-		e, rows := exampleAt(dice.IntN(1000)), aligned.lookups()
+		e, rows := exampleAt(random.IntN(1000)), aligned.lookups()
 		layout.Look(rows, e.Own, e.Other, e.StepsLeft)
-		got, want := forwardVectors(&numbers.Tables[0], rows, layout.Tables(), &n.packed[0]), forwardPlain(numbers.Tables, rows[:], &n.packed[0])
-		if largest := int64(2*Units) * (MaxLookups*math.MaxInt8*Width*MaxWeight + MaxBias) * MaxOutput; got != want || extreme && got != largest {
-			t.Fatalf("vectors give %d, plain code %d", got, want)
+		want := forwardPlain(numbers.Tables, rows[:], layer)
+		if got := forwardWords(n.tables, rows[:], &n.packed[0]); got != want {
+			t.Fatalf("words give %d, plain code %d", got, want)
+		}
+		if hasForwardVectors {
+			if got := forwardVectors(&n.tables[0], rows, layout.Tables(), &n.packed[0]); got != want {
+				t.Fatalf("vectors give %d, plain code %d", got, want)
+			}
 		}
 	})
 }

@@ -4,12 +4,15 @@ package network
 
 import "golang.org/x/sys/cpu"
 
-var hasVectors = cpu.X86.HasAVX2 && cpu.X86.HasFMA
+var (
+	hasForwardVectors = cpu.X86.HasAVX2
+	hasCombineVectors = cpu.X86.HasAVX2 && cpu.X86.HasFMA
+)
 
-// forwardVectors is forwardPlain with AVX2. It reads two rows of each table.
+// forwardVectors is forwardWords with AVX2. It reads two rows of each table.
 //
 //go:noescape
-func forwardVectors(tables *byte, rows *Lookups, tableCount int, layer *packedLayer) int64
+func forwardVectors(tables *block, rows *Lookups, tableCount int, layer *packedLayer) int64
 
 // combineVectors is combinePlain with AVX2. It checks no bounds.
 //

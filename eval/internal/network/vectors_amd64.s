@@ -7,14 +7,21 @@
 	VPXOR Y0, Y0, Y0; VPXOR Y1, Y1, Y1; VPXOR Y2, Y2, Y2; VPXOR Y3, Y3, Y3; \
 	VPXOR Y4, Y4, Y4; VPXOR Y5, Y5, Y5; VPXOR Y6, Y6, Y6; VPXOR Y7, Y7, Y7
 
-// Adds 16 bytes of the board's row (AX) and of the mirror image's (BX) to sum.
-#define ADD_ROWS(board, mirror, sum) \
-	VPMOVSXBW board(AX), Y8; VPMOVSXBW mirror(BX), Y9; VPADDW Y8, Y9, Y8; VPADDW Y8, sum, sum
+// Adds a block of the board's row (AX) and of the mirror image's (BX) to all, and
+// their high bytes to high.
+#define ADD_BLOCKS(board, mirror, all, high) \
+	VMOVDQU board(AX), Y8; VMOVDQU mirror(BX), Y9; VPADDW Y8, Y9, Y10; VPADDW Y10, all, all; \
+	VPSRLW $8, Y8, Y8; VPSRLW $8, Y9, Y9; VPADDW Y8, Y9, Y9; VPADDW Y9, high, high
 
-// Cuts 16 inputs of each half off at zero, and stores their sums and differences.
+// Leaves the low bytes' sums in all. Takes the offset in Y14 off both, stopping at zero.
+#define RECTIFY(all, high) \
+	VPSLLW $8, high, Y8; VPSUBW Y8, all, all; VPSUBUSW Y14, all, all; VPSUBUSW Y14, high, high
+
+// Stores the sums and differences of 16 inputs of each half, and marks in CX the
+// pairs that are not all zero.
 #define STORE_INPUTS(x, y, at) \
-	VPMAXSW Y15, x, x; VPMAXSW Y15, y, y; \
-	VPADDW y, x, Y8; VMOVDQU Y8, at(SP); VPSUBW y, x, Y9; VMOVDQU Y9, (128+at)(SP)
+	VPADDW y, x, Y8; VMOVDQU Y8, at(SP); VPSUBW y, x, Y9; VMOVDQU Y9, (128+at)(SP); \
+	VPCMPGTD Y15, Y8, Y8; VMOVMSKPS Y8, AX; SHLL $(at/4), AX; ORL AX, CX
 
 // Adds a pair of inputs to 8 units: their sums from Y8, their differences from Y9.
 #define WEIGH(at, sums, differences) \
@@ -29,12 +36,15 @@
 	VMOVDQU (packedLayer_outputs+at)(DX), Y10; VPMULDQ Y10, Y8, Y9; VPADDQ Y9, Y14, Y14; \
 	VPSRLQ $32, Y8, Y8; VPSRLQ $32, Y10, Y10; VPMULDQ Y10, Y8, Y9; VPADDQ Y9, Y14, Y14
 
-// func forwardVectors(tables *byte, rows *Lookups, tableCount int, layer *packedLayer) int64
+// func forwardVectors(tables *block, rows *Lookups, tableCount int, layer *packedLayer) int64
 TEXT ·forwardVectors(SB), NOSPLIT, $256-40
 	MOVQ tables+0(FP), SI
 	MOVQ rows+8(FP), DI
 	MOVQ tableCount+16(FP), CX
 	MOVQ layer+24(FP), DX
+	IMUL3Q $(2*const_tableOffset), CX, AX
+	VMOVQ AX, X14
+	VPBROADCASTW X14, Y14
 	CLEAR_SUMS
 
 table:
@@ -44,38 +54,42 @@ table:
 	SHLQ    $7, BX
 	ADDQ    SI, AX
 	ADDQ    SI, BX
-	ADD_ROWS(0, 64, Y0)
-	ADD_ROWS(16, 80, Y1)
-	ADD_ROWS(32, 96, Y2)
-	ADD_ROWS(48, 112, Y3)
-	ADD_ROWS(64, 0, Y4)
-	ADD_ROWS(80, 16, Y5)
-	ADD_ROWS(96, 32, Y6)
-	ADD_ROWS(112, 48, Y7)
+	ADD_BLOCKS(0, 64, Y0, Y1)
+	ADD_BLOCKS(32, 96, Y2, Y3)
+	ADD_BLOCKS(64, 0, Y4, Y5)
+	ADD_BLOCKS(96, 32, Y6, Y7)
 	ADDQ    $4, DI
 	DECQ    CX
 	JNZ     table
 
+	RECTIFY(Y0, Y1)
+	RECTIFY(Y2, Y3)
+	RECTIFY(Y4, Y5)
+	RECTIFY(Y6, Y7)
 	VPXOR Y15, Y15, Y15
 	STORE_INPUTS(Y0, Y4, 0)
 	STORE_INPUTS(Y1, Y5, 32)
 	STORE_INPUTS(Y2, Y6, 64)
 	STORE_INPUTS(Y3, Y7, 96)
 	CLEAR_SUMS
-	MOVQ  DX, DI
+	TESTL CX, CX
+	JZ    output
 
 pair:
-	VPBROADCASTD (SP)(CX*4), Y8
-	VPBROADCASTD 128(SP)(CX*4), Y9
+	TZCNTL       CX, DI
+	VPBROADCASTD (SP)(DI*4), Y8
+	VPBROADCASTD 128(SP)(DI*4), Y9
+	SHLQ         $7, DI
+	ADDQ         DX, DI
 	WEIGH(0, Y0, Y4)
 	WEIGH(32, Y1, Y5)
 	WEIGH(64, Y2, Y6)
 	WEIGH(96, Y3, Y7)
-	ADDQ         $128, DI
-	INCQ         CX
-	CMPQ         CX, $32
-	JNE          pair
+	LEAL         -1(CX), AX
+	ANDL         AX, CX
+	JNZ          pair
 
+output:
 	VPXOR        Y14, Y14, Y14
 	OUTPUT(0, Y0, Y4)
 	OUTPUT(32, Y1, Y5)
