@@ -50,6 +50,25 @@ type knowledge struct {
 	drawnBelow   uint8
 }
 
+func (k knowledge) with(value Value, stepsLeft uint8) knowledge {
+	if value == Draw {
+		k.drawnBelow = max(k.drawnBelow, stepsLeft+1)
+	} else if k.decisive == Unknown || stepsLeft < k.decisiveFrom {
+		k.decisive, k.decisiveFrom = value, stepsLeft
+	}
+	return k
+}
+
+func (k knowledge) valueWith(stepsLeft int) Value {
+	switch {
+	case stepsLeft < int(k.drawnBelow):
+		return Draw
+	case stepsLeft >= int(k.decisiveFrom):
+		return k.decisive
+	}
+	return Unknown
+}
+
 type attempt struct {
 	board     uint64
 	stepsLeft uint8
@@ -137,19 +156,12 @@ func (c *Cache) load() error {
 }
 
 func (c *Cache) learn(r cacheRecord) {
-	k := c.boards[r.Board]
 	switch r.Value {
-	case Draw:
-		k.drawnBelow = max(k.drawnBelow, r.StepsLeft+1)
-	case Win, Loss:
-		if k.decisive == Unknown || r.StepsLeft < k.decisiveFrom {
-			k.decisive, k.decisiveFrom = r.Value, r.StepsLeft
-		}
+	case Loss, Draw, Win:
+		c.boards[r.Board] = c.boards[r.Board].with(r.Value, r.StepsLeft)
 	default:
 		c.failures[attempt{r.Board, r.StepsLeft}] = r
-		return
 	}
-	c.boards[r.Board] = k
 }
 
 // lookUp returns the value of p, and whether a search with these tables and limits would add nothing.
@@ -160,11 +172,8 @@ func (c *Cache) lookUp(p game.Position, tablePieces int, limits Limits) (value V
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	board, left := p.Canonical().Key(), uint8(p.StepsLeft())
-	switch k := c.boards[board]; {
-	case left < k.drawnBelow:
-		return Draw, true
-	case k.decisive != Unknown && left >= k.decisiveFrom:
-		return k.decisive, true
+	if value := c.boards[board].valueWith(int(left)); value != Unknown {
+		return value, true
 	}
 	failed := c.failures[attempt{board, left}]
 	return Unknown, limits.Nodes > 0 && limits.Nodes <= int64(failed.Nodes) && tablePieces <= int(failed.TablePieces)

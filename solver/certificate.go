@@ -16,7 +16,7 @@ import (
 
 // CertifyOptions says what [Certify] proves, and how.
 type CertifyOptions struct {
-	// Oracle gives the tables, limits and memory. Its cache and workers are not used.
+	// Oracle gives the tables, limits and memory. Its cache, its workers and the opening book are not used.
 	Oracle OracleOptions
 	// Moves also proves the value of each move.
 	Moves bool
@@ -31,11 +31,11 @@ type Certified struct{ Values, Facts int }
 // which package verify checks. If it proved none, it writes no file. It refuses to
 // replace a file that is not a certificate.
 func Certify(ctx context.Context, path string, positions []game.Position, options CertifyOptions) (Certified, error) {
-	if !mayReplace(path) {
+	if !mayReplace(path, "alquerque-proof") {
 		return Certified{}, fmt.Errorf("%s exists and is not a certificate: remove it or choose another name", path)
 	}
 	// One oracle searches for every value, so that its memory holds the whole proof.
-	options.Oracle.Cache = nil
+	options.Oracle.Cache, options.Oracle.NoBook = nil, true
 	oracle := NewOracle(options.Oracle)
 	var proved []game.Position
 	for _, p := range positions {
@@ -70,14 +70,13 @@ func Certify(ctx context.Context, path string, positions []game.Position, option
 	return certified, nil
 }
 
-// mayReplace reports whether path is free, empty, or holds a certificate.
-func mayReplace(path string) bool {
+// mayReplace reports whether path is free, empty, or holds a file that starts with magic.
+func mayReplace(path, magic string) bool {
 	file, err := textfile.Open(path)
 	if err != nil {
 		return errors.Is(err, fs.ErrNotExist)
 	}
 	defer file.Close()
-	const magic = "alquerque-proof"
 	head, err := io.ReadAll(io.LimitReader(file, int64(len(magic))))
 	return err == nil && (len(head) == 0 || string(head) == magic)
 }

@@ -12,11 +12,13 @@ import (
 )
 
 // OracleOptions says where an Oracle finds values, and how hard it tries. The
-// zero value proves every position from nothing, however long that takes.
+// zero value proves whatever the opening book lacks, however long that takes.
 type OracleOptions struct {
 	Tables *Tables
 	// Cache is read before a search, and keeps what the search found.
 	Cache *Cache
+	// NoBook leaves [OpeningBook] unread, so that its values are proved again.
+	NoBook bool
 	// Limits apply to each search.
 	Limits Limits
 	// MaxPieces, unless zero, leaves a position Unknown if it has more pieces and
@@ -35,8 +37,8 @@ type OracleOptions struct {
 }
 
 // Oracle gives the true values of positions, moves and games. It tries the tables,
-// the rules, the cache and then a search, whose proofs it remembers. Once its
-// context has ended, a call looks values up but no longer searches for them.
+// the rules, the opening book, the cache and then a search, whose proofs it
+// remembers. Once its context has ended, a call looks values up but does not search.
 //
 // An Oracle is not safe for concurrent use. [Map] runs several, which share the
 // tables and the cache.
@@ -57,6 +59,12 @@ func (o *Oracle) Within(limits Limits) *Oracle {
 	other.options.Limits = limits
 	return &other
 }
+
+// Reset makes o forget its proofs, as [Prover.Reset] does.
+func (o *Oracle) Reset() { o.prover.Reset() }
+
+// Nodes returns the number of positions that o's searches have looked at.
+func (o *Oracle) Nodes() int64 { return o.prover.Nodes() }
 
 // Value returns the value of p for the side to move, or Unknown.
 func (o *Oracle) Value(ctx context.Context, p game.Position) Value { return o.solve(ctx, p).Value }
@@ -79,17 +87,32 @@ func (o *Oracle) lookUp(p game.Position) (s Solution, final bool) {
 	if s.Value != Unknown || o.options.MaxPieces > 0 && p.PieceCount() > o.options.MaxPieces {
 		return s, true
 	}
-	switch result, _ := p.Outcome(); result {
-	case game.Draw:
-		return Solution{Value: Draw}, true
-	case p.Side().Opponent().Wins():
-		return Solution{Value: Loss}, true
+	if s.Value = cmp.Or(valueAtEnd(p), o.book().Value(p)); s.Value != Unknown {
+		return s, true
 	}
 	s.Value, final = o.options.Cache.lookUp(p, o.options.Tables.Pieces(), o.options.Limits)
 	if final && s.Value == Unknown {
 		s.Spent = OutOfNodes
 	}
 	return s, final
+}
+
+// valueAtEnd returns the value of a finished game, or Unknown.
+func valueAtEnd(p game.Position) Value {
+	switch result, _ := p.Outcome(); result {
+	case game.Draw:
+		return Draw
+	case p.Side().Opponent().Wins():
+		return Loss
+	}
+	return Unknown
+}
+
+func (o *Oracle) book() *Book {
+	if o.options.NoBook {
+		return nil
+	}
+	return OpeningBook()
 }
 
 func (o *Oracle) known(p game.Position) Value {
@@ -161,9 +184,18 @@ func isForced(p, next game.Position) bool {
 	return !slices.ContainsFunc(p.Moves(), func(m game.Move) bool { return p.Play(m) != next })
 }
 
-// Line returns play that keeps the value of p, as [Prover.BestLine] does. Where
-// that finds none within the limits, it follows the values in the cache.
+// Line returns play that keeps the value of p: the opening book's line, and then
+// that of [Prover.BestLine]. Where that finds none within the limits, it follows
+// the values in the cache.
 func (o *Oracle) Line(ctx context.Context, p game.Position) []game.Move {
+	line := o.book().Line(p)
+	for _, m := range line {
+		p = p.Play(m)
+	}
+	return append(line, o.provedLine(ctx, p)...)
+}
+
+func (o *Oracle) provedLine(ctx context.Context, p game.Position) []game.Move {
 	line, value := o.prover.BestLine(ctx, p, o.options.Limits), o.known(p)
 	if o.options.Cache == nil || value == Unknown {
 		return line
@@ -254,7 +286,7 @@ func Map[J, R any](ctx context.Context, options OracleOptions, jobs iter.Seq2[J,
 		return parallel.Worker[J, R]{Do: func(ctx context.Context, job J) (R, error) {
 			result := do(ctx, o, job)
 			if options.Limits.Nodes > 0 && !options.Remember {
-				o.prover.Reset()
+				o.Reset()
 			}
 			return result, options.Cache.save()
 		}}

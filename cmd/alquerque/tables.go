@@ -15,8 +15,8 @@ type tablesFlags struct {
 }
 
 func init() {
-	command := &cobra.Command{Use: "tables", Short: "Build and describe endgame tables"}
-	command.AddCommand(tablesBuildCommand(), tablesStatsCommand())
+	command := &cobra.Command{Use: "tables", Short: "Build and describe endgame tables, or prove the opening book again"}
+	command.AddCommand(tablesBuildCommand(), tablesStatsCommand(), tablesBookCommand())
 	register(jobSolve, command)
 }
 

@@ -14,27 +14,35 @@ import (
 )
 
 type verifyFlags struct {
-	options verify.Options
+	options verify.BookOptions
+	book    bool
 }
 
 func init() {
-	var flags verifyFlags
+	flags := verifyFlags{options: verify.BookOptions{Sample: 100}}
 	command := &cobra.Command{
-		Use:   "verify [CERTIFICATE]",
-		Short: "Check a certificate from \"solve --proof\", or the tables",
+		Use:   "verify [CERTIFICATE | --book [FILE]]",
+		Short: "Check a certificate from \"solve --proof\", the tables or the opening book",
 		Long: `Check a certificate with a small checker that shares only the rules and the table
 look-up with the prover. With --check-tables, also check every table entry against
 those after its moves; then the result rests on the rules alone.
 
+--book checks the built-in opening book, or one from "tables book", with the 8-piece
+tables. It checks Black's winning strategy in full, and a sample of the other values.
+
 The exit status is 1 if a check fails.`,
 		Example: `  alquerque verify start.proof
   alquerque verify start.proof --check-tables --tables tables
-  alquerque verify --check-tables`,
+  alquerque verify --check-tables
+  alquerque verify --book --sample 0`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(command *cobra.Command, args []string) error { return flags.run(command.Context(), args) },
 	}
 	addTablesFlag(command, &flags.options.TablesDir)
 	command.Flags().BoolVar(&flags.options.CheckTables, "check-tables", false, "check the tables for consistency")
+	command.Flags().BoolVar(&flags.book, "book", false, "check the opening book")
+	addIntFlag(command, &flags.options.Sample, "sample", 0, 1<<30, "with --book, values to prove again, or 0 for all")
+	addSeedFlag(command, &flags.options.Seed)
 	addWorkersFlag(command, &flags.options.Workers)
 	addRulesFlag(command, &flags.options.Rules)
 	command.Flags().Lookup("quiet-limit").Usage = "the tables' quiet limit, when there is no certificate to say it"
@@ -68,12 +76,20 @@ func (f *verifyFlags) verify(ctx context.Context, args []string) (verify.Result,
 		bar.report(stage, done, total)
 	}
 	switch {
+	case f.book && len(args) > 0:
+		book, err := solver.OpenBook(args[0])
+		if err != nil {
+			return verify.Result{}, err
+		}
+		return verify.Book(ctx, book, f.options)
+	case f.book:
+		return verify.Book(ctx, solver.OpeningBook(), f.options)
 	case len(args) > 0:
-		return verify.Certificate(ctx, args[0], f.options)
+		return verify.Certificate(ctx, args[0], f.options.Options)
 	case f.options.CheckTables:
-		return verify.Tables(ctx, f.options)
+		return verify.Tables(ctx, f.options.Options)
 	}
-	return verify.Result{}, errors.New("name a certificate, or give --check-tables")
+	return verify.Result{}, errors.New("name a certificate, or give --check-tables or --book")
 }
 
 func printVerification(v verify.Result) error {
@@ -88,6 +104,10 @@ func printVerification(v verify.Result) error {
 	text := table.String()
 	if v.Claims != nil {
 		text += fmt.Sprintf("Valid: %s, with a quiet limit of %d and %d-piece tables.\n", format.Plural(v.Facts, "fact"), v.QuietLimit, v.TablePieces)
+	}
+	if b := v.Book; b != nil {
+		text += fmt.Sprintf("No flaw in the book: %s follow from their moves, and %s of the other %s were proved again.\n",
+			format.Plural(b.Derived, "value"), format.Count(b.Certified), format.Count(b.Certified+b.Unchecked))
 	}
 	if v.TablePositions > 0 {
 		text += fmt.Sprintf("The %d-piece tables are consistent: %s checked.\n", v.TablePieces, format.Plural(v.TablePositions, "position"))

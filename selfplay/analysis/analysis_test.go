@@ -85,7 +85,7 @@ func TestCorrectPlayNeverTurns(t *testing.T) {
 func TestCancelledAnalysisProvesNothing(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	found := analysis.New(analysis.Options{Nodes: 1 << 40, ProofNodes: 1 << 40}).Position(ctx, game.Start())
+	found := analysis.New(analysis.Options{Nodes: 1 << 40, ProofNodes: 1 << 40}).Position(ctx, game.Rules{QuietLimit: 41}.Start())
 	if found.Value != solver.Unknown || len(found.Moves) != 4 {
 		t.Errorf("got %+v", found)
 	}

@@ -26,6 +26,7 @@ func init() {
 			moveTimeKey, weightsKey,
 			{Name: "memory", Type: Integer, Min: 1, Max: 1 << 20, Default: "512", Help: "MiB at most for proofs"},
 			{Name: "traps", Type: Switch, Default: "true", Help: "of equal moves, play the one most likely to draw a mistake"},
+			{Name: "book", Type: Switch, Default: "false", Help: "play from the proved opening book at once, not only when time cuts a proof short"},
 		},
 		start: startPerfect,
 	})
@@ -52,6 +53,7 @@ type perfectPlayer struct {
 	searcher *alphabeta.Searcher
 	limits   Limits
 	traps    bool
+	useBook  bool
 	// posed holds the boards that the opponent has already had to answer.
 	posed map[uint64]bool
 }
@@ -62,7 +64,7 @@ func startPerfect(spec Spec, rules game.Rules) (Player, error) {
 		return nil, err
 	}
 	return &perfectPlayer{
-		endgame: endgame{tables}, limits: spec.limits(), traps: spec.on("traps"), posed: map[uint64]bool{},
+		endgame: endgame{tables}, limits: spec.limits(), traps: spec.on("traps"), useBook: spec.on("book"), posed: map[uint64]bool{},
 		prover:   solver.NewProver(tables, int64(spec.integer("memory"))<<20),
 		searcher: alphabeta.New(alphabeta.Options{Weights: spec.Weights(), HashBytes: 1 << 20}),
 	}, nil
@@ -90,7 +92,7 @@ func (b *perfectPlayer) Choose(ctx context.Context, turn Turn) (Choice, error) {
 		defer cancel()
 	}
 	before := b.prover.Nodes()
-	best := b.prover.BestMove(ctx, p, solver.Limits{Nodes: nodes, Time: proofTime})
+	best := b.provedMove(ctx, p, solver.Limits{Nodes: nodes, Time: proofTime})
 	if best.Value == solver.Unknown {
 		guess := alphaBetaChoice(b.searcher.Search(ctx, p, alphabeta.Limits{Nodes: guessNodes}))
 		guess.Nodes += b.prover.Nodes() - before
@@ -102,6 +104,22 @@ func (b *perfectPlayer) Choose(ctx context.Context, turn Turn) (Choice, error) {
 	}
 	score := provedWin * (eval.Score(best.Value) - eval.Score(solver.Draw))
 	return checked(Choice{Move: best.Move, Score: score, Scored: true, Nodes: b.prover.Nodes() - before})
+}
+
+// provedMove asks the book first only if the spec says so. The book's move is often
+// not the prover's, and stored runs must go on with the same play. Where only time
+// ends a proof, the move never could be repeated, so there the book always helps.
+func (b *perfectPlayer) provedMove(ctx context.Context, p game.Position, limits solver.Limits) (best solver.MoveValue) {
+	if b.useBook {
+		best = solver.OpeningBook().BestMove(p)
+	}
+	if best.Value == solver.Unknown {
+		best = b.prover.BestMove(ctx, p, limits)
+	}
+	if best.Value == solver.Unknown && limits.Time > 0 && limits.Nodes == 0 {
+		best = solver.OpeningBook().BestMove(p)
+	}
+	return best
 }
 
 // hardestToAnswer returns, of the moves proved as good as best, the one after

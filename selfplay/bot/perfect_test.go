@@ -81,6 +81,16 @@ func TestPerfectsTrapsCatchMoreMistakes(t *testing.T) {
 	}
 }
 
+func TestPerfectPlaysFromTheBookIfAskedOrOutOfTime(t *testing.T) {
+	tables := testtables.Dir(t, 2, game.Rules{})
+	for _, keys := range []string{",book=true,nodes=100", ",movetime=1ms"} {
+		choice, err := perfectWith(t, tables, keys).Choose(t.Context(), bot.At(game.Start()))
+		if err != nil || choice.Move.String() != "c2-c3" || !choice.Score.Decisive() {
+			t.Errorf("%s: got %+v, %v", keys, choice, err)
+		}
+	}
+}
+
 func TestPerfectMovesWhenAProofIsCutShort(t *testing.T) {
 	player := perfectWith(t, testtables.Dir(t, 2, game.Rules{}), "")
 	cancelled, cancel := context.WithCancel(t.Context())

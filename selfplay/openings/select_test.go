@@ -11,7 +11,7 @@ import (
 )
 
 func TestSelectKeepsTheWantedValues(t *testing.T) {
-	const won, drawn, hard = "2w2/1w3/5/1b1b1/2b2 b 36", "w4/5/5/5/4b b 36", "wwwww/wwwww/ww1bb/bbbbb/bbbbb b 0"
+	const won, drawn, hard = "2w2/1w3/5/1b1b1/2b2 b 36", "w4/5/5/5/4b b 36", "wwwww/wwwww/5/bbbbb/bbbbb b 0"
 	book, _, err := openings.Read(testkit.File(t, "book.txt", won+"\n"+drawn+"\n"+hard+"\n"), game.Rules{})
 	testkit.Check(t, err)
 	for _, test := range []struct {

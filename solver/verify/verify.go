@@ -1,6 +1,6 @@
-// Package verify checks certificates and endgame tables. It is kept small and
-// apart from the prover, with which it shares only the rules and the table
-// look-up, so that you can trust a result without trusting the prover.
+// Package verify checks certificates, endgame tables and the opening book. Its
+// checks are kept small and share only the rules and the look-ups with the prover,
+// so that you can trust a result without trusting the prover.
 package verify
 
 import (
@@ -33,7 +33,7 @@ type Options struct {
 // StageBuilding is the stage of [Options.Progress] in which missing default tables are built.
 const StageBuilding = "building tables"
 
-// Result is the verdict on a certificate or on tables.
+// Result is the verdict on a certificate, on tables or on a book.
 type Result struct {
 	Valid bool `json:"valid"`
 	// Flaw says why the result is not valid. The other fields are then zero.
@@ -45,6 +45,8 @@ type Result struct {
 	TablePieces int `json:"table_pieces"`
 	// TablePositions counts the entries checked, without those that symmetry repeats.
 	TablePositions int64 `json:"table_positions_checked"`
+	// Book is set by the check of an opening book.
+	Book *BookCounts `json:"book,omitempty"`
 }
 
 // Claim is a position's value for the side to move, as a certificate states it.
@@ -74,8 +76,7 @@ func Certificate(ctx context.Context, path string, options Options) (Result, err
 	}
 	defer tables.Close()
 	if c.tablePieces > tables.Pieces() {
-		return Result{}, fmt.Errorf(`%s rests on %d-piece tables, but these have %d: build them with "alquerque tables build --pieces %[2]d"`,
-			path, c.tablePieces, tables.Pieces())
+		return Result{}, tooSmall(path, c.tablePieces, tables)
 	}
 	result := Result{QuietLimit: c.rules.Limit(), Claims: c.claims, Facts: len(c.facts), TablePieces: c.tablePieces}
 	err = c.check(ctx, tables)
@@ -83,6 +84,11 @@ func Certificate(ctx context.Context, path string, options Options) (Result, err
 		result.TablePositions, err = checkTables(ctx, tables, c.tablePieces, options)
 	}
 	return verdict(result, err)
+}
+
+func tooSmall(name string, needed int, tables *solver.Tables) error {
+	return fmt.Errorf(`%s rests on %d-piece tables, but these have %d: build them with "alquerque tables build --pieces %[2]d"`,
+		name, needed, tables.Pieces())
 }
 
 // Tables checks every entry of a set of tables against the entries after its
