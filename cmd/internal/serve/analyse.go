@@ -8,7 +8,7 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"alquerque/cmd/internal/serve/refusal"
-	"alquerque/cmd/internal/serve/view"
+	"alquerque/cmd/internal/serve/rooms"
 	"alquerque/selfplay/analysis"
 )
 
@@ -52,7 +52,7 @@ type analysisRequest struct {
 }
 
 func (s *Server) analyse(r *http.Request, in analysisRequest) (found analysis.Position, err error) {
-	p, err := view.ParsePosition(s.options.Rules, in.FEN)
+	p, err := rooms.ParsePosition(s.options.Rules, in.FEN)
 	if err != nil {
 		return found, err
 	}

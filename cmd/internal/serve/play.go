@@ -8,7 +8,7 @@ import (
 
 	"alquerque/cmd/internal/serve/refusal"
 	"alquerque/cmd/internal/serve/rooms"
-	"alquerque/cmd/internal/serve/view"
+	"alquerque/cmd/internal/view"
 	"alquerque/datasets"
 	"alquerque/game"
 	"alquerque/internal/version"
@@ -103,11 +103,15 @@ type pickRequest struct {
 }
 
 func (s *Server) pick(_ *http.Request, in pickRequest) (view.Picked, error) {
-	p, err := view.ParsePosition(s.options.Rules, in.FEN)
+	p, err := rooms.ParsePosition(s.options.Rules, in.FEN)
 	if err != nil {
 		return view.Picked{}, err
 	} else if in.Point == nil {
 		return view.Picked{}, refusal.New(refusal.Invalid, `The request lacks its "point".`)
 	}
-	return view.Pick(p, in.Path, *in.Point)
+	picked, err := view.Pick(p, in.Path, *in.Point)
+	if err != nil {
+		return picked, refusal.New(refusal.Invalid, "The request cannot be followed: %v.", err)
+	}
+	return picked, nil
 }

@@ -6,7 +6,8 @@ import (
 	"net/http"
 
 	"alquerque/cmd/internal/serve/refusal"
-	"alquerque/cmd/internal/serve/view"
+	"alquerque/cmd/internal/serve/rooms"
+	"alquerque/cmd/internal/view"
 	"alquerque/datasets"
 	"alquerque/datasets/gamefile"
 	"alquerque/game"
@@ -36,7 +37,7 @@ func (s *Server) sentGame(r *http.Request) (*datasets.Game, error) {
 	if err != nil {
 		return nil, err
 	}
-	p, err := view.ParsePosition(s.options.Rules, in.Start)
+	p, err := rooms.ParsePosition(s.options.Rules, in.Start)
 	if err != nil {
 		return nil, err
 	}

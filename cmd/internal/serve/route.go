@@ -6,11 +6,13 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
+	"io/fs"
 	"net/http"
 	"path"
 	"strings"
 
 	"alquerque/cmd/internal/serve/refusal"
+	"alquerque/cmd/internal/view"
 	"alquerque/datasets"
 	"alquerque/datasets/gamefile"
 )
@@ -121,6 +123,9 @@ var contentTypes = map[string]string{".html": "text/html", ".css": "text/css", "
 func pageFile(w http.ResponseWriter, r *http.Request) error {
 	name := cmp.Or(strings.TrimPrefix(r.URL.Path, "/"), "index.html")
 	content, err := embedded.ReadFile("web/" + name)
+	if err != nil {
+		content, err = fs.ReadFile(view.Files(), name)
+	}
 	if err != nil || r.Method != http.MethodGet && r.Method != http.MethodHead {
 		return unknownRoute(w, r)
 	}

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"alquerque/cmd/internal/serve/rooms"
+	"alquerque/cmd/internal/view"
 	"alquerque/datasets"
 	"alquerque/datasets/gamefile"
 	"alquerque/game"
@@ -118,7 +119,9 @@ func TestPageLoadsNothingFromOutside(t *testing.T) {
 	s := start(t, Options{})
 	files, err := fs.ReadDir(embedded, "web")
 	testkit.Check(t, err)
-	for _, file := range files {
+	shared, err := fs.ReadDir(view.Files(), ".")
+	testkit.Check(t, err)
+	for _, file := range append(files, shared...) {
 		response, err := s.client.Get(s.url + file.Name())
 		testkit.Check(t, err)
 		text, err := io.ReadAll(response.Body)
@@ -128,7 +131,7 @@ func TestPageLoadsNothingFromOutside(t *testing.T) {
 			!strings.HasPrefix(response.Header.Get("Content-Security-Policy"), "default-src 'self';") {
 			t.Errorf("%s: status %d with the headers %v", file.Name(), response.StatusCode, response.Header)
 		}
-		if strings.Contains(strings.ReplaceAll(string(text), `xmlns="http://`, ""), "://") || strings.Contains(string(text), "innerHTML") {
+		if strings.Contains(strings.ReplaceAll(string(text), `"http://www.w3.org/2000/svg"`, ""), "://") || strings.Contains(string(text), "innerHTML") {
 			t.Errorf("%s names another site, or treats text as markup", file.Name())
 		}
 	}

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"alquerque/cmd/internal/serve/refusal"
-	"alquerque/cmd/internal/serve/view"
+	"alquerque/cmd/internal/view"
 	"alquerque/datasets"
 	"alquerque/game"
 	"alquerque/internal/format"

@@ -13,7 +13,6 @@ import (
 	"time"
 
 	"alquerque/cmd/internal/serve/refusal"
-	"alquerque/cmd/internal/serve/view"
 	"alquerque/datasets"
 	"alquerque/game"
 	"alquerque/internal/rng"
@@ -122,7 +121,7 @@ func (l *Lobby) Create(setup Setup) (State, error) {
 	if err != nil {
 		return State{}, err
 	}
-	start, err := view.ParsePosition(l.options.Rules, setup.FEN)
+	start, err := ParsePosition(l.options.Rules, setup.FEN)
 	if err != nil {
 		return State{}, err
 	}
@@ -255,4 +254,16 @@ func (l *Lobby) find(id string) (*room, error) {
 func (l *Lobby) nextSeed() uint64 {
 	l.started++
 	return rng.Derive(l.options.Seed, l.started)
+}
+
+// ParsePosition reads a visitor's FEN. An empty one is the start position.
+func ParsePosition(rules game.Rules, fen string) (game.Position, error) {
+	if fen == "" {
+		return rules.Start(), nil
+	}
+	p, err := rules.ParseFEN(fen)
+	if err != nil {
+		return p, refusal.New(refusal.Invalid, "The position cannot be read: %v.", err)
+	}
+	return p, nil
 }

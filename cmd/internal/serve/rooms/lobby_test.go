@@ -9,7 +9,7 @@ import (
 	"testing/synctest"
 	"time"
 
-	"alquerque/cmd/internal/serve/view"
+	"alquerque/cmd/internal/view"
 	"alquerque/datasets"
 	"alquerque/game"
 	"alquerque/internal/testengine"

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"alquerque/cmd/internal/serve/view"
+	"alquerque/cmd/internal/view"
 	"alquerque/datasets"
 	"alquerque/game"
 	"alquerque/selfplay/openings"

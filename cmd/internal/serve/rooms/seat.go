@@ -12,7 +12,7 @@ import (
 	"unicode/utf8"
 
 	"alquerque/cmd/internal/serve/refusal"
-	"alquerque/cmd/internal/serve/view"
+	"alquerque/cmd/internal/view"
 	"alquerque/game"
 )
 

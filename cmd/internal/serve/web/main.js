@@ -8,7 +8,7 @@ import { openHome } from "./home.js";
 import { Stage } from "./stage.js";
 
 const views = new Map([["home", openHome], ["game", openGame], ["analysis", openAnalysis], ["dataset", openDataset]]);
-const stage = new Stage();
+const stage = new Stage({ pick: (body, signal) => request("pick", { body, signal }), onFailure });
 let server = null;
 let current = new AbortController();
 

@@ -1,5 +1,6 @@
 // Package view describes a board so fully that the page needs no rule of its own,
-// and turns the points that a person picks into moves.
+// and turns the points that a person picks into moves. It also holds the board's
+// drawing, which the pages of serve and bundle share.
 package view
 
 import (
@@ -7,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"alquerque/cmd/internal/serve/refusal"
 	"alquerque/game"
 )
 
@@ -80,18 +80,6 @@ type Board struct {
 type Trail struct {
 	Path  []Point `json:"path"`
 	Taken []Point `json:"taken"`
-}
-
-// ParsePosition reads a visitor's FEN. An empty one is the start position.
-func ParsePosition(rules game.Rules, fen string) (game.Position, error) {
-	if fen == "" {
-		return rules.Start(), nil
-	}
-	p, err := rules.ParseFEN(fen)
-	if err != nil {
-		return p, refusal.New(refusal.Invalid, "The position cannot be read: %v.", err)
-	}
-	return p, nil
 }
 
 // Of describes p, which the move last led to. That move may be zero.

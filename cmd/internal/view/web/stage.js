@@ -1,6 +1,5 @@
-// The board with its status line, which every view but the dataset's shares. It
-// enters moves by asking the server about each point that is picked.
-import { request, onFailure } from "./api.js";
+// The board with its status line. It enters moves by asking the Go code about each
+// point that is picked.
 import { Board } from "./board.js";
 import { $, pause, setText } from "./dom.js";
 import { listen } from "./input.js";
@@ -16,8 +15,12 @@ export class Stage {
   #owner = null;
   #queue = Promise.resolve();
   #waiting = 0;
+  #rules;
 
-  constructor() {
+  // rules.pick({ fen, path, point }, signal) answers as view.Pick does, and not in the middle
+  // of a click. rules.onFailure(show) returns a handler that shows the errors meant for visitors.
+  constructor(rules) {
+    this.#rules = rules;
     listen(this.board, this);
     $("#cancel").onclick = () => this.cancel();
     $("#flip").onclick = () => this.flip(!this.board.flipped);
@@ -43,7 +46,7 @@ export class Stage {
     this.#countWaiting(+1);
     this.#queue = this.#queue
       .then(() => !this.#owner || this.#owner.signal.aborted || task())
-      .catch(onFailure((message) => this.refuse(message)))
+      .catch(this.#rules.onFailure((message) => this.refuse(message)))
       .catch(reportError)
       .finally(() => this.#countWaiting(-1));
     return this.#queue;
@@ -103,7 +106,7 @@ export class Stage {
     if (!this.#scene || signal.aborted) return;
     if (this.#scene.locked) return this.refuse(this.#scene.locked);
     const { fen, path } = this.#view;
-    const { board, move, refusal } = await request("pick", { body: { fen, path, point }, signal });
+    const { board, move, refusal } = await this.#rules.pick({ fen, path, point }, signal);
     if (refusal) {
       this.board.shake(point);
       return this.refuse(refusal);

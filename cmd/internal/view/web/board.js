@@ -1,4 +1,4 @@
-// Draws the board that the server describes, and animates its moves.
+// Draws the board that package view describes, and animates its moves.
 import { $, element } from "./dom.js";
 import { opponent } from "./text.js";
 
@@ -10,6 +10,8 @@ const spacing = 19;
 const hopTime = 230;
 const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 
+const lines = "M12 12H88V88H12zM31 12V88M50 12V88M69 12V88M12 31H88M12 50H88M12 69H88M12 12L88 88M88 12L12 88M50 12L88 50L50 88L12 50z";
+
 export class Board {
   root = $("#board");
   buttons = new Map();
@@ -18,6 +20,7 @@ export class Board {
   #animationEnd = 0;
 
   constructor() {
+    this.root.append(...layers());
     for (const point of ranks.toReversed().flatMap((rank) => files.map((file) => file + rank))) {
       const parts = ["victim", "piece"].map((className) => element("span", { className }));
       const button = element("button", { className: "point", tabIndex: point === "c3" ? 0 : -1 }, ...parts);
@@ -131,4 +134,25 @@ export class Board {
 function setData(node, key, value) {
   if (value) node.dataset[key] = value;
   else delete node.dataset[key];
+}
+
+// layers returns the drawings below and above the pieces.
+function layers() {
+  const shape = (tag, attributes, ...children) => {
+    const made = document.createElementNS("http://www.w3.org/2000/svg", tag);
+    for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, value);
+    made.append(...children);
+    return made;
+  };
+  const frame = { viewBox: "0 0 100 100", "aria-hidden": true };
+  const tip = { id: "tip", viewBox: "0 0 4 4", refX: 1, refY: 2, markerWidth: 2.6, markerHeight: 2.6, orient: "auto" };
+  return [
+    shape("svg", frame,
+      shape("defs", {}, shape("marker", tip, shape("path", { d: "M0 0L4 2L0 4z" }))),
+      shape("path", { class: "lines", d: lines }),
+      shape("text", { id: "files", x: "12 31 50 69 88", y: 98.6 }),
+      shape("text", { id: "ranks", x: "2.6 2.6 2.6 2.6 2.6", y: "89 70 51 32 13" }),
+      shape("polyline", { id: "trail" })),
+    shape("svg", { ...frame, class: "above" }, shape("polyline", { id: "hint" })),
+  ];
 }

@@ -5,9 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"alquerque/cmd/internal/serve/refusal"
 	"alquerque/game"
-	"alquerque/internal/format"
 )
 
 // Picked is the result of picking a point.
@@ -27,7 +25,7 @@ func Pick(p game.Position, path []Point, point Point) (Picked, error) {
 	for _, at := range path {
 		e = e.with(game.Point(at))
 		if len(e.moves) == 0 || e.complete() {
-			return Picked{}, refusal.New(refusal.Invalid, "The request cannot be followed: no legal move goes on from the path %v.", path[:len(e.path)])
+			return Picked{}, fmt.Errorf("no legal move goes on from the path %v", path[:len(e.path)])
 		}
 	}
 	at, from := game.Point(point), e
@@ -118,7 +116,7 @@ func (e entry) whyNot(at game.Point) string {
 
 func (e entry) whyNotPiece(at game.Point) string {
 	p := e.position
-	mover := format.Side(p.Side())
+	mover := [...]string{"Black", "White"}[p.Side()] // package format is too large for a bundle
 	farRank := [...]int{game.Black: game.Size - 1, game.White: 0}[p.Side()]
 	switch {
 	case p.Empty().Has(at):
