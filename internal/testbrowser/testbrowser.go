@@ -1,5 +1,5 @@
-// Package testbrowser drives a headless Chromium in tests. A test fails if one of
-// its pages throws an exception or logs an error.
+// Package testbrowser drives a headless Chromium or Firefox in tests. A test fails
+// if one of its pages throws an exception, or in Chromium logs an error.
 package testbrowser
 
 import (
@@ -24,7 +24,7 @@ const stepTimeout = 2 * time.Minute
 type Browser struct{ ctx context.Context }
 
 // Start runs Chromium until the test ends, or skips as testkit.Program does.
-func Start(t *testing.T) Browser {
+func Start(t testing.TB) Browser {
 	t.Helper()
 	program := testkit.Program(t, "chromium", "chromium-browser", "google-chrome")
 	home, err := os.MkdirTemp("", "browser")
@@ -32,6 +32,7 @@ func Start(t *testing.T) Browser {
 	options := append(chromedp.DefaultExecAllocatorOptions[:],
 		chromedp.ExecPath(program), chromedp.DisableGPU, chromedp.StartTimeout(stepTimeout),
 		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true),
+		chromedp.Flag("disable-background-networking", true), chromedp.Flag("no-proxy-server", true),
 		chromedp.Env("XDG_CONFIG_HOME="+home, "XDG_CACHE_HOME="+home),
 	)
 	if os.Geteuid() == 0 {
@@ -50,13 +51,13 @@ func Start(t *testing.T) Browser {
 
 // Tab is a page with cookies and storage of its own, like another visitor's.
 type Tab struct {
-	t   *testing.T
+	t   testing.TB
 	ctx context.Context
 }
 
 // Open loads an address in a new tab. Errors in its console fail the test,
 // except those that contain one of the expected texts.
-func (b Browser) Open(t *testing.T, address string, expected ...string) Tab {
+func (b Browser) Open(t testing.TB, address string, expected ...string) Tab {
 	t.Helper()
 	ctx, closeTab := chromedp.NewContext(b.ctx, chromedp.WithNewBrowserContext())
 	tab := Tab{t, ctx}
