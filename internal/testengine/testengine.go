@@ -21,7 +21,8 @@ const marker = "-test-engine"
 // Spec returns the bot spec of an engine that plays its first legal move, except
 // for its fault. As Black, at its first move of a game, it will "crash", "hang",
 // "flood", "flood-line", "flood-errors", "close" its output or play an "illegal"
-// move. It can also "refuse" to start, "retire" after each move, or "spawn" a
+// move. It can also "resign" as Black, "refuse" to start, "retire" after each move,
+// "retire-new-game" or "stall" when its second game begins, or "spawn" a
 // child that holds a lock on the file named next. Any other word is no fault.
 func Spec(fault string, args ...string) string {
 	self, err := os.Executable()
@@ -56,16 +57,26 @@ func run(fault string, args []string) {
 		_, _ = locked.Read(make([]byte, 1))
 	}
 	var p game.Position
+	games := 0
 	for lines := bufio.NewScanner(os.Stdin); lines.Scan(); {
 		switch word, rest, _ := strings.Cut(lines.Text(), " "); word {
 		case "ugi":
 			fmt.Print("a banner\r\n\r\nid name test\r\noption name Move Order type spin default 3 min 0 max 9\r\nugiok\r\n")
 		case "isready":
 			fmt.Println("readyok")
+		case "uginewgame":
+			if games++; games > 1 && fault == "retire-new-game" {
+				misbehave("crash")
+			} else if games > 1 && fault == "stall" {
+				misbehave("hang")
+			}
 		case "position":
 			p = position(rest)
 		case "go":
-			if p.Side() == game.Black {
+			if p.Side() == game.Black && fault == "resign" {
+				fmt.Println("bestmove resign")
+				continue
+			} else if p.Side() == game.Black {
 				misbehave(fault)
 			}
 			fmt.Printf("info depth 2 score cp 17 nodes 5\nbestmove %v\n", p.Moves()[0])

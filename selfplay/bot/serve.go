@@ -1,12 +1,10 @@
 package bot
 
 import (
-	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
-	"strconv"
-	"strings"
 
 	"alquerque/game"
 	"alquerque/internal/rng"
@@ -36,58 +34,6 @@ type servedBot struct {
 }
 
 func (b *servedBot) Rules() game.Rules { return b.rules }
-
-func (b *servedBot) Options() []ugi.Option {
-	options := []ugi.Option{
-		{Name: ugi.QuietLimitOption, Type: "spin", Default: strconv.Itoa(b.rules.Limit()), Min: "1", Max: strconv.Itoa(game.MaxQuietLimit)},
-		{Name: ugi.SeedOption, Type: "string", Default: "<empty>"},
-	}
-	for _, key := range b.spec.Keys() {
-		option := ugi.Option{Name: key.Name, Type: "string", Default: cmp.Or(b.spec.Value(key.Name), "<empty>")}
-		switch {
-		case key.Name == nameKey.Name:
-			continue
-		case key.Type == Switch:
-			option.Type, option.Default = "check", strconv.FormatBool(b.spec.on(key.Name))
-		case key.Type == Integer && b.spec.Value(key.Name) != "":
-			option.Type = "spin"
-			fallthrough
-		case key.Type == Number:
-			option.Min, option.Max = strconv.FormatFloat(key.Min, 'f', -1, 64), strconv.FormatFloat(key.Max, 'f', -1, 64)
-		}
-		options = append(options, option)
-	}
-	return options
-}
-
-func (b *servedBot) SetOption(name, value string) error {
-	switch {
-	case strings.EqualFold(name, ugi.SeedOption):
-		seed, err := strconv.ParseUint(value, 10, 64)
-		if err != nil && value != "<empty>" {
-			return fmt.Errorf("%s cannot be %.60q (accepted: a whole number of 64 bits)", ugi.SeedOption, value)
-		} else if err == nil {
-			b.seed = seed
-		}
-		return nil
-	case strings.EqualFold(name, ugi.QuietLimitOption):
-		limit, err := Key{Name: ugi.QuietLimitOption, Type: Integer, Min: 1, Max: game.MaxQuietLimit}.normalize(value)
-		if err != nil {
-			return err
-		}
-		b.rules.QuietLimit, _ = strconv.Atoi(limit)
-	case value == "<empty>":
-		b.spec = b.spec.without(strings.ToLower(name))
-	default:
-		spec, err := b.spec.With(name, value)
-		if err != nil {
-			return err
-		}
-		b.spec = spec
-	}
-	b.closePlayer()
-	return nil
-}
 
 func (b *servedBot) closePlayer() {
 	if b.player != nil {
@@ -122,7 +68,9 @@ func (b *servedBot) Search(ctx context.Context, s ugi.Search) (ugi.Answer, error
 		turn.Clocks[side] = Clock{s.Limits.Time[side], s.Limits.Increment[side]}
 	}
 	choice, err := b.player.Choose(ctx, turn)
-	if err != nil && ctx.Err() != nil {
+	if errors.Is(err, ErrResign) {
+		return ugi.Answer{Resigned: true}, nil
+	} else if err != nil && ctx.Err() != nil {
 		return ugi.Answer{Move: s.Position.Moves()[0]}, nil // "stop" must get a move
 	}
 	return choice.answer(), err

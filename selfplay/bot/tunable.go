@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"math"
 	"strings"
 
 	"alquerque/game"
@@ -42,13 +41,14 @@ func (s Spec) askEngine(ctx context.Context, key Key) (Key, error) {
 	if err != nil {
 		return Key{}, err
 	}
-	key.Type, key.Min, key.Max = Number, math.Inf(-1), math.Inf(1)
-	if low, high, bounded := option.Range(); bounded {
-		key.Min, key.Max = low, high
+	if option.Type == "check" || option.Type == "combo" || option.Type == "button" {
+		return Key{}, fmt.Errorf("%s is a %s, not a number", key.Name, option.Type)
 	}
-	if option.Type == "spin" {
+	key.Type = Number
+	if option.Whole() {
 		key.Type = Integer
 	}
+	key.Min, key.Max = option.Range()
 	// The spec may spell the option in another case, and must not end up with two.
 	for _, set := range s.settings {
 		if strings.EqualFold(set.key, key.Name) {

@@ -200,6 +200,9 @@ func (e *external) Choose(ctx context.Context, turn Turn) (Choice, error) {
 	if failure, ok := errors.AsType[*ugi.Failure](err); ok && failure.Ending == record.Hang && clock != (Clock{}) && limits == (Limits{}) {
 		failure.Ending = record.OutOfTime
 	}
+	if answer.Resigned {
+		return Choice{}, ErrResign
+	}
 	return Choice{Move: answer.Move, Score: eval.Score(answer.Score), Scored: answer.Scored, Depth: answer.Depth, Nodes: answer.Nodes}, e.asForfeit(err)
 }
 

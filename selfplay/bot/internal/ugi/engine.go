@@ -3,14 +3,11 @@ package ugi
 import (
 	"bufio"
 	"bytes"
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os/exec"
-	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -56,7 +53,7 @@ type Engine struct {
 
 // Start runs an engine and reads its greeting.
 func Start(ctx context.Context, c Command) (*Engine, error) {
-	p, err := spawn(c.Program, c.Args, c.Dir)
+	p, err := spawn(c)
 	if notFound, ok := errors.AsType[*exec.Error](err); ok {
 		return nil, notFound.Err
 	} else if refused, ok := errors.AsType[*fs.PathError](err); ok && refused.Op != "chdir" {
@@ -77,50 +74,6 @@ func Start(ctx context.Context, c Command) (*Engine, error) {
 		return nil, err
 	}
 	return e, nil
-}
-
-// Option returns an announced option. Case does not matter.
-func (e *Engine) Option(name string) (Option, bool) {
-	at := slices.IndexFunc(e.Options, func(o Option) bool { return strings.EqualFold(o.Name, name) })
-	if at < 0 {
-		return Option{}, false
-	}
-	return e.Options[at], true
-}
-
-// SetOption sends an option along with the next request.
-func (e *Engine) SetOption(name, value string) {
-	e.request = fmt.Appendf(e.request, "setoption name %s value %s\n", name, value)
-}
-
-// FindOption is Option for a user's choice. An engine would ignore a misspelt
-// option, and a test would then measure nothing. One that announces no options
-// is given the benefit of the doubt.
-func (e *Engine) FindOption(name string) (Option, error) {
-	option, ok := e.Option(name)
-	if ok || len(e.Options) == 0 {
-		return option, nil
-	}
-	var names []string
-	for _, o := range e.Options {
-		names = append(names, o.Name)
-	}
-	return Option{}, fmt.Errorf("the engine has no option %q (accepted: %s)", name, strings.Join(names, ", "))
-}
-
-// SetCheckedOption is SetOption, unless FindOption fails or the value is out of range.
-func (e *Engine) SetCheckedOption(name, value string) error {
-	option, err := e.FindOption(name)
-	if err != nil {
-		return err
-	}
-	if low, high, bounded := option.Range(); bounded {
-		if x, err := strconv.ParseFloat(value, 64); err != nil || !(x >= low && x <= high) {
-			return fmt.Errorf("its option %s cannot be %q (accepted: a number from %s to %s)", name, value, option.Min, option.Max)
-		}
-	}
-	e.SetOption(cmp.Or(option.Name, name), value)
-	return nil
 }
 
 // Sync waits until the engine has taken in all that was sent. It returns the
@@ -153,9 +106,13 @@ type Search struct {
 	Report func(Answer)
 }
 
-// Search asks for a move, and waits no longer than timeout for a legal one.
+// Search asks for a legal move. The engine has timeout to take in the position, and again to answer.
 func (e *Engine) Search(ctx context.Context, s Search, timeout time.Duration) (Answer, error) {
-	e.request = appendGo(appendPosition(e.request, s.Start, s.Moves), s.Limits)
+	e.request = append(appendPosition(e.request, s.Start, s.Moves), "isready\n"...)
+	if err := e.exchange(ctx, "readyok", timeout, func(string, string) {}); err != nil {
+		return Answer{}, err
+	}
+	e.request = appendGo(e.request, s.Limits)
 	var answer Answer
 	var move string
 	err := e.exchange(ctx, "bestmove", timeout, func(word, rest string) {
@@ -168,6 +125,9 @@ func (e *Engine) Search(ctx context.Context, s Search, timeout time.Duration) (A
 	})
 	if err != nil {
 		return Answer{}, err
+	}
+	if answer.Resigned = strings.EqualFold(move, resignWord); answer.Resigned {
+		return answer, nil
 	}
 	if answer.Move, err = s.Position.ParseMove(move); err != nil {
 		return Answer{}, e.fail(record.IllegalMove, fmt.Sprintf("illegal move in %v: %v", s.Position, err))
@@ -190,8 +150,8 @@ func (e *Engine) exchange(ctx context.Context, awaited string, timeout time.Dura
 	p.output.Store(0)
 	watchdog, release := time.AfterFunc(timeout, p.kill), context.AfterFunc(ctx, p.kill)
 	// If the write fails the engine is gone, and what it left to read says why.
-	if _, err := p.in.Write(e.request); err != nil {
-		defer time.AfterFunc(exitGrace, p.kill).Stop()
+	if err := p.write(e.request); err != nil {
+		defer time.AfterFunc(exitGrace, p.killGroup).Stop()
 	}
 	e.request = e.request[:0]
 	err := e.readUntil(awaited, handle)
@@ -200,6 +160,7 @@ func (e *Engine) exchange(ctx context.Context, awaited string, timeout time.Dura
 	case cancelled:
 		e.closed = true
 		p.end(0)
+		p.closeErrors(0)
 		return context.Cause(ctx)
 	case errors.Is(err, bufio.ErrBufferFull):
 		return e.fail(record.Flood, fmt.Sprintf("wrote a line of more than %d KiB", maxLine>>10))
@@ -220,6 +181,7 @@ func (e *Engine) readUntil(awaited string, handle func(word, rest string)) error
 	for {
 		line, err := p.lines.ReadSlice('\n')
 		p.recent.add(line)
+		p.logLines(">", line)
 		if p.output.Add(int64(len(line))) > maxOutput || err != nil {
 			return err
 		}
@@ -234,6 +196,7 @@ func (e *Engine) readUntil(awaited string, handle func(word, rest string)) error
 func (e *Engine) fail(ending game.Ending, cause string) *Failure {
 	e.closed = true
 	e.process.end(0)
+	e.process.closeErrors(drainLimit)
 	failure := &Failure{Ending: ending, Cause: cause}
 	if text := e.process.recent.String(); text != "" {
 		failure.Output += "\nlast output:\n" + text
@@ -251,7 +214,8 @@ func (e *Engine) Close() {
 	}
 	e.closed = true
 	defer time.AfterFunc(exitGrace, e.process.kill).Stop()
-	_, _ = e.process.in.WriteString("quit\n") // it may be gone already
+	_ = e.process.write([]byte("quit\n")) // it may be gone already
 	e.process.in.Close()
 	e.process.end(exitGrace)
+	e.process.closeErrors(exitGrace)
 }

@@ -3,6 +3,7 @@
 package ugi
 
 import (
+	"os"
 	"os/exec"
 	"syscall"
 )
@@ -19,4 +20,10 @@ func startGroup(cmd *exec.Cmd) (kill func(), err error) {
 		_ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL)
 		_ = cmd.Process.Kill() // in case it left the group
 	}, nil
+}
+
+// wasKilled reports whether it may have been kill that ended a program.
+func wasKilled(state *os.ProcessState) bool {
+	status, ok := state.Sys().(syscall.WaitStatus)
+	return !ok || status.Signaled() && status.Signal() == syscall.SIGKILL
 }

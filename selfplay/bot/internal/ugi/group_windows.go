@@ -1,6 +1,7 @@
 package ugi
 
 import (
+	"os"
 	"os/exec"
 	"syscall"
 	"unsafe"
@@ -33,3 +34,6 @@ func startGroup(cmd *exec.Cmd) (kill func(), err error) {
 		_ = cmd.Process.Kill()
 	}, nil
 }
+
+// wasKilled cannot tell here.
+func wasKilled(*os.ProcessState) bool { return true }

@@ -19,6 +19,9 @@ const (
 	maxOutput = 16 << 20
 	// exitGrace is how long an engine may take to exit by itself.
 	exitGrace = 500 * time.Millisecond
+	// drainLimit is how long a failed engine's last words are waited for. It is only
+	// reached if a process that left the group holds the stream open.
+	drainLimit = 10 * time.Second
 )
 
 // process is a running program with all that it starts.
@@ -32,19 +35,20 @@ type process struct {
 	state           *os.ProcessState
 	output          atomic.Int64
 	recent, stderr  tail
+	log             func(line string)
 }
 
-func spawn(program string, args []string, dir string) (*process, error) {
+func spawn(c Command) (*process, error) {
 	var theirs [3]*os.File
-	p := &process{exited: make(chan struct{}), drained: make(chan struct{})}
+	p := &process{log: c.Log, exited: make(chan struct{}), drained: make(chan struct{})}
 	var errs [3]error
 	theirs[0], p.in, errs[0] = os.Pipe()
 	p.out, theirs[1], errs[1] = os.Pipe()
 	p.errOut, theirs[2], errs[2] = os.Pipe()
 	err := errors.Join(errs[:]...)
 	if err == nil {
-		cmd := exec.Command(program, args...)
-		cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = dir, theirs[0], theirs[1], theirs[2]
+		cmd := exec.Command(c.Program, c.Args...)
+		cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = c.Dir, theirs[0], theirs[1], theirs[2]
 		started := make(chan error)
 		go p.supervise(cmd, started)
 		err = <-started
@@ -84,16 +88,31 @@ func (p *process) supervise(cmd *exec.Cmd, started chan<- error) {
 
 func (p *process) drainErrors() {
 	defer close(p.drained)
-	buffer := make([]byte, 32<<10)
-	for {
-		n, err := p.errOut.Read(buffer)
-		p.stderr.add(buffer[:n])
-		if p.output.Add(int64(n)) > maxOutput {
+	for lines := bufio.NewReaderSize(p.errOut, 32<<10); ; {
+		line, err := lines.ReadSlice('\n')
+		p.stderr.add(line)
+		p.logLines("!", line)
+		if p.output.Add(int64(len(line))) > maxOutput {
 			p.kill()
 		}
-		if err != nil {
+		if err != nil && err != bufio.ErrBufferFull {
 			return
 		}
+	}
+}
+
+func (p *process) write(lines []byte) error {
+	p.logLines("<", lines)
+	_, err := p.in.Write(lines)
+	return err
+}
+
+func (p *process) logLines(mark string, lines []byte) {
+	if p.log == nil {
+		return
+	}
+	for line := range strings.Lines(string(lines)) {
+		p.log(mark + " " + printable(strings.TrimRight(line, "\r\n")))
 	}
 }
 
@@ -109,9 +128,15 @@ func (p *process) end(grace time.Duration) (byItself bool) {
 	byItself = closedWithin(p.exited, grace)
 	p.kill()
 	<-p.exited
-	closedWithin(p.drained, exitGrace)
+	// On a busy machine a program may have been ending for longer than grace.
+	return byItself || !wasKilled(p.state)
+}
+
+// closeErrors waits up to limit for the rest of an ended program's error output.
+func (p *process) closeErrors(limit time.Duration) {
+	closedWithin(p.drained, limit)
 	p.errOut.Close()
-	return byItself
+	closedWithin(p.drained, exitGrace)
 }
 
 func closedWithin(done <-chan struct{}, limit time.Duration) bool {
@@ -147,10 +172,14 @@ func (t *tail) String() string {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	lines := strings.FieldsFunc(string(lastBytes(t.text)), func(r rune) bool { return r == '\n' || r == '\r' })
+	return printable(strings.Join(lines[max(0, len(lines)-tailLines):], "\n"))
+}
+
+func printable(text string) string {
 	return strings.Map(func(r rune) rune {
 		if r != '\n' && (r < ' ' || r >= 0x7f && r < 0xa0) {
 			return ' '
 		}
 		return r
-	}, strings.Join(lines[max(0, len(lines)-tailLines):], "\n"))
+	}, text)
 }

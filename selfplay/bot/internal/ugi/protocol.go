@@ -22,9 +22,14 @@ type Limits struct {
 	Infinite        bool
 }
 
+// resignWord follows "bestmove" in place of a move.
+const resignWord = "resign"
+
 // Answer is the outcome of a search.
 type Answer struct {
 	Move game.Move
+	// Resigned is set in place of a move.
+	Resigned bool
 	// Score is for the mover, in hundredths of a piece. It counts only if Scored.
 	Score  int32
 	Scored bool
@@ -32,53 +37,6 @@ type Answer struct {
 	Depth  int
 	// Line is the expected play, from Move on. Only Serve uses it.
 	Line []game.Move
-}
-
-// Option is a setting that an engine offers.
-type Option struct {
-	Name, Type, Default string
-	// Min and Max are empty unless the option is a number.
-	Min, Max string
-}
-
-// Options that the runner sets itself, on an engine that announces them.
-const (
-	QuietLimitOption = "QuietLimit"
-	SeedOption       = "GameSeed"
-)
-
-// Range returns the bounds of a numeric option.
-func (o Option) Range() (low, high float64, bounded bool) {
-	low, errLow := strconv.ParseFloat(o.Min, 64)
-	high, errHigh := strconv.ParseFloat(o.Max, 64)
-	return low, high, errLow == nil && errHigh == nil
-}
-
-func (o Option) String() string {
-	text := fmt.Sprintf("option name %s type %s default %s", o.Name, o.Type, o.Default)
-	if o.Min != "" {
-		text += fmt.Sprintf(" min %s max %s", o.Min, o.Max)
-	}
-	return text
-}
-
-func parseOption(words []string) Option {
-	values := sections(words, "name", "type", "default", "min", "max", "var")
-	return Option{values["name"], values["type"], values["default"], values["min"], values["max"]}
-}
-
-// sections splits words at keywords, as in "name Hash size value 16". The
-// keywords come in the order given, so a value may hold an earlier one.
-func sections(words []string, keywords ...string) map[string]string {
-	values, current := map[string]string{}, -1
-	for _, word := range words {
-		if next := slices.Index(keywords, word); next > current {
-			current = next
-		} else if current >= 0 {
-			values[keywords[current]] = strings.TrimSpace(values[keywords[current]] + " " + word)
-		}
-	}
-	return values
 }
 
 func appendPosition(b []byte, start game.Position, moves []game.Move) []byte {
@@ -180,40 +138,4 @@ func parseGo(words []string) (l Limits, err error) {
 		}
 	}
 	return l, nil
-}
-
-// mateScore is the score of a won game, from which "score mate N" is counted down.
-const mateScore = 30000
-
-// readInfo keeps what an "info" line says of the search, and skips the rest.
-func (a *Answer) readInfo(line string) {
-	previous := ""
-	for word := range strings.FieldsSeq(line) {
-		if word == "string" || word == "pv" {
-			return
-		}
-		switch previous {
-		case "nodes", "depth", "cp", "mate":
-			if n, err := strconv.ParseInt(word, 10, 64); err == nil {
-				a.set(previous, n)
-			}
-		}
-		previous = word
-	}
-}
-
-func (a *Answer) set(field string, n int64) {
-	bounded := int32(min(max(n, -mateScore), mateScore))
-	switch field {
-	case "nodes":
-		a.Nodes = max(n, 0)
-	case "depth":
-		a.Depth = int(max(bounded, 0))
-	case "cp":
-		a.Score, a.Scored = bounded, true
-	case "mate":
-		if a.Score, a.Scored = mateScore-2*min(bounded, 100), true; n <= 0 {
-			a.Score = -mateScore - 2*max(bounded, -100)
-		}
-	}
 }

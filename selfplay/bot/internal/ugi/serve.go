@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"strconv"
 	"strings"
 	"sync"
 	"time"
@@ -110,11 +109,10 @@ func (s *server) handle(ctx context.Context, command string, words []string) err
 	case "stop":
 		s.stop()
 	case "query":
-		return s.query(strings.Join(words, " "))
+		return s.query(ctx, words)
 	case "setoption":
 		s.finish()
-		values := sections(words, "name", "value")
-		err := s.bot.SetOption(values["name"], values["value"])
+		err := s.bot.SetOption(parseSetOption(words))
 		if s.search.Start.Rules().Limit() != s.bot.Rules().Limit() {
 			s.reset()
 		}
@@ -128,7 +126,10 @@ func (s *server) handle(ctx context.Context, command string, words []string) err
 		return s.setPosition(words)
 	case "go":
 		s.finish()
-		return s.start(ctx, words)
+		if len(words) > 0 && words[0] == "perft" {
+			return s.divide(ctx, words[1:])
+		}
+		s.start(ctx, words)
 	default:
 		return errors.New("unknown command (accepted: ugi, isready, setoption, uginewgame, position, go, stop, query, quit)")
 	}
@@ -152,50 +153,41 @@ func (s *server) setPosition(words []string) error {
 	return nil
 }
 
-func (s *server) query(question string) error {
-	result, _ := s.search.Position.Outcome()
-	switch question {
-	case "gameover":
-		s.say("response " + strconv.FormatBool(result != game.Unfinished))
-	case "p1turn":
-		s.say("response " + strconv.FormatBool(s.search.Position.Side() == game.Black))
-	case "result":
-		s.say("response " + [...]string{game.Unfinished: "none", game.BlackWins: "p1win", game.WhiteWins: "p2win", game.Draw: "draw"}[result])
-	default:
-		return fmt.Errorf("unknown question %.40q (accepted: gameover, p1turn, result)", question)
-	}
-	return nil
-}
-
 // start begins a search. Every "go" gets a "bestmove", so that nobody waits for ever.
-func (s *server) start(ctx context.Context, words []string) error {
+func (s *server) start(ctx context.Context, words []string) {
 	search := s.search
 	var err error
 	search.Limits, err = parseGo(words)
 	if result, _ := search.Position.Outcome(); s.refused {
-		err = errors.New("the last position was refused")
+		err = errRefusedPosition
 	} else if result != game.Unfinished {
 		err = errors.New("the game is over")
 	}
 	if err != nil {
 		s.answer(Answer{}, 0, err)
-		return nil
+		return
 	}
-	ctx, stop := context.WithCancel(ctx)
-	running := &runningSearch{stop, make(chan struct{}), search.Limits.Infinite}
-	s.running = running
-	go func() {
-		defer close(running.done)
+	s.launch(ctx, search.Limits.Infinite, func(ctx context.Context) {
 		began := time.Now()
 		search.Report = func(a Answer) { s.say(info(a, time.Since(began))) }
 		answer, err := s.bot.Search(ctx, search)
 		spent := time.Since(began)
-		if running.infinite {
+		if search.Limits.Infinite {
 			<-ctx.Done()
 		}
 		s.answer(answer, spent, err)
+	})
+}
+
+// launch runs a search while commands are still read.
+func (s *server) launch(ctx context.Context, infinite bool, search func(context.Context)) {
+	ctx, stop := context.WithCancel(ctx)
+	done := make(chan struct{})
+	s.running = &runningSearch{stop, done, infinite}
+	go func() {
+		defer close(done)
+		search(ctx)
 	}()
-	return nil
 }
 
 func (s *server) answer(a Answer, spent time.Duration, err error) {
@@ -204,25 +196,11 @@ func (s *server) answer(a Answer, spent time.Duration, err error) {
 		s.say("bestmove none")
 		return
 	}
+	if a.Resigned {
+		s.say("bestmove " + resignWord)
+		return
+	}
 	s.say(info(a, spent) + "\nbestmove " + a.Move.String())
-}
-
-func info(a Answer, spent time.Duration) string {
-	text := []byte("info")
-	if a.Depth > 0 {
-		text = fmt.Appendf(text, " depth %d", a.Depth)
-	}
-	if a.Scored {
-		text = fmt.Appendf(text, " score cp %d", a.Score)
-	}
-	text = fmt.Appendf(text, " nodes %d time %d pv", a.Nodes, spent.Milliseconds())
-	if len(a.Line) == 0 {
-		a.Line = []game.Move{a.Move}
-	}
-	for _, m := range a.Line {
-		text, _ = m.AppendText(append(text, ' '))
-	}
-	return string(text)
 }
 
 // finish lets a search reach its limit, so that piped commands work, and stops
