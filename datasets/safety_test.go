@@ -234,6 +234,9 @@ func TestRefusals(t *testing.T) {
 
 // A field that Append did not compare would let unlike games into one dataset.
 func TestEverySettingIsCompared(t *testing.T) {
+	settings := settings
+	settings.Bots = slices.Clone(settings.Bots)
+	settings.Bots[0].NamedFiles = "ab" // a bot without any adopts the next run's
 	dir := testgames.Store(t, settings, testgames.Many(1))
 	changed := settings
 	changed.Bots = slices.Clone(settings.Bots)

@@ -57,7 +57,7 @@ func (s Settings) differences(other Settings) string {
 				found = append(found, fmt.Sprintf("the weights of %s (%s) are different", bot, have.Spec))
 			}
 			// A dataset from before NamedFiles has none; see [Unchecked].
-			if have.Files != got.Files || have.NamedFiles != got.NamedFiles && have.NamedFiles != "" && got.NamedFiles != "" {
+			if have.Files != got.Files || have.NamedFiles != got.NamedFiles && have.NamedFiles != "" {
 				found = append(found, fmt.Sprintf("the program or files of %s (%s) are different", bot, have.Spec))
 			}
 		}

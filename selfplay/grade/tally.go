@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"alquerque/datasets"
 	"alquerque/game"
 	"alquerque/internal/clustered"
 	"alquerque/solver"
@@ -96,7 +97,7 @@ func (b *botTally) add(g sampled) {
 		b.byPhase[i].add(c)
 	}
 	for side, had := range hadWin {
-		if had && g.Result != game.Unfinished {
+		if had && g.Result != game.Unfinished && g.Ending != datasets.Adjudication { // the bot had no chance to finish that
 			b.won++
 			if g.Result == game.Side(side).Wins() {
 				b.converted++
