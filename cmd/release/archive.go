@@ -3,19 +3,21 @@ package main
 import (
 	"archive/tar"
 	"archive/zip"
-	"bytes"
 	"compress/gzip"
+	"context"
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
-	"slices"
-	"strings"
 	"time"
+
+	"alquerque/cmd/internal/bundle"
+	"alquerque/cmd/internal/gotool"
+	"alquerque/internal/atomicfile"
 )
+
+const mainPackage = "./cmd/alquerque"
 
 // member is a file in an archive.
 type member struct {
@@ -25,12 +27,12 @@ type member struct {
 }
 
 // members returns the program, the manual and the licences.
-func (r release) members(program string, environment []string) ([]member, error) {
-	binary, err := r.compile(environment)
+func (r release) members(program string, build gotool.Build) ([]member, error) {
+	binary, err := r.compile(build)
 	if err != nil {
 		return nil, err
 	}
-	licences, err := r.licences(environment)
+	licences, err := build.Licences(context.Background(), mainPackage)
 	if err != nil {
 		return nil, err
 	}
@@ -49,46 +51,26 @@ func (r release) members(program string, environment []string) ([]member, error)
 	return members, err
 }
 
-func (r release) compile(environment []string) ([]byte, error) {
+// compile embeds the engine without writing to the clone: an overlay tells the Go
+// command where its files really are.
+func (r release) compile(build gotool.Build) ([]byte, error) {
 	scratch, err := os.MkdirTemp("", "alquerque-release")
 	if err != nil {
 		return nil, err
 	}
 	defer os.RemoveAll(scratch)
-	path := filepath.Join(scratch, "program")
+	overlay := struct{ Replace map[string]string }{map[string]string{}}
+	for name, content := range r.engine {
+		path := filepath.Join(scratch, name)
+		overlay.Replace[filepath.Join(bundle.PrebuiltDir, name)] = path
+		err = errors.Join(err, os.WriteFile(path, content, 0o666))
+	}
+	overlayPath := filepath.Join(scratch, "overlay.json")
+	if err := errors.Join(err, atomicfile.WriteJSON(overlayPath, overlay)); err != nil {
+		return nil, err
+	}
 	linking := "-s -w -X alquerque/internal/version.release=" + r.version
-	if _, err := r.run(environment, "go", "build", "-trimpath", "-buildvcs=false", "-ldflags", linking, "-o", path, "./cmd/alquerque"); err != nil {
-		return nil, err
-	}
-	return os.ReadFile(path)
-}
-
-var licenceName = regexp.MustCompile(`(?i)^(licen[cs]e|notice|copying)`)
-
-// licences joins the notices of Go and of every module in the program, which
-// they require of a binary.
-func (r release) licences(environment []string) ([]byte, error) {
-	const format = "{{if .Standard}}Go\t{{.Root}}{{else if not .Module.Main}}{{.Module.Path}}\t{{.Module.Dir}}{{end}}"
-	listing, err := r.run(environment, "go", "list", "-deps", "-f", format, "./cmd/alquerque")
-	if err != nil {
-		return nil, err
-	}
-	var text bytes.Buffer
-	for _, line := range slices.Compact(slices.Sorted(strings.SplitSeq(listing, "\n"))) {
-		module, dir, _ := strings.Cut(line, "\t")
-		files, _ := os.ReadDir(dir)
-		for _, file := range files {
-			if file.IsDir() || !licenceName.MatchString(file.Name()) {
-				continue
-			}
-			content, err := os.ReadFile(filepath.Join(dir, file.Name()))
-			if err != nil {
-				return nil, err
-			}
-			fmt.Fprintf(&text, "==== %s: %s ====\n\n%s\n", module, file.Name(), content)
-		}
-	}
-	return text.Bytes(), nil
+	return build.Compile(context.Background(), mainPackage, "-ldflags", linking, "-overlay", overlayPath)
 }
 
 // stamp dates every member, so that the same source and toolchain give the same bytes.

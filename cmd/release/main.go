@@ -6,6 +6,7 @@ package main
 
 import (
 	"bytes"
+	"context"
 	"crypto/sha256"
 	"errors"
 	"flag"
@@ -17,6 +18,8 @@ import (
 	"regexp"
 	"strings"
 
+	"alquerque/cmd/internal/bundle"
+	"alquerque/cmd/internal/gotool"
 	"alquerque/internal/atomicfile"
 )
 
@@ -26,6 +29,8 @@ const allTargets = "linux/amd64,linux/arm64,darwin/amd64,darwin/arm64,windows/am
 type release struct {
 	source, out, version string
 	targets              []string
+	// engine goes into every program, for its bundle command. If nil, it is built.
+	engine bundle.Engine
 }
 
 func main() {
@@ -53,14 +58,20 @@ func (r release) build(log io.Writer) error {
 		return errors.New("run it in the repository's root")
 	}
 	if r.version == "" {
-		described, err := r.run(nil, "git", "describe", "--tags", "--always", "--dirty")
+		described, err := exec.Command("git", "-C", r.source, "describe", "--tags", "--always", "--dirty").Output()
 		if err != nil {
-			return fmt.Errorf("give -version: %w", err)
+			return fmt.Errorf("give -version, since git describe failed: %w", err)
 		}
-		r.version = described
+		r.version = strings.TrimSpace(string(described))
 	}
 	if !versionPattern.MatchString(r.version) {
 		return fmt.Errorf("the version %q may hold only letters, digits and . + - _", r.version)
+	}
+	if r.engine == nil {
+		var err error
+		if r.engine, err = bundle.BuildEngine(context.Background(), r.source); err != nil {
+			return err
+		}
 	}
 	var sums bytes.Buffer
 	for _, target := range r.targets {
@@ -84,12 +95,12 @@ func (r release) archive(target string) (name string, content []byte, err error)
 	if !ok || system == "" || processor == "" {
 		return "", nil, errors.New("a target is SYSTEM/PROCESSOR, as in linux/amd64")
 	}
-	environment := []string{"CGO_ENABLED=0", "GOOS=" + system, "GOARCH=" + processor}
+	build := gotool.Build{Source: r.source, System: system, Processor: processor, Environment: []string{"CGO_ENABLED=0"}}
 	program, extension, pack := "alquerque", ".tar.gz", packTar
 	if system == "windows" {
 		program, extension, pack = "alquerque.exe", ".zip", packZip
 	}
-	members, err := r.members(program, environment)
+	members, err := r.members(program, build)
 	if err != nil {
 		return "", nil, err
 	}
@@ -97,15 +108,4 @@ func (r release) archive(target string) (name string, content []byte, err error)
 	var archive bytes.Buffer
 	err = pack(&archive, folder, members)
 	return folder + extension, archive.Bytes(), err
-}
-
-func (r release) run(environment []string, program string, args ...string) (string, error) {
-	var messages strings.Builder
-	command := exec.Command(program, args...)
-	command.Dir, command.Env, command.Stderr = r.source, append(os.Environ(), environment...), &messages
-	out, err := command.Output()
-	if err != nil {
-		return "", fmt.Errorf("%s %s: %w\n%s", program, args[0], err, strings.TrimSpace(messages.String()))
-	}
-	return strings.TrimSpace(string(out)), nil
 }

@@ -15,23 +15,34 @@ import (
 	"testing"
 	"testing/fstest"
 
+	"alquerque/cmd/internal/bundle"
 	"alquerque/internal/testkit"
 )
 
+const standInMain = `package main
+import ("alquerque/cmd/internal/bundle"; "alquerque/internal/version")
+func main() {
+	engine, _ := bundle.Files.ReadFile("prebuilt/engine.wasm")
+	print(version.String(), string(engine))
+}`
+
 // The real program takes minutes to compile for a release, so this builds a
 // stand-in around the real version package.
-func TestArchiveHoldsAProgramThatKnowsItsVersion(t *testing.T) {
+func TestArchiveHoldsAProgramThatKnowsItsVersionAndEngine(t *testing.T) {
 	if runtime.GOOS == "windows" {
 		t.Skip("the test unpacks a tar archive")
 	}
 	version, err := os.ReadFile("../../internal/version/version.go")
 	testkit.Check(t, err)
 	r := release{source: t.TempDir(), out: t.TempDir(), version: "v9.8.7", targets: []string{runtime.GOOS + "/" + runtime.GOARCH}}
+	r.engine = bundle.Engine{"engine.wasm": []byte(" and its engine")}
 	testkit.Check(t, os.CopyFS(r.source, fstest.MapFS{
-		"go.mod":                      {Data: []byte("module alquerque\ngo 1.26\n")},
-		"internal/version/version.go": {Data: version},
-		"cmd/alquerque/main.go":       {Data: []byte("package main\nimport \"alquerque/internal/version\"\nfunc main() { print(version.String()) }\n")},
-		"LICENSE":                     {}, "README.md": {}, "docs/page.md": {},
+		"go.mod":                          {Data: []byte("module alquerque\ngo 1.26\n")},
+		"internal/version/version.go":     {Data: version},
+		"cmd/alquerque/main.go":           {Data: []byte(standInMain)},
+		"cmd/internal/bundle/files.go":    {Data: []byte("package bundle\nimport \"embed\"\n//go:embed prebuilt\nvar Files embed.FS\n")},
+		bundle.PrebuiltDir + "/README.md": {},
+		"LICENSE":                         {}, "README.md": {}, "docs/page.md": {},
 	}))
 	testkit.Check(t, r.build(io.Discard))
 
@@ -43,7 +54,7 @@ func TestArchiveHoldsAProgramThatKnowsItsVersion(t *testing.T) {
 		t.Errorf("a second build does not have the checksum in %q", sums)
 	}
 	testkit.Check(t, exec.Command(testkit.Program(t, "tar"), "-xzf", filepath.Join(r.out, name), "-C", r.out).Run())
-	if out, err := exec.Command(filepath.Join(r.out, folder, "alquerque")).CombinedOutput(); string(out) != "v9.8.7" {
+	if out, err := exec.Command(filepath.Join(r.out, folder, "alquerque")).CombinedOutput(); string(out) != "v9.8.7 and its engine" {
 		t.Errorf("the program printed %q (%v)", out, err)
 	}
 	testkit.Check(t, fstest.TestFS(os.DirFS(filepath.Join(r.out, folder)), "LICENSE", "README.md", "docs/page.md", "THIRD-PARTY-LICENSES.txt"))

@@ -36,6 +36,9 @@ type Setting struct {
 // Read returns a file's settings in order. Its "version", 1 if it gives none,
 // may be at most newest and is not among them.
 func Read(path string, newest int) ([]Setting, error) {
+	if bundled.Engine {
+		return nil, fmt.Errorf("%s: a bundle reads no TOML", path)
+	}
 	text, err := textfile.Read(path, maxSize)
 	if err != nil {
 		return nil, err

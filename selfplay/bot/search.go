@@ -2,6 +2,7 @@ package bot
 
 import (
 	"alquerque/game"
+	"alquerque/internal/bundled"
 	"alquerque/solver"
 )
 
@@ -13,7 +14,7 @@ var varyKey = Key{Name: "vary", Type: Switch, Default: "false", Help: "let the g
 type endgame struct{ tables *solver.Tables }
 
 func openEndgame(spec Spec, rules game.Rules) (e endgame, err error) {
-	if dir := spec.Value(endgameKey.Name); dir != "" {
+	if dir := spec.Value(endgameKey.Name); dir != "" && !bundled.Engine {
 		e.tables, err = solver.OpenTables(dir, rules)
 	}
 	return e, err

@@ -1,0 +1,89 @@
+package bundle
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"regexp"
+	"strconv"
+
+	"alquerque/eval"
+	"alquerque/selfplay/bot"
+)
+
+// Bot is a bot of a bundle.
+type Bot struct {
+	// Name is what the page, the module, ugi.js and records call it.
+	Name string `json:"name"`
+	// Spec names the native bot that plays the same moves.
+	Spec string `json:"spec"`
+}
+
+// botEntry is a bot as the engine starts it. It names no file of the user's.
+type botEntry struct {
+	Name string `json:"name"`
+	// Level is the step of a ladder that the bot is named after.
+	Level   int    `json:"level,omitempty"`
+	Spec    string `json:"spec"`
+	Weights string `json:"weights"`
+}
+
+// maxMemory, in MiB, leaves room in the memory that a phone gives to WebAssembly.
+const maxMemory = 1024
+
+// checkBot says why a bot cannot run in a page, or could not play the native bot's moves there.
+func checkBot(spec bot.Spec) error {
+	switch spec.Kind() {
+	case "level", "alphabeta", "mcts", "random":
+	case "perfect":
+		return errors.New("it needs endgame tables on a disk and hundreds of MiB for its proofs; level:10 is nearly as strong")
+	case "ugi":
+		return errors.New("it is another program, which a web page cannot start")
+	default:
+		return errors.New("the WebAssembly engine has only levels, alphabeta, mcts and random")
+	}
+	memory, _ := strconv.Atoi(cmp.Or(spec.Value("hash"), spec.Value("memory")))
+	switch {
+	case spec.Value("tables") != "":
+		return errors.New("its endgame tables are files on a disk, which a web page cannot open; leave out tables")
+	case spec.Value("movetime") != "":
+		return errors.New("with movetime its moves and strength would depend on the visitor's device; limit it by nodes, depth or iterations")
+	case memory > maxMemory:
+		return fmt.Errorf("it asks for %d MiB, and a bot in a web page may have %d", memory, maxMemory)
+	}
+	return nil
+}
+
+// levelName matches our levels and those that "alquerque levels" writes.
+var levelName = regexp.MustCompile(`^level[: -](\d{1,3})$`)
+
+// addBot adds a bot and its weights.
+func (s *Site) addBot(spec bot.Spec, vary bool) (err error) {
+	name := spec.Name()
+	if err := checkBot(spec); err != nil {
+		return err
+	}
+	if _, given := maps.Collect(spec.Settings())["vary"]; vary && !given && spec.Value("vary") != "" {
+		if spec, err = spec.With("vary", "true"); err != nil {
+			return err
+		}
+	}
+	// A bot without weights of its own still needs some for hints.
+	resolved, weights := spec.Resolved(), eval.Plain()
+	if own := resolved.Weights(); own != nil {
+		weights = own
+		if resolved, err = resolved.WithWeights(own); err != nil { // which drops their path from the spec
+			return err
+		}
+	}
+	entry := botEntry{Name: name, Spec: resolved.String(), Weights: "weights-" + weights.Hash()[:12] + ".json"}
+	if match := levelName.FindStringSubmatch(name); match != nil {
+		entry.Level, _ = strconv.Atoi(match[1])
+	}
+	if s.files[entry.Weights] == nil {
+		s.files[entry.Weights] = weights.Encode()
+	}
+	s.Bots, s.manifest.Bots = append(s.Bots, Bot{name, spec.String()}), append(s.manifest.Bots, entry)
+	return nil
+}

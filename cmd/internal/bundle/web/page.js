@@ -1,0 +1,177 @@
+// The page of a bundle: one game at a time against one of its bots.
+import { $, askToConfirm, element, saveFile, setText, showAlert } from "./dom.js";
+import { anonymousName, asLines, keep, logGame, recall, records } from "./log.js";
+import { drawMoves } from "./panel.js";
+import { pressEnded } from "./press.js";
+import { Stage } from "./stage.js";
+import { counted, endingText, opponent, playerName, pointsOf, resultText } from "./text.js";
+
+const form = $("#setup").elements;
+
+const onFailure = (show) => (error) => {
+  if (error.name !== "AbortError") show(`That failed: ${error.message}.`);
+};
+
+// afterPress holds an answer back until a click in progress has ended, since the page is redrawn next.
+async function afterPress(answer, signal) {
+  const value = await answer.finally(pressEnded);
+  signal?.throwIfAborted();
+  return value;
+}
+
+export async function openPage(engine) {
+  const page = new Page(engine);
+  const saved = recall("game");
+  form.bot.append(...engine.bots.map((name) => element("option", { value: name }, playerName(name))));
+  form.bot.value = engine.bots.includes(saved?.bot) ? saved.bot : engine.bots[(engine.bots.length - 1) >> 1];
+  form.side.value = saved?.botSide === "black" ? "white" : "black";
+  form.player.value = recall("name") ?? "";
+  setText("#limit", String(engine.quietLimit));
+  $("#logged").hidden = !engine.logURL;
+  // A saved game may name a bot that the site no longer has.
+  const game = saved && await engine.newGame(saved).then((game) => (saved.resigned ? game.resign() : game)).catch(() => null);
+  $("#stage").hidden = false;
+  $("#loading").hidden = true;
+  if (game) page.begin(game, saved.help);
+  else page.begin(await engine.newGame(chosenSetup()));
+}
+
+const chosenSetup = () => ({ bot: form.bot.value, botSide: opponent(form.side.value) });
+
+class Page {
+  #engine;
+  #stage;
+  #game = null;
+  // help counts what the visitor was given in this game, so that a report can leave it out.
+  #help;
+  // searches is aborted when the game changes, which ends the bot's search or a hint's.
+  #searches = new AbortController();
+
+  constructor(engine) {
+    this.#engine = engine;
+    this.#stage = new Stage({ pick: (request, signal) => afterPress(engine.pick(request), signal), onFailure });
+    this.#stage.claim({ signal: new AbortController().signal, onMove: (move) => this.#play(move) });
+    const queued = (task) => () => this.#stage.enqueue(task);
+    $("#ask-hint").onclick = queued(() => void this.#hint().catch(onFailure(showAlert)));
+    $("#take-back").onclick = queued(() => this.#takeBack());
+    $("#resign").onclick = () => askToConfirm("Resign this game?", "Resign", queued(() => this.#resign()));
+    $("#download").onclick = () => saveFile("alquerque-games.jsonl", new Blob([asLines(records())], { type: "application/jsonl" }));
+    const restart = queued(() => this.#restart());
+    $("#again").onclick = restart;
+    $("#setup").onsubmit = (event) => {
+      event.preventDefault();
+      if (this.#isUnderWay()) askToConfirm("Leave this game unfinished, and start another?", "New game", restart);
+      else restart();
+    };
+    // Until the visitor has moved, another opponent or side applies at once.
+    form.bot.onchange = form.side.onchange = queued(() => this.#game.outcome || this.#isUnderWay() || this.#restart(false));
+    form.player.oninput = () => keep("name", form.player.value);
+  }
+
+  begin(game, help = { hints: 0, takebacks: 0 }) {
+    this.#help = help;
+    this.#stage.flip(game.botSide === "black");
+    this.#show(game);
+  }
+
+  // ownPlies returns where the visitor's moves stand among the game's. Black has moved first.
+  #ownPlies() {
+    const { moves, botSide } = this.#game;
+    return [...moves.keys()].filter((ply) => ply % 2 === (botSide === "black" ? 1 : 0));
+  }
+
+  #isUnderWay() {
+    return !this.#game.outcome && this.#ownPlies().length > 0;
+  }
+
+  async #restart(showBoard = true) {
+    const game = await afterPress(this.#engine.newGame(chosenSetup()));
+    if (this.#isUnderWay()) this.#log(this.#game);
+    this.begin(game);
+    if (showBoard) scrollTo(0, 0);
+  }
+
+  async #play(move, animate = false) {
+    this.#advance(await afterPress(this.#game.play(move)), animate);
+  }
+
+  #resign() {
+    if (!this.#game.outcome) this.#advance(this.#game.resign());
+  }
+
+  #advance(game, animate) {
+    if (game.outcome) this.#log(game);
+    this.#show(game, animate);
+  }
+
+  async #takeBack() {
+    if (!this.#isUnderWay()) return;
+    const { bot, botSide, seed, moves } = this.#game;
+    const game = await afterPress(this.#engine.newGame({ bot, botSide, seed, moves: moves.slice(0, this.#ownPlies().at(-1)) }));
+    this.#help.takebacks++;
+    this.#show(game);
+  }
+
+  async #hint() {
+    const { signal } = this.#searches;
+    if (this.#game.outcome || this.#game.side === this.#game.botSide) return;
+    const move = await afterPress(this.#game.hint({ signal }), signal);
+    await this.#stage.cancel();
+    signal.throwIfAborted();
+    this.#help.hints++;
+    this.#save();
+    this.#stage.board.hint(pointsOf(move));
+    setText("#message", `Try ${move}.`);
+  }
+
+  // The bot thinks outside the stage's queue, so that the visitor can resign or take back meanwhile.
+  async #answer(signal) {
+    const move = await this.#game.botMove({ signal });
+    await this.#stage.awaitAnimation();
+    await this.#stage.enqueue(() => signal.aborted || this.#play(move, true));
+  }
+
+  #log(game) {
+    const typed = form.player.value.trim();
+    const player = this.#engine.bots.includes(typed) ? `${typed} (visitor)` : typed || anonymousName();
+    logGame(game.record({ player, ...this.#help }), this.#engine.logURL);
+  }
+
+  #save() {
+    const { bot, botSide, seed, moves, outcome } = this.#game;
+    keep("game", { bot, botSide, seed, moves, resigned: outcome?.ending === "resignation", help: this.#help });
+  }
+
+  #show(game, animate) {
+    this.#searches.abort();
+    this.#searches = new AbortController();
+    this.#game = game;
+    this.#save();
+    showAlert("");
+    this.#stage.show(sceneOf(game), { animate });
+    drawMoves(game.moves, "black");
+    const [over, botsTurn] = [Boolean(game.outcome), game.side === game.botSide];
+    const hadFocus = $("#actions").contains(document.activeElement);
+    for (const button of $("#actions").children) button.hidden = over !== (button.id === "again");
+    if (hadFocus && document.activeElement.hidden !== false) $("#actions :not([hidden])").focus({ preventScroll: true });
+    // Unlike a disabled button, these keep the keyboard's focus.
+    $("#ask-hint").ariaDisabled = botsTurn;
+    $("#take-back").ariaDisabled = !this.#isUnderWay();
+    $("#download").hidden = !records().length;
+    setText("#download", `Download your ${counted(records().length, "game")}`);
+    if (botsTurn && !over) {
+      this.#answer(this.#searches.signal).catch(onFailure((message) => showAlert(`${message} Reload the page to go on with this game.`)));
+    }
+  }
+}
+
+function sceneOf({ board, bot, botSide, side, outcome }) {
+  const players = { [botSide]: { name: playerName(bot), note: "computer" }, [opponent(botSide)]: { name: "You" } };
+  if (outcome) {
+    const advice = endingText(outcome, board.quiet_limit);
+    const status = resultText(outcome.result) + (outcome.result === opponent(botSide) ? ". Well played!" : "");
+    return { board, players, status, advice, over: true, locked: `The game is over. ${advice}` };
+  }
+  if (side !== botSide) return { board, players, status: "Your move" };
+  return { board, players, status: "The computer is thinking…", advice: "It will move in a moment.", locked: "It is the computer's turn." };
+}

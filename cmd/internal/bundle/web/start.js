@@ -1,0 +1,15 @@
+// A plain script, because a page that is opened as a file may load no module.
+{
+  const fail = (text) => {
+    document.querySelector("#loading").hidden = true;
+    document.querySelector("#alert").textContent = text;
+  };
+  if (location.protocol === "file:") {
+    fail("This page was opened as a file, and browsers run its engine only from a web server. " +
+      "Put this folder on a website, or run “python3 -m http.server” in it and open the address that it prints.");
+  } else {
+    Promise.all([import("./page.js"), import("./alquerque.js").then(({ load }) => load())])
+      .then(([{ openPage }, engine]) => openPage(engine))
+      .catch((error) => fail(`The game cannot start: ${error.message}. Reload the page to try again.`));
+  }
+}
