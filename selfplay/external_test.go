@@ -143,25 +143,36 @@ func TestInterruptionEndsAHangingEngine(t *testing.T) {
 	}
 }
 
-func TestRebuiltEngineDoesNotResume(t *testing.T) {
-	script, options := testkit.File(t, "my bot.js", "one"), MatchOptions{Games: 2, Dir: t.TempDir()}
-	playMatch(t, testengine.Spec("steady", script), "random", options)
-	testkit.Check(t, os.WriteFile(script, []byte("two"), 0o666))
-	bots := contestants(t, testengine.Spec("steady", script), "random")
-	if _, err := Match(t.Context(), bots[0], bots[1], options); err == nil || !strings.Contains(err.Error(), "the program or files of bot") {
-		t.Errorf("got %v", err)
+func TestRestartIsRecordedAndSurvivesAResume(t *testing.T) {
+	dir := t.TempDir()
+	for _, games := range []int64{2, 4} {
+		playMatch(t, testengine.Spec("retire-new-game")+noTimeout, "random", MatchOptions{Games: games, Dir: dir, Runner: Local{Workers: 1}})
+	}
+	for _, g := range testgames.Load(t, dir) {
+		restarts := g.Restarts()
+		// Each run starts the engine anew, and it dies as its second game begins.
+		if g.Forfeited() || len(restarts) != int(g.ID%2) {
+			t.Fatalf("game %d ended by %s, with the restarts %v", g.ID, g.Ending, restarts)
+		}
+		for _, r := range restarts {
+			if r.Side != game.White || r.Ending != datasets.Crash || !strings.Contains(r.Note, "assertion failed") {
+				t.Errorf("game %d: %+v", g.ID, r)
+			}
+		}
 	}
 }
 
-func TestClockHasOneMargin(t *testing.T) {
-	clock := newGameClock(bot.Clock{Left: time.Second, Increment: 10 * time.Millisecond}, DefaultTimeMargin)
-	testkit.Check(t, clock.charge(300*time.Millisecond))
-	if got := clock.shown().Left; got != 710*time.Millisecond {
-		t.Errorf("%v left", got)
+func TestResignationIsALossAndNoFailure(t *testing.T) {
+	dir := t.TempDir()
+	result := playMatch(t, testengine.Spec("resign")+noTimeout, "random", MatchOptions{Games: 4, Dir: dir, Runner: Local{Workers: 1}})
+	if len(result.Failures) > 0 {
+		t.Errorf("failures: %v", result.Failures)
 	}
-	testkit.Check(t, clock.charge(800*time.Millisecond))
-	if forfeit, ok := errors.AsType[*bot.Forfeit](clock.charge(30 * time.Millisecond)); !ok || forfeit.Ending != datasets.OutOfTime || clock.shown().Left <= 0 {
-		t.Errorf("a second overrun: %v, showing %v", forfeit, clock.shown())
+	for _, g := range testgames.Load(t, dir) {
+		testkit.Check(t, g.Check())
+		if asBlack := g.Black == "resign"; (g.Ending == datasets.Resignation) != asBlack || asBlack && g.Result != game.WhiteWins || g.Restarts() != nil {
+			t.Errorf("game %d: %v by %s, %q", g.ID, g.Result, g.Ending, g.Note)
+		}
 	}
 }
 

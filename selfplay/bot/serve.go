@@ -62,7 +62,7 @@ func (b *servedBot) Search(ctx context.Context, s ugi.Search) (ugi.Answer, error
 	turn := Turn{
 		Position: s.Position, Start: s.Start, Moves: s.Moves,
 		Limits: Limits{Depth: s.Limits.Depth, Nodes: s.Limits.Nodes, Time: s.Limits.MoveTime, Infinite: s.Limits.Infinite},
-		Report: func(c Choice) { s.Report(c.answer()) },
+		Report: func(c Choice) { s.Report(b.answer(c)) },
 	}
 	for side := range turn.Clocks {
 		turn.Clocks[side] = Clock{s.Limits.Time[side], s.Limits.Increment[side]}
@@ -73,9 +73,13 @@ func (b *servedBot) Search(ctx context.Context, s ugi.Search) (ugi.Answer, error
 	} else if err != nil && ctx.Err() != nil {
 		return ugi.Answer{Move: s.Position.Moves()[0]}, nil // "stop" must get a move
 	}
-	return choice.answer(), err
+	return b.answer(choice), err
 }
 
-func (c Choice) answer() ugi.Answer {
-	return ugi.Answer{Move: c.Move, Score: int32(c.Score), Scored: c.Scored, Nodes: c.Nodes, Depth: c.Depth, Line: c.Line}
+func (b *servedBot) answer(c Choice) ugi.Answer {
+	return ugi.Answer{
+		Move: c.Move, Score: int32(c.Score), Scored: c.Scored, Nodes: c.Nodes, Depth: c.Depth, Line: c.Line,
+		// MCTS only guesses how long a win from the tables takes.
+		LengthUnknown: b.spec.Kind() == "mcts" && b.spec.Value(endgameKey.Name) != "",
+	}
 }

@@ -21,6 +21,7 @@ export function endingText({ result, ending }, quietLimit) {
     "quiet-limit": `There were ${counted(quietLimit, "quiet step")} in a row.`,
     agreement: "The players agreed to a draw.",
     resignation: `${loser} resigned.`,
+    adjudication: "The referee gave the result.",
     time: `${loser} ran out of time.`,
   };
   return texts[ending] ?? `${loser} forfeited the game (${ending}).`;

@@ -64,7 +64,7 @@ func info(a Answer, spent time.Duration) string {
 	}
 	switch plies := mateScore - max(a.Score, -a.Score); {
 	case !a.Scored:
-	case plies < 1 || plies > maxMatePlies:
+	case a.LengthUnknown || plies < 1 || plies > maxMatePlies:
 		text = fmt.Appendf(text, " score cp %d", a.Score)
 	case a.Score > 0:
 		text = fmt.Appendf(text, " score mate %d", plies)

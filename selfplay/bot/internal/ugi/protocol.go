@@ -33,8 +33,10 @@ type Answer struct {
 	// Score is for the mover, in hundredths of a piece. It counts only if Scored.
 	Score  int32
 	Scored bool
-	Nodes  int64
-	Depth  int
+	// LengthUnknown keeps Serve from giving a won or lost Score as a mate in so many plies.
+	LengthUnknown bool
+	Nodes         int64
+	Depth         int
 	// Line is the expected play, from Move on. Only Serve uses it.
 	Line []game.Move
 }
