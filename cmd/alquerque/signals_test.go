@@ -3,7 +3,9 @@
 package main
 
 import (
+	"bytes"
 	"context"
+	"os"
 	"os/exec"
 	"os/signal"
 	"path/filepath"

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"alquerque/datasets"
 	"alquerque/internal/format"
 	"alquerque/reports/internal/chart"
 	"alquerque/reports/internal/page"
@@ -37,6 +38,10 @@ func (s Summary) Warnings() (warnings []string) {
 	if s.Forfeits > 0 {
 		warnings = append(warnings, fmt.Sprintf("The results include %s lost by forfeit, which the strategy figures leave out.",
 			format.Plural(s.Forfeits, "game")))
+	}
+	if at := slices.IndexFunc(s.Endings, func(e Ending) bool { return e.Ending == datasets.Adjudication }); at >= 0 {
+		warnings = append(warnings, fmt.Sprintf("Adjudication cut %s short. Lengths, endings and the figures on quiet steps describe only the moves that were played.",
+			format.Plural(s.Endings[at].Share.Hits(), "game")))
 	}
 	return warnings
 }
