@@ -18,11 +18,16 @@ import (
 	"alquerque/stats"
 )
 
+const matchKind = "match"
+
+// CheckMatchFolder returns the error with which [WriteMatch] would refuse dir.
+func CheckMatchFolder(dir string) error { return page.CheckFolder(dir, matchKind) }
+
 // WriteMatch makes dir hold a match's page (index.html), its numbers
 // (report.json) and a comment for a pull request (summary.md).
 func WriteMatch(dir string, r *selfplay.MatchResult) error {
 	p := page.Page{
-		Kind: "match", Title: "Match", Subtitle: r.New.Name + " against " + r.Old.Name,
+		Kind: matchKind, Title: "Match", Subtitle: r.New.Name + " against " + r.Old.Name,
 		Sections: []page.Section{matchSection("Result", r), worstPairsSection(r), failuresSection(r.Failures), contestSettingsSection(r.Settings)},
 	}
 	numbers := struct {
@@ -38,7 +43,7 @@ func WriteMatch(dir string, r *selfplay.MatchResult) error {
 func matchSection(title string, r *selfplay.MatchResult) page.Section {
 	section := page.Section{Title: title}
 	section.Warn(r.Warnings)
-	section.Add(matchFacts(r))
+	section.Add(matchFacts(r), page.Text(matchConclusion(r)))
 	figures := page.Row{pairCountsFigure(r.Pairs)}
 	if r.SPRT != nil {
 		figures = append(page.Row{llrFigure(r)}, figures...)
@@ -54,7 +59,9 @@ func matchFacts(r *selfplay.MatchResult) (facts page.Facts) {
 		facts = append(facts, page.Fact{Label: "Verdict", Value: string(r.Verdict), Detail: r.SPRT.String()})
 	}
 	elo := page.Fact{Label: "Elo", Value: format.Signed(r.Elo, 1), Detail: r.Caveat}
-	if r.Caveat == "" {
+	if r.OneSided() {
+		elo.Value, elo.Detail = "–", oneSided
+	} else if r.Caveat == "" {
 		elo.Detail = fmt.Sprintf("95%%: %s to %s", format.Signed(r.EloLow, 1), format.Signed(r.EloHigh, 1))
 	}
 	outcomes := fmt.Sprintf("%s won, %s drawn, %s lost", format.Count(r.Outcomes[2]), format.Count(r.Outcomes[1]), format.Count(r.Outcomes[0]))
@@ -190,7 +197,7 @@ func LoadMatch(path string) (*selfplay.MatchResult, error) {
 		page.Header
 		selfplay.MatchResult
 	}
-	header := page.HeaderOf("match")
+	header := page.HeaderOf(matchKind)
 	if err := textfile.DecodeJSON(path, text, header.Format, header.Version, &numbers); err != nil {
 		return nil, err
 	}

@@ -13,7 +13,7 @@ import (
 
 // PrintMatch writes a match's figures as plain text.
 func PrintMatch(w io.Writer, r *selfplay.MatchResult) error {
-	return printText(w, matchTable(r).String())
+	return printText(w, fmt.Sprintf("%v\n%s\n", matchTable(r), matchConclusion(r)))
 }
 
 // PrintCounts writes, as plain text, the strength that counts show and, if there
@@ -56,7 +56,14 @@ func matchMarkdown(r *selfplay.MatchResult) string {
 	if r.Settings.Refereeing != "" {
 		table.Add("refereeing", r.Settings.Refereeing)
 	}
-	text := fmt.Sprintf("### %s: %s\n\n%s", heading, r.Estimate, table.Markdown())
+	if r.Games > 0 && r.StoredGames == r.Games {
+		table.Add("source", "read from the stored games; none was played")
+	}
+	headline := r.Estimate.String()
+	if r.Caveat != "" {
+		headline = fmt.Sprintf("%d won, %d drawn, %d lost (%s)", r.Outcomes[2], r.Outcomes[1], r.Outcomes[0], r.Caveat)
+	}
+	text := fmt.Sprintf("### %s: %s\n\n%s\n\n%s", heading, headline, matchConclusion(r), table.Markdown())
 	for _, warning := range r.Warnings {
 		text += fmt.Sprintf("\n> %s\n", format.CodeSpan(warning))
 	}
@@ -75,6 +82,14 @@ func matchTable(r *selfplay.MatchResult) format.Table {
 		}
 		table.Add("forfeits", fmt.Sprintf("%d by new, %d by old (counted as losses)", forfeits[r.New.Name], forfeits[r.Old.Name]))
 	}
+	if len(r.Efforts) == 2 {
+		newer, older := r.Efforts[0], r.Efforts[1]
+		if newer.Restarts+older.Restarts > 0 {
+			table.Add("restarts", fmt.Sprintf("%d of new, %d of old (stalled or died between games)", newer.Restarts, older.Restarts))
+		}
+		table.Add("a move of new", effortText(newer))
+		table.Add("a move of old", effortText(older))
+	}
 	addEstimate(&table, r.Estimate)
 	if r.SPRT != nil {
 		addTest(&table, *r.SPRT, r.Verdict, *r.LLR)
@@ -91,9 +106,27 @@ func addCounts(table *format.Table, counts stats.Counts) {
 	}
 }
 
+// effortText gives a bot's mean time and nodes for a move.
+func effortText(e selfplay.Effort) string {
+	if e.Moves == 0 {
+		return "no moves"
+	}
+	text := fmt.Sprintf("%.2f ms (at most %.1f ms)", 1000*e.MeanSeconds, 1000*e.MostSeconds)
+	if nodes := int64(e.MeanNodes + 0.5); nodes > 0 {
+		text += ", " + format.Plural(nodes, "node")
+	}
+	return text
+}
+
+const oneSided = "too one-sided to measure"
+
 // addEstimate leaves out what thin data cannot support.
 func addEstimate(table *format.Table, e stats.Estimate) {
 	table.Add("score", fmt.Sprintf("%.2f%%", 100*e.Score))
+	if e.OneSided() {
+		table.Add("Elo", oneSided)
+		return
+	}
 	if e.Caveat != "" {
 		table.Add("Elo", fmt.Sprintf("%+.1f (%s)", e.Elo, e.Caveat))
 		return

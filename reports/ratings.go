@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -12,76 +13,130 @@ import (
 	"alquerque/reports/internal/chart"
 	"alquerque/reports/internal/page"
 	"alquerque/selfplay"
-	"alquerque/selfplay/ladder"
+	"alquerque/stats"
 )
 
-// WriteTournament makes dir hold a tournament's page (index.html), its numbers
-// (report.json) and the plot of its ratings.
-func WriteTournament(dir string, r *selfplay.TournamentResult) error {
-	ratings := page.Section{Title: "Ratings"}
-	ratings.Warn(r.Warnings)
-	ratings.Add(ratingsFigure(r), page.Table(standingsTable(r)))
-	for _, note := range ratingNotes(r) {
-		ratings.Add(page.Text(note))
-	}
-	crosstable := page.Table(crossTable(r))
-	for i, row := range r.Crosstable {
-		for j, games := range row {
-			if games.Total() > 0 {
-				crosstable.Rows[i][2+j] += fmt.Sprintf("\n+%d =%d −%d", games[2], games[1], games[0])
-			}
-		}
-	}
+const ratingsKind = "ratings"
+
+// CheckRatingsFolder returns the error with which [WriteRatings] would refuse dir.
+func CheckRatingsFolder(dir string) error { return page.CheckFolder(dir, ratingsKind) }
+
+// WriteRatings makes dir hold a page of ratings (index.html), its numbers
+// (report.json), and plots of the ratings and of their history.
+func WriteRatings(dir string, r *selfplay.RateResult) error {
 	p := page.Page{
-		Kind: "tournament", Title: "Tournament",
-		Subtitle: fmt.Sprintf("%s, %s, %s", format.Plural(len(r.Players), "bot"), r.Settings.Plan, format.Plural(r.Games, "game")),
+		Kind: ratingsKind, Title: "Ratings",
+		Subtitle: fmt.Sprintf("%s, from %s in %s", format.Plural(len(r.Players), "player"), format.Plural(r.Games, "game"),
+			format.Plural(len(r.Datasets), "dataset")),
 		Sections: []page.Section{
-			ratings,
-			{Title: "Cross-table", Blocks: []page.Block{crosstable,
-				page.Note("The row's share of the points against the column, with its wins, draws and losses.")}},
-			failuresSection(r.Failures), contestSettingsSection(r.Settings),
+			ratingsSection(r.Ratings, r.Warnings), historySection(r), failuresSection(r.Failures),
+			{Title: "Datasets", Blocks: []page.Block{page.Code(strings.Join(r.Datasets, "\n"))}},
 		},
 	}
 	return page.Write(dir, p, struct {
 		page.Header
-		*selfplay.TournamentResult
+		*selfplay.RateResult
 	}{page.HeaderOf(p.Kind), r})
 }
 
-func ratingsFigure(r *selfplay.TournamentResult) page.Figure {
+// PrintRatings writes the standings as plain text.
+func PrintRatings(w io.Writer, r *selfplay.RateResult) error {
+	return printText(w, fmt.Sprintf("%v\n%s\n", standingsTable(r.Ratings), strings.Join(ratingNotes(r.Ratings), "\n")))
+}
+
+func ratingsSection(r stats.Ratings, warnings []string) page.Section {
+	section := page.Section{Title: "Ratings"}
+	section.Warn(warnings)
+	section.Add(ratingsFigure(r), page.Table(standingsTable(r)))
+	for _, note := range ratingNotes(r) {
+		section.Add(page.Text(note))
+	}
+	return section
+}
+
+// ratingPoint places a player at x, with its interval if it has one.
+func ratingPoint(x int, p stats.Rating) chart.Point {
+	if p.Caveat != "" {
+		return chart.Point{X: float64(x), Y: p.Elo}
+	}
+	return chart.Point{X: float64(x), Y: p.Elo, Low: p.Elo - p.EloError, High: p.Elo + p.EloError}
+}
+
+// origin names what a player's rating is measured from.
+func origin(r stats.Ratings, p stats.Rating) string {
+	if p.Group > 1 {
+		return "the mean"
+	}
+	return cmp.Or(r.Anchor, "the mean")
+}
+
+// ratingsFigure plots the best players of the first group; other groups have other scales.
+func ratingsFigure(r stats.Ratings) page.Figure {
+	const mostPlotted = 40
 	var names []string
 	var dots chart.Dots
 	for i, p := range r.Players {
-		names = append(names, p.Name)
-		dots.Points = append(dots.Points, chart.Point{X: float64(i), Y: p.Elo, Low: p.Elo - p.EloError, High: p.Elo + p.EloError})
+		if p.Group <= 1 && i < mostPlotted {
+			names, dots.Points = append(names, p.Name), append(dots.Points, ratingPoint(i, p))
+		}
 	}
-	return page.Figure{
-		Name:    "ratings",
-		Caption: fmt.Sprintf("Maximum-likelihood ratings with 95%% intervals, measured from %s.", cmp.Or(r.Anchor, "the mean")),
+	caption := fmt.Sprintf("Maximum-likelihood ratings, measured from %s. Bars are 95%% intervals, where the games support one.",
+		cmp.Or(r.Anchor, "the mean"))
+	if len(names) < len(r.Players) {
+		caption += fmt.Sprintf(" Only the first %d players are drawn.", len(names))
+	}
+	return page.Figure{Name: "ratings", Caption: caption, Chart: chart.Chart{
+		Title: "Ratings", Sideways: true, X: chart.Axis{Categories: names}, Y: chart.Axis{Label: "Elo"},
+		Layers: []chart.Layer{chart.Rule{Colour: chart.Grey}, dots},
+	}}
+}
+
+func historySection(r *selfplay.RateResult) page.Section {
+	section := page.Section{Title: "History"}
+	dots, line, from := chart.Dots{Colour: chart.Blue}, chart.Line{Colour: chart.Blue}, ""
+	for i, name := range r.History {
+		if at := slices.IndexFunc(r.Players, func(p stats.Rating) bool { return p.Name == name }); at >= 0 {
+			p := r.Players[at]
+			dots.Points, line.Points = append(dots.Points, ratingPoint(i, p)), append(line.Points, chart.Point{X: float64(i), Y: p.Elo})
+			from = origin(r.Ratings, p)
+		}
+	}
+	if len(dots.Points) == 0 {
+		return section
+	}
+	const widestLabels = 50 // characters that fit along the bottom
+	section.Add(page.Figure{
+		Name:    "history",
+		Caption: fmt.Sprintf("The versions in order, measured from %s. Bars are 95%% intervals, where the games support one.", from),
 		Chart: chart.Chart{
-			Title: "Ratings", Sideways: true, X: chart.Axis{Categories: names}, Y: chart.Axis{Label: "Elo"},
-			Layers: []chart.Layer{chart.Rule{Colour: chart.Grey}, dots},
+			Title: "Rating of each version", Sideways: len(strings.Join(r.History, "  ")) > widestLabels,
+			X: chart.Axis{Categories: r.History}, Y: chart.Axis{Label: "Elo"}, Layers: []chart.Layer{chart.Rule{Colour: chart.Grey}, line, dots},
 		},
-	}
+	})
+	return section
 }
 
-// PrintTournament writes the standings and the cross-table as plain text.
-func PrintTournament(w io.Writer, r *selfplay.TournamentResult) error {
-	return printText(w, fmt.Sprintf("%v\n%v\n%s\n", standingsTable(r), crossTable(r), strings.Join(ratingNotes(r), "\n")))
-}
-
-// standingsTable lists a tournament's bots, the best first.
-func standingsTable(r *selfplay.TournamentResult) format.Table {
-	table := format.Table{TextColumns: 2, Head: []string{"#", "bot", "Elo", "95%", "games", "score", "won", "drawn", "lost"}}
+// standingsTable lists the players, the best first.
+func standingsTable(r stats.Ratings) format.Table {
+	table := format.Table{TextColumns: 2, Head: []string{"#", "player", "Elo", "95%", "games", "score", "won", "drawn", "lost", "above next"}}
 	for i, p := range r.Players {
-		interval := fmt.Sprintf("± %.0f", p.EloError)
+		interval, superiority := fmt.Sprintf("± %.0f", p.EloError), "-"
 		if p.Name == r.Anchor {
 			interval = "anchor"
+		} else if p.Caveat != "" {
+			interval = "-"
 		}
-		table.Add(
-			strconv.Itoa(i+1), p.Name, wholeElo(p.Elo), interval, fmt.Sprint(p.Games.Total()),
-			fmt.Sprintf("%.1f%%", 100*p.Games.Score()), fmt.Sprint(p.Games[2]), fmt.Sprint(p.Games[1]), fmt.Sprint(p.Games[0]),
-		)
+		if p.LOSNext != nil {
+			superiority = losText(stats.Estimate{LOS: *p.LOSNext})
+		}
+		row := []string{
+			strconv.Itoa(i + 1), format.Printable(p.Name), wholeElo(p.Elo), interval, fmt.Sprint(p.Games.Total()),
+			fmt.Sprintf("%.1f%%", 100*p.Games.Score()), fmt.Sprint(p.Games[2]), fmt.Sprint(p.Games[1]), fmt.Sprint(p.Games[0]), superiority,
+		}
+		if p.Group > 0 {
+			row[0] = fmt.Sprintf("%d (group %d)", i+1-slices.IndexFunc(r.Players, func(q stats.Rating) bool { return q.Group == p.Group }), p.Group)
+		}
+		table.Add(row...)
 	}
 	return table
 }
@@ -93,60 +148,36 @@ func wholeElo(elo float64) string {
 	return fmt.Sprintf("%+.0f", elo)
 }
 
-// crossTable gives the score of each row's bot against each column's.
-func crossTable(r *selfplay.TournamentResult) format.Table {
-	table := format.Table{TextColumns: 2, Head: []string{"#", "score against"}}
-	for i, p := range r.Players {
-		table.Head = append(table.Head, "#"+strconv.Itoa(i+1))
-		cells := []string{strconv.Itoa(i + 1), p.Name}
-		for _, games := range r.Crosstable[i] {
-			cell := "-"
-			if games.Total() > 0 {
-				cell = fmt.Sprintf("%.1f%%", 100*games.Score())
-			}
-			cells = append(cells, cell)
-		}
-		table.Add(cells...)
+// ratingNotes explains the standings, and gives the colour advantage and the remarks on players, as sentences.
+func ratingNotes(r stats.Ratings) (notes []string) {
+	if slices.ContainsFunc(r.Players, func(p stats.Rating) bool { return p.LOSNext != nil }) {
+		notes = append(notes, `"Above next" is the chance that a player is stronger than the one on the next line.`)
 	}
-	return table
-}
-
-// ratingNotes gives the colour advantage and the remarks on bots, as sentences.
-func ratingNotes(r *selfplay.TournamentResult) []string {
-	notes := []string{fmt.Sprintf("Playing Black is worth %s ± %.0f Elo on these openings.", wholeElo(r.BlackAdvantage), r.BlackAdvantageError)}
+	colour := fmt.Sprintf("Playing Black is worth %s ± %.0f Elo on these openings.", wholeElo(r.BlackAdvantage), r.BlackAdvantageError)
+	if !slices.ContainsFunc(r.Players, func(p stats.Rating) bool { return p.LOSNext != nil || p.Caveat == "" && p.Name != r.Anchor }) {
+		colour = fmt.Sprintf("Playing Black is worth %s Elo in these games, which support no interval for it.", wholeElo(r.BlackAdvantage))
+	}
+	notes = append(notes, colour)
+	var remarks []string
+	names := map[string][]string{}
 	for _, p := range r.Players {
-		if p.Remark != "" {
-			notes = append(notes, fmt.Sprintf("%s: %s.", p.Name, p.Remark))
+		for _, remark := range []string{p.Remark, p.Caveat} {
+			if remark != "" && names[remark] == nil {
+				remarks = append(remarks, remark)
+			}
+			names[remark] = append(names[remark], format.Printable(p.Name))
 		}
+	}
+	for _, remark := range remarks {
+		notes = append(notes, fmt.Sprintf("%s: %s.", someNames(names[remark]), remark))
 	}
 	return notes
 }
 
-// WriteLadder makes dir hold a ladder's page (index.html), its numbers
-// (report.json) and the plot of its ratings.
-func WriteLadder(dir string, r *ladder.Result) error {
-	ratings := chart.Dots{Name: "measured, with 95% interval", Colour: chart.Blue}
-	table := page.Table{Head: []string{"Level", "Bot", "Elo", "Against the level below"}, TextColumns: 2}
-	for _, level := range r.Levels {
-		ratings.Points = append(ratings.Points,
-			chart.Point{X: float64(level.Level), Y: level.Elo, Low: level.Elo - level.EloError, High: level.Elo + level.EloError})
-		step := ""
-		if level.Step != nil {
-			step = level.Step.String()
-		}
-		table.Add(fmt.Sprint(level.Level), level.Spec, fmt.Sprintf("%.0f\n± %.0f", level.Elo, level.EloError), step)
+func someNames(names []string) string {
+	const mostNamed = 8
+	if len(names) > mostNamed {
+		return fmt.Sprintf("%s and %d more", strings.Join(names[:mostNamed], "; "), len(names)-mostNamed)
 	}
-	top := ratings.Points[len(ratings.Points)-1]
-	even := chart.Line{Name: "even steps", Colour: chart.Grey, Dashed: true, Points: []chart.Point{{X: 1}, {X: top.X, Y: top.Y}}}
-	section := page.Section{Title: "Ratings"}
-	section.Warn(r.Warnings)
-	section.Add(page.Figure{Name: "levels", Chart: chart.Chart{
-		Title: "Rating of each level", X: chart.Axis{Label: "Level", Scale: chart.Whole}, Y: chart.Axis{Label: "Elo above level 1"},
-		Layers: []chart.Layer{even, ratings},
-	}}, table, page.Note("Neighbouring levels met in these games, which played no part in placing the levels."))
-	p := page.Page{Kind: "levels", Title: "Difficulty levels", Subtitle: format.Plural(r.Games, "game"), Sections: []page.Section{section}}
-	return page.Write(dir, p, struct {
-		page.Header
-		*ladder.Result
-	}{page.HeaderOf(p.Kind), r})
+	return strings.Join(names, "; ")
 }

@@ -11,6 +11,11 @@ import (
 	"alquerque/selfplay/spsa"
 )
 
+const tuneKind = "tune"
+
+// CheckTuneFolder returns the error with which [WriteTune] would refuse dir.
+func CheckTuneFolder(dir string) error { return page.CheckFolder(dir, tuneKind) }
+
 // WriteTune makes dir hold a tuning run's page (index.html), its numbers
 // (report.json) and a plot of each parameter's path.
 func WriteTune(dir string, r *spsa.Result) error {
@@ -23,7 +28,7 @@ func WriteTune(dir string, r *spsa.Result) error {
 	}
 	values.Add(paths, page.Note("A value that matters little wanders by about a step. Only the test below says whether the bot has improved."))
 	p := page.Page{
-		Kind: "tune", Title: "Tuning",
+		Kind: tuneKind, Title: "Tuning",
 		Subtitle: fmt.Sprintf("%s by SPSA over %s", format.Plural(len(r.Parameters), "parameter"), format.Plural(r.Games, "game")),
 		Sections: []page.Section{values, matchSection("Tuned against start", r.Test),
 			failuresSection(r.Test.Failures), contestSettingsSection(r.Test.Settings)},
@@ -50,7 +55,10 @@ func parameterFigure(r *spsa.Result, index int) page.Figure {
 func PrintTune(w io.Writer, r *spsa.Result) error {
 	test := matchTable(r.Test)
 	test.Add("tuned bot", r.Tuned.String())
-	return printText(w, fmt.Sprintf("%v\n%v", parametersTable(r), test))
+	if r.File != "" {
+		test.Add("saved as", r.File)
+	}
+	return printText(w, fmt.Sprintf("%v\n%v\n%s\n", parametersTable(r), test, matchConclusion(r.Test)))
 }
 
 // parametersTable lists what a tuning run changed.

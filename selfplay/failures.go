@@ -43,17 +43,24 @@ func addFailures(failures []Failure, games ...*datasets.Game) []Failure {
 	return failures
 }
 
-// warnings says what a reader of a run's figures must know about its games.
-func warnings(use OpeningUse, failures []Failure) (lines []string) {
-	openings := format.Plural(use.Openings, "opening")
-	if use.RanOut {
-		lines = append(lines, fmt.Sprintf("The openings ran out: the bots have no new games to play from %s, and a game played twice is not new evidence.", openings))
-	} else if use.Reused {
-		lines = append(lines, fmt.Sprintf("The openings ran out after %s and were used again, so the result says less about other positions.", openings))
+// MaxForfeitShare is the share of games that may be forfeited. Beyond it a test
+// gives no verdict, and a rating no interval.
+const MaxForfeitShare = 0.05
+
+func tooManyForfeits(forfeits, games int64) bool {
+	return float64(forfeits) > MaxForfeitShare*float64(games)
+}
+
+func forfeitsBy(failures []Failure, name string) (games int64) {
+	for _, f := range failures {
+		if f.Bot == name {
+			games += f.Games
+		}
 	}
-	if use.RepeatedPairs > 0 {
-		lines = append(lines, fmt.Sprintf("Not counted: %s that repeated an earlier pair move for move.", format.Plural(use.RepeatedPairs, "pair")))
-	}
+	return games
+}
+
+func failureWarnings(failures []Failure) (lines []string) {
 	for _, failure := range failures {
 		lines = append(lines, failure.String())
 	}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 
 	"alquerque/datasets"
@@ -22,7 +21,8 @@ type MatchOptions struct {
 	Games int64
 	// SPRT, unless nil, ends the match at its first verdict.
 	SPRT *stats.SPRT
-	// Book is nil for generated openings from the test pool.
+	// Book is nil for generated openings from the test pool. One from a file is
+	// played in an order that depends on Seed.
 	Book  *openings.Book
 	Rules game.Rules
 	Seed  uint64
@@ -49,13 +49,15 @@ type MatchResult struct {
 	Games    int64       `json:"games"`
 	Outcomes stats.Games `json:"losses_draws_wins"`
 	Pairs    stats.Pairs `json:"pairs"`
-	// Estimate is made from Pairs. Its Score is the exact share of the points.
+	// Estimate is made from Pairs, with the openings as its samples. Its Score is the exact share of the points.
 	stats.Estimate
 
 	// SPRT, Verdict and LLR are set if the match was a test.
 	SPRT    *stats.SPRT   `json:"sprt,omitempty"`
 	Verdict stats.Verdict `json:"verdict,omitempty"`
 	LLR     *float64      `json:"llr,omitempty"`
+	// Obstacle says why the Verdict is Undecided, if it is.
+	Obstacle Obstacle `json:"undecided_because,omitempty"`
 	// LLRPath holds the LLR after each pair.
 	LLRPath []float64 `json:"-"`
 
@@ -63,6 +65,10 @@ type MatchResult struct {
 	SameGames bool `json:"same_games"`
 	OpeningUse
 	Failures []Failure `json:"failures"`
+	// StoredGames is how many of Games were read from the folder, and not played now.
+	StoredGames int64 `json:"stored_games"`
+	// Efforts holds what the new bot and the old one spent on their moves.
+	Efforts []Effort `json:"efforts"`
 	// Warnings says in sentences what limits the result. Show them with it.
 	Warnings []string `json:"warnings"`
 	// Worst holds up to five pairs that the new bot lost: the heaviest and then
@@ -97,7 +103,7 @@ func Match(ctx context.Context, newBot, oldBot bot.Spec, options MatchOptions) (
 		return nil, errors.New("the number of games is negative")
 	}
 	s := &series{
-		kind: "match", setup: Setup{bot.Distinct(newBot, oldBot), options.Rules, options.Seed, options.Clock, options.Refereeing},
+		kind: matchKind, setup: Setup{bot.Distinct(newBot, oldBot), options.Rules, options.Seed, options.Clock, options.Refereeing},
 		book: options.Book, pairings: [][2]int{{0, 1}}, rounds: min(games/2+games%2, 1<<60), runner: options.Runner, dir: options.Dir,
 	}
 	if err := s.prepare(); err != nil {
@@ -105,24 +111,22 @@ func Match(ctx context.Context, newBot, oldBot bot.Spec, options MatchOptions) (
 	}
 	result.Settings = s.settings
 	result.New, result.Old, result.Estimate = result.Settings.Bots[0], result.Settings.Bots[1], result.Pairs.Estimate()
-	enoughSame := int64(samePairsToStop)
+	j := &judge{MatchResult: result, enoughSame: samePairsToStop}
 	if sameButForName(newBot, oldBot) {
-		enoughSame = samePairsToStopIfAlike
+		j.enoughSame = samePairsToStopIfAlike
 	}
 	s.count = func(pair Pair) bool {
 		result.add(pair)
+		enough := j.add(pair)
 		if options.Progress != nil {
 			options.Progress(result)
 		}
-		if result.SameGames && result.Pairs.Total() >= enoughSame {
-			result.judgeEqual()
-			return true
-		}
-		return result.Verdict == stats.Pass || result.Verdict == stats.Fail
+		return enough
 	}
 	err := s.run(ctx)
-	result.OpeningUse = s.OpeningUse
-	result.warn()
+	result.OpeningUse, result.StoredGames, result.Efforts = s.OpeningUse, s.storedGames, s.meters.efforts()
+	j.conclude()
+	result.Warnings = slices.Concat(result.Warnings, s.warnings(), failureWarnings(result.Failures))
 	return result, err
 }
 
@@ -139,13 +143,7 @@ func (r *MatchResult) add(pair Pair) {
 	r.Outcomes.Add(pair[0].Result.Score(game.Black))
 	r.Outcomes.Add(pair[1].Result.Score(game.White))
 	r.Pairs.Add(pair.Points())
-	r.Estimate = r.Pairs.Estimate()
-	r.Score = r.Outcomes.Score()
 	r.Failures = addFailures(r.Failures, pair[:]...)
-	if r.SPRT != nil {
-		r.Verdict, *r.LLR = r.SPRT.Judge(r.Pairs)
-		r.LLRPath = append(r.LLRPath, *r.LLR)
-	}
 	if pair.Points() < 1 {
 		r.Worst = append(r.Worst, pair)
 		slices.SortStableFunc(r.Worst, func(a, b Pair) int {
@@ -164,23 +162,4 @@ func (p Pair) quickestLoss() int {
 		}
 	}
 	return plies
-}
-
-// judgeEqual gives the verdict on bots that play alike. The test would get there
-// too, but only after thousands of pairs without information.
-func (r *MatchResult) judgeEqual() {
-	switch {
-	case r.SPRT == nil:
-	case r.SPRT.Elo1 <= 0:
-		r.Verdict = stats.Pass
-	case r.SPRT.Elo0 >= 0:
-		r.Verdict = stats.Fail
-	}
-}
-
-func (r *MatchResult) warn() {
-	if r.SameGames {
-		r.Warnings = append(r.Warnings, fmt.Sprintf("The bots played the same games, move for move, in every pair (%d): they are identical as far as this match can tell, which counts as 0 Elo.", r.Pairs.Total()))
-	}
-	r.Warnings = append(r.Warnings, warnings(r.OpeningUse, r.Failures)...)
 }

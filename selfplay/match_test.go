@@ -44,7 +44,7 @@ func playMatch(t testing.TB, newBot, oldBot string, options MatchOptions) *Match
 }
 
 func smallBook(t *testing.T) *openings.Book {
-	book, _, err := openings.Read(testkit.File(t, "book.txt", "wwwww/ww3/5/3bb/bbbbb b 0\nwwww1/w1w1w/5/b1b1b/bbbb1 b 0\nw1www/1w1w1/5/1b1b1/bbb1b w 0\n"), game.Rules{})
+	book, _, err := openings.Read(testkit.File(t, "book.txt", "wwwww/ww3/5/3bb/bbbbb b 0\nwwww1/w1w1w/5/b1b1b/bbbb1 b 0\nw1www/1w1w1/5/1b1b1/bbb1b b 0\n"), game.Rules{})
 	testkit.Check(t, err)
 	return book
 }
@@ -56,9 +56,11 @@ func wantWarning(t *testing.T, warnings []string, text string) {
 	}
 }
 
+var ignoreTimes = cmpopts.IgnoreFields(Effort{}, "MeanSeconds", "MostSeconds")
+
 func sameResult(t *testing.T, got, want *MatchResult) {
 	t.Helper()
-	if diff := cmp.Diff(want, got, cmpopts.IgnoreFields(MatchResult{}, "Worst")); diff != "" {
+	if diff := cmp.Diff(want, got, cmpopts.IgnoreFields(MatchResult{}, "Worst", "StoredGames"), ignoreTimes); diff != "" {
 		t.Errorf("the result differs (-want +got):\n%s", diff)
 	}
 }
@@ -135,16 +137,20 @@ func TestIdenticalBotsEndPromptly(t *testing.T) {
 	}
 }
 
-func TestRepeatedPairsCountOnce(t *testing.T) {
+func TestBotsThatNeverVaryRunOutOfOpenings(t *testing.T) {
 	// We know that the first is deterministic, and can only see it of the second.
-	for _, opponent := range []string{shallowBot, testengine.Spec("steady")} {
-		options := MatchOptions{SPRT: &stats.SPRT{Elo1: 5}, Book: smallBook(t), Dir: t.TempDir()}
+	for opponent, games := range map[string]int64{shallowBot: 6, testengine.Spec("steady") + noTimeout: 6 + 200} {
+		options := MatchOptions{Book: smallBook(t), Dir: t.TempDir()}
 		result := playMatch(t, deepBot, opponent, options)
-		if stored := len(testgames.Load(t, options.Dir)); result.Games != 6 || stored != 6 || result.Verdict != stats.Undecided {
-			t.Errorf("%d games counted and %d stored, %s", result.Games, stored, result.Verdict)
+		if stored := len(testgames.Load(t, options.Dir)); result.Games != games || int64(stored) != games || result.Caveat == "" {
+			t.Errorf("%d games counted and %d stored, %v", result.Games, stored, result.Estimate)
 		}
 		wantWarning(t, result.Warnings, "The openings ran out")
 		sameResult(t, playMatch(t, deepBot, opponent, options), result)
+		options.SPRT = &stats.SPRT{Elo0: -100}
+		if result := playMatch(t, deepBot, opponent, options); result.Verdict != stats.Undecided || result.Obstacle != OutOfOpenings {
+			t.Errorf("three openings give %s, because of %q", result.Verdict, result.Obstacle)
+		}
 	}
 }
 
@@ -182,7 +188,7 @@ func TestTournamentSchedules(t *testing.T) {
 		options.Dir = ""
 		fresh, err := Tournament(t.Context(), bots, options)
 		testkit.Check(t, err)
-		if diff := cmp.Diff(fresh, extended, cmpopts.EquateApprox(0, 1e-6)); diff != "" {
+		if diff := cmp.Diff(fresh, extended, ignoreTimes, cmpopts.IgnoreFields(TournamentResult{}, "StoredGames"), cmpopts.EquateApprox(0, 1e-6)); diff != "" {
 			t.Errorf("an extended %s differs:\n%s", options.plan(), diff)
 		}
 		if best := fresh.Players[0]; best.Name != bots[0].Name() || best.Elo < 100 {

@@ -4,12 +4,14 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
+	"iter"
+	"maps"
 	"math"
 	"slices"
 
 	"alquerque/datasets"
 	"alquerque/game"
-	"alquerque/internal/rng"
 	"alquerque/selfplay/bot"
 	"alquerque/selfplay/internal/runstore"
 	"alquerque/selfplay/openings"
@@ -26,6 +28,12 @@ func (p Pair) Opening() openings.Opening {
 	return openings.Opening{Start: p[0].Start, Moves: p[0].Moves[:p[0].OpeningPlies]}
 }
 
+// The kinds of dataset that a series keeps.
+const (
+	matchKind      = "match"
+	tournamentKind = "tournament"
+)
+
 // series is what matches and tournaments share: it gives each opening to every
 // pairing of bots, keeps the games in a dataset, and resumes an earlier run.
 type series struct {
@@ -34,41 +42,27 @@ type series struct {
 	book       *openings.Book
 	// pairings index the bots. The first of each has Black first.
 	pairings [][2]int
-	// rounds is the number of openings to play at most.
+	// newcomers is the number of bots, at the end of the setup's, that the dataset lacks.
+	newcomers int
+	// rounds is the number of pairs that a pairing plays at most.
 	rounds int64
 	runner Runner
 	dir    string
-	// count is given each pair that is new evidence, in order, and may end the series.
+	// count is given each pair, in order, and may end the series.
 	count func(Pair) (enough bool)
 
-	OpeningUse
-	settings datasets.Settings
-	store    *runstore.Store
-	waiting  *datasets.Game // the first game of a pair
-	next     int64          // the id of the game to come
-	starts   map[game.Position]bool
-	played   map[uint64]bool
-	// repeatsInARow counts the pairs since the last new one.
-	repeatsInARow int
+	openingLog
+	settings  datasets.Settings
+	store     *runstore.Store
+	selection *selection
+	meters    meters
+	waiting   *datasets.Game // the first game of a pair
+	next      int64          // the id of the game to come
+	// counted holds the number of pairs of each pairing.
+	counted map[[2]int]int64
+	// storedGames were counted from the dataset, and selected pairs were left out.
+	storedGames, selected int64
 }
-
-// OpeningUse says how far a run's openings went.
-type OpeningUse struct {
-	// Openings is the number of different openings played.
-	Openings int `json:"openings"`
-	// Reused is set if the openings ran out and were played again, which is done
-	// only for bots that may play differently the second time.
-	Reused bool `json:"openings_reused"`
-	// RepeatedPairs is the number of pairs that repeated an earlier one move for
-	// move. They are neither counted nor stored.
-	RepeatedPairs int64 `json:"repeated_pairs"`
-	// RanOut is set if the run ended because the openings gave no new games.
-	RanOut bool `json:"openings_ran_out"`
-}
-
-// After this many repeated pairs in a row for each pairing, the bots have shown
-// that they have nothing new to play.
-const repeatsToGiveUp = 16
 
 var errEnough = errors.New("enough games have been played")
 
@@ -85,39 +79,80 @@ func (s *series) prepare() (err error) {
 			return err
 		}
 	}
+	if s.book, err = runstore.Order(s.dir, s.book, s.setup.Seed); err != nil {
+		return err
+	}
 	s.settings = s.setup.settings(s.kind, s.book)
 	s.settings.Plan = s.plan
-	s.starts, s.played = map[game.Position]bool{}, map[uint64]bool{}
-	return nil
+	s.openingLog, s.meters, s.counted = newOpeningLog(len(s.pairings)), newMeters(s.setup.Bots), map[[2]int]int64{}
+	s.selection, err = findSelection(s.dir)
+	return err
 }
 
 func (s *series) run(ctx context.Context) error {
-	return runstore.With(s.dir, s.settings, func(store *runstore.Store) error {
+	stored := s.settings
+	stored.Bots = stored.Bots[:len(stored.Bots)-s.newcomers]
+	return runstore.With(s.dir, stored, func(store *runstore.Store) error {
 		s.store = store
-		_, err := store.Replay(ctx, math.MaxInt, s.takeStored)
-		if err == nil {
-			err = s.runner.Play(ctx, s.setup, schedule(s.openings, s.pairings, s.next, s.games()), s.take)
+		_, err := store.Replay(ctx, math.MaxInt, s.take)
+		if err == nil && s.missingGames() > 0 {
+			err = s.runner.Play(ctx, s.setup, s.missingFixtures(), s.take)
 		}
 		if errors.Is(err, errEnough) {
 			return nil
 		}
-		s.RanOut = err == nil && s.next < s.games()
+		s.RanOut = err == nil && s.missingGames() > 0
 		return err
 	})
 }
 
-// games returns the length of the full schedule.
-func (s *series) games() int64 { return 2 * s.rounds * int64(len(s.pairings)) }
+// missingGames returns how many games of the schedule are yet to be counted.
+func (s *series) missingGames() (games int64) {
+	for _, pairing := range s.pairings {
+		games += 2 * (s.rounds - s.counted[pairing])
+	}
+	return games
+}
 
-func (s *series) takeStored(g *datasets.Game) error {
-	// The gaps in the ids are the repeated pairs.
-	if gap := (min(g.ID, s.games()) - s.next) / 2; gap > 0 {
-		s.RepeatedPairs, s.Reused = s.RepeatedPairs+gap, true
+// missingFixtures yields the games that are not stored, opening by opening. It works
+// on a copy of the state, because a runner reads ahead on another goroutine.
+func (s *series) missingFixtures() iter.Seq[Fixture] {
+	id, stored := s.next, maps.Clone(s.counted)
+	var partner *Fixture
+	if g := s.waiting; g != nil {
+		partner = &Fixture{ID: id, Pair: g.Pair, Black: s.index(g.White), White: s.index(g.Black), Opening: Pair{g}.Opening()}
+		id++
+		stored[s.pairingOf(g)]++
 	}
-	if g.ID >= s.games() {
-		return errEnough
+	return func(yield func(Fixture) bool) {
+		if partner != nil && !yield(*partner) {
+			return
+		}
+		id, round := id, int64(0)
+		for opening := range s.openings {
+			for _, pairing := range s.pairings {
+				for side := 0; side < 2 && round >= stored[pairing]; side++ {
+					if !yield(Fixture{ID: id, Pair: id / 2, Black: pairing[side], White: pairing[1-side], Opening: opening}) {
+						return
+					}
+					id++
+				}
+			}
+			round++
+			if round == s.rounds {
+				return
+			}
+		}
 	}
-	return s.take(g)
+}
+
+func (s *series) index(name string) int {
+	return slices.IndexFunc(s.settings.Bots, func(b datasets.Bot) bool { return b.Name == name })
+}
+
+func (s *series) pairingOf(g *datasets.Game) [2]int {
+	a, b := s.index(g.Black), s.index(g.White)
+	return [2]int{min(a, b), max(a, b)}
 }
 
 // openings yields the book, and yields it over and over for bots that may play
@@ -138,43 +173,64 @@ func (s *series) openings(yield func(openings.Opening) bool) {
 // take receives the games in order, stored or newly played.
 func (s *series) take(g *datasets.Game) error {
 	s.next = g.ID + 1
-	if g.ID%2 == 0 {
+	if s.pairingOf(g)[0] < 0 {
+		return fmt.Errorf("%s: game %d is not between the run's bots, so the run cannot be resumed", s.dir, g.ID)
+	}
+	if g.ID%2 == 0 && s.waiting == nil {
 		s.waiting = g
 		return nil
 	}
-	pair := Pair{s.waiting, g}
+	pair, pairing := Pair{s.waiting, g}, s.pairingOf(g)
 	if s.waiting == nil || s.waiting.ID != g.ID-1 {
 		return errors.New(s.dir + ": a game of a pair is missing, so the run cannot be resumed")
 	}
-	if s.isRepeat(pair) {
-		s.RepeatedPairs++
-		s.repeatsInARow++
-		s.RanOut = s.repeatsInARow == repeatsToGiveUp*len(s.pairings)
-		if s.RanOut {
-			return errEnough
-		}
+	s.waiting = nil
+	if err := s.keep(pair, pairing); err != nil {
+		return err
+	}
+	if s.counted[pairing] == s.rounds {
+		return nil // the dataset holds more than was asked for
+	}
+	if s.selection.selected(pair[0]) {
+		s.selected++
 		return nil
 	}
-	s.repeatsInARow = 0
+	s.counted[pairing]++
+	s.note(pair, pairing)
 	for _, g := range pair {
-		if err := s.store.Add(g); err != nil {
-			return err
+		s.meters.add(g)
+		if s.store.Replayed(g) {
+			s.storedGames++
 		}
 	}
 	if s.count(pair) {
 		return errEnough
 	}
+	s.RanOut = s.onlyRepeats() && s.missingGames() > 0
+	if s.RanOut {
+		return errEnough
+	}
 	return nil
 }
 
-// isRepeat notes a pair's opening and moves, and reports whether both are old.
-func (s *series) isRepeat(pair Pair) bool {
-	s.starts[pair.Opening().Position()] = true
-	s.Openings = len(s.starts)
-	s.Reused = s.Reused || pair[0].Pair/int64(len(s.pairings)) >= int64(s.Openings)
+// keep stores a pair. A newcomer enters the manifest only with its first games, so
+// that one that cannot start leaves the dataset as it was.
+func (s *series) keep(pair Pair, pairing [2]int) error {
+	for _, i := range pairing {
+		if i >= len(s.settings.Bots)-s.newcomers {
+			if err := s.store.AddBot(s.settings.Bots[i]); err != nil {
+				return err
+			}
+		}
+	}
+	return cmp.Or(s.store.Add(pair[0]), s.store.Add(pair[1]))
+}
 
-	hash := rng.Derive(datasets.PairHash(pair[:]...), uint64(pair[0].OpeningPlies))
-	repeat := s.played[hash]
-	s.played[hash] = true
-	return repeat && !s.store.Replayed(pair[0]) // half a pair on disk must get its partner
+// warnings says what a reader of the figures must know about the games.
+func (s *series) warnings() []string {
+	lines := s.OpeningUse.warnings()
+	if s.selected > 0 {
+		lines = append(lines, selectionWarning(s.selected))
+	}
+	return append(lines, s.meters.warnings()...)
 }

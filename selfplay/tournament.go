@@ -11,6 +11,7 @@ import (
 	"alquerque/datasets"
 	"alquerque/game"
 	"alquerque/selfplay/bot"
+	"alquerque/selfplay/internal/runstore"
 	"alquerque/selfplay/openings"
 	"alquerque/stats"
 )
@@ -50,53 +51,118 @@ type TournamentResult struct {
 	stats.Ratings
 	// Crosstable[i][j] holds the losses, draws and wins of Players[i] against Players[j].
 	Crosstable [][]stats.Games `json:"crosstable"`
+	// Pairings holds what each pairing shows by itself.
+	Pairings []Pairing `json:"pairings"`
 	OpeningUse
 	Failures []Failure `json:"failures"`
+	// StoredGames is how many of Games were read from the folder, and not played now.
+	StoredGames int64 `json:"stored_games"`
+	// Efforts holds what each bot spent on its moves, in the order of Settings.Bots.
+	Efforts []Effort `json:"efforts"`
 	// Warnings says in sentences what limits the result. Show them with it.
 	Warnings []string `json:"warnings"`
 	// Settings is what decided the games.
 	Settings datasets.Settings `json:"settings"`
 }
 
-const (
-	maxEntrants = 100
-	// With fewer games than this, a bot's interval is not to be trusted.
-	enoughRatedGames = 60
-)
+// Pairing is the strength of one bot against another, as a match would give it.
+// Each pairing is listed from both sides.
+type Pairing struct {
+	Bot      string `json:"bot"`
+	Opponent string `json:"opponent"`
+	stats.Estimate
+}
+
+const maxEntrants = 100
 
 // Tournament plays every pairing of bots on the same openings, a pair of games
 // on each, and rates them. It finishes one opening before the next, so a larger
-// Games extends a stored tournament.
+// Games extends a stored tournament. So do more bots, anywhere in the list: only
+// the games that are missing are played.
 func Tournament(ctx context.Context, bots []bot.Spec, options TournamentOptions) (*TournamentResult, error) {
 	bots = bot.Distinct(bots...)
 	if err := options.check(bots); err != nil {
 		return nil, err
 	}
 	s := &series{
-		kind: "tournament", plan: options.plan(), setup: Setup{bots, options.Rules, options.Seed, options.Clock, options.Refereeing}, book: options.Book,
+		kind: tournamentKind, plan: options.plan(), setup: Setup{bots, options.Rules, options.Seed, options.Clock, options.Refereeing}, book: options.Book,
 		pairings: options.pairings(len(bots)), rounds: (cmp.Or(options.Games, DefaultTournamentGames) + 1) / 2, runner: options.Runner, dir: options.Dir,
+	}
+	if err := s.followStoredOrder(); err != nil {
+		return nil, err
 	}
 	if err := s.prepare(); err != nil {
 		return nil, err
 	}
 	var table stats.Crosstable
-	result := &TournamentResult{Failures: []Failure{}, Warnings: []string{}, Settings: s.settings}
+	pairings := map[[2]string]*stats.PairsByOpening{}
+	result := &TournamentResult{Failures: []Failure{}, Settings: s.settings}
 	s.count = func(pair Pair) bool {
-		table.AddPair(pair[0].Black, pair[0].White, pair[0].Result, pair[1].Result)
+		opening, a, b := openingKey(pair[:]...), pair[0].Black, pair[0].White
+		table.AddPairFrom(opening, a, b, pair[0].Result, pair[1].Result)
+		for seats, points := range map[[2]string]float64{{a, b}: pair.Points(), {b, a}: 2 - pair.Points()} {
+			if pairings[seats] == nil {
+				pairings[seats] = &stats.PairsByOpening{}
+			}
+			pairings[seats].Add(opening, points)
+		}
 		result.Games, result.Failures = result.Games+2, addFailures(result.Failures, pair[:]...)
 		if options.Progress != nil {
-			options.Progress(result.Games, s.games())
+			options.Progress(result.Games, result.Games+s.missingGames())
 		}
 		return false
 	}
 	if err := s.run(ctx); err != nil {
 		return nil, err
 	}
-	result.OpeningUse = s.OpeningUse
-	if err := result.rate(&table, options.Anchor); err != nil {
+	result.OpeningUse, result.StoredGames, result.Efforts = s.OpeningUse, s.storedGames, s.meters.efforts()
+	if err := result.rate(&table, pairings, options.Anchor); err != nil {
 		return nil, err
 	}
+	result.Warnings = slices.Concat(judgeRatings(&result.Ratings, result.Failures), s.warnings(), failureWarnings(result.Failures))
+	if result.Warnings == nil {
+		result.Warnings = []string{}
+	}
 	return result, nil
+}
+
+// followStoredOrder puts the bots of a stored tournament first, in their order there,
+// so that the others can join it. If one is missing, opening the dataset says so.
+func (s *series) followStoredOrder() error {
+	stored, err := runstore.Stored(s.dir)
+	if stored == nil || stored.Settings.Kind != tournamentKind {
+		return err
+	}
+	given, order := s.setup.Bots, []int{}
+	for _, b := range stored.Settings.Bots {
+		at := slices.IndexFunc(given, func(spec bot.Spec) bool { return spec.Name() == b.Name })
+		if at < 0 {
+			return fmt.Errorf("%s holds a tournament with the bot %s: name all its bots to go on with it, or use another folder", s.dir, b.Name)
+		}
+		order = append(order, at)
+	}
+	for i := range given {
+		if !slices.Contains(order, i) {
+			order, s.newcomers = append(order, i), s.newcomers+1
+		}
+	}
+	s.setup.Bots = inOrder(given, order)
+	if clocks := s.setup.Refereeing.Clocks; len(clocks) == len(given) {
+		s.setup.Refereeing.Clocks = inOrder(clocks, order)
+	}
+	for i, pairing := range s.pairings {
+		a, b := slices.Index(order, pairing[0]), slices.Index(order, pairing[1])
+		s.pairings[i] = [2]int{min(a, b), max(a, b)}
+	}
+	slices.SortFunc(s.pairings, func(a, b [2]int) int { return slices.Compare(a[:], b[:]) })
+	return nil
+}
+
+func inOrder[T any](list []T, order []int) (ordered []T) {
+	for _, i := range order {
+		ordered = append(ordered, list[i])
+	}
+	return ordered
 }
 
 func (o TournamentOptions) check(bots []bot.Spec) error {
@@ -136,7 +202,7 @@ func (o TournamentOptions) pairings(bots int) (pairings [][2]int) {
 	return pairings
 }
 
-func (r *TournamentResult) rate(table *stats.Crosstable, anchor string) (err error) {
+func (r *TournamentResult) rate(table *stats.Crosstable, pairings map[[2]string]*stats.PairsByOpening, anchor string) (err error) {
 	if r.Ratings, err = table.Rate(anchor); err != nil {
 		return err
 	}
@@ -144,12 +210,11 @@ func (r *TournamentResult) rate(table *stats.Crosstable, anchor string) (err err
 		row := make([]stats.Games, len(r.Players))
 		for j, opponent := range r.Players {
 			row[j] = table.Against(player.Name, opponent.Name)
+			if pairs := pairings[[2]string{player.Name, opponent.Name}]; pairs != nil {
+				r.Pairings = append(r.Pairings, Pairing{player.Name, opponent.Name, pairs.Estimate()})
+			}
 		}
 		r.Crosstable = append(r.Crosstable, row)
 	}
-	if slices.ContainsFunc(r.Players, func(p stats.Rating) bool { return p.Games.Total() < enoughRatedGames }) {
-		r.Warnings = append(r.Warnings, fmt.Sprintf("Too little data for the intervals: some bots played fewer than %d games.", enoughRatedGames))
-	}
-	r.Warnings = append(r.Warnings, warnings(r.OpeningUse, r.Failures)...)
 	return nil
 }

@@ -7,7 +7,7 @@ import (
 	"strings"
 )
 
-// Counts is a tally of one player's results: Pairs or Games.
+// Counts is a tally of one player's results: Pairs, Games or *PairsByOpening.
 type Counts interface {
 	// Estimate returns the player's strength against its opponent.
 	Estimate() Estimate

@@ -7,7 +7,6 @@ package stats
 import (
 	"fmt"
 	"math"
-	"slices"
 
 	"gonum.org/v1/gonum/stat/distuv"
 )
@@ -43,8 +42,15 @@ type Estimate struct {
 	Caveat string `json:"caveat,omitempty"`
 }
 
+// OneSided reports whether one player took all or next to all of the points. Elo
+// is then a cap and no measurement, and should not be shown.
+func (e Estimate) OneSided() bool { return e.Caveat != "" && math.Abs(e.Score-0.5) > 0.495 }
+
 // String returns the Elo and its interval, as in "+12.3 Elo (+4.0 to +20.7)".
 func (e Estimate) String() string {
+	if e.OneSided() {
+		return fmt.Sprintf("a score of %.0f%% (too one-sided for an Elo figure)", 100*e.Score)
+	}
 	if e.Caveat != "" {
 		return fmt.Sprintf("%+.1f Elo (%s)", e.Elo, e.Caveat)
 	}
@@ -63,6 +69,8 @@ func ExpectedScore(elo float64) float64 { return 1 / (1 + math.Exp(-elo/eloPerLo
 
 func estimate(counts Counts) Estimate {
 	q, total := observe(counts)
+	evidence := evidenceOf(counts)
+	total /= evidence.discount
 	mean, deviation := q.meanAndDeviation()
 	if isSymmetric(counts.cells()) {
 		mean = 0.5 // without the rounding error that would print as -0.0 Elo
@@ -78,7 +86,7 @@ func estimate(counts Counts) Estimate {
 		LOS:                distuv.UnitNormal.CDF((mean - 0.5) / standardError),
 		NormalizedElo:      normalizedScale * lead / math.Sqrt(games),
 		NormalizedEloError: normalizedScale * z95 * math.Sqrt(max(0, spread)/(games*total)),
-		Caveat:             caveat(counts),
+		Caveat:             evidence.caveat(),
 	}
 }
 
@@ -98,18 +106,14 @@ const (
 	enoughUnusual = 5
 )
 
-func caveat(counts Counts) string {
-	unit := "pair"
-	if len(counts.cells()) == len(Games{}) {
-		unit = "game"
-	}
-	switch unusual := counts.Total() - slices.Max(counts.cells()); {
-	case counts.Total() < enoughSamples:
-		return fmt.Sprintf("too little data for an interval: fewer than %d %ss", enoughSamples, unit)
-	case unusual == 0:
-		return fmt.Sprintf("too little data for an interval: every %s had the same result", unit)
-	case unusual < enoughUnusual:
-		return fmt.Sprintf("too little data for an interval: nearly every %s had the same result", unit)
+func (e evidence) caveat() string {
+	switch {
+	case e.samples < enoughSamples:
+		return fmt.Sprintf("too little data for an interval: fewer than %d %ss", enoughSamples, e.unit)
+	case e.unusual == 0:
+		return fmt.Sprintf("too little data for an interval: every %s had the same result", e.unit)
+	case e.unusual < enoughUnusual:
+		return fmt.Sprintf("too little data for an interval: nearly every %s had the same result", e.unit)
 	}
 	return ""
 }

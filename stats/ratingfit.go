@@ -3,6 +3,7 @@ package stats
 import (
 	"errors"
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/mat"
 )
@@ -12,12 +13,17 @@ import (
 type ratingModel struct {
 	players int
 	samples []observation
+	// clusters lists the samples that share each opening.
+	clusters [][]int32
+	// pinned players are held at zero, one in each group, since a shift of a whole
+	// group changes nothing.
+	pinned []int
 }
 
-// observation is a game or a pair, seen weight times.
+// observation is a game or a pair, seen weight times, of which alone were in no cluster.
 type observation struct {
-	games  []outcome
-	weight float64
+	games         []outcome
+	weight, alone float64
 }
 
 // outcome is Black's score in one game. Colour is 1, or 0 in a virtual game.
@@ -35,7 +41,7 @@ const colourPrior = eloPerLogit * eloPerLogit / 1e6
 func (m ratingModel) fit() (*mat.VecDense, *mat.Dense, error) {
 	at := mat.NewVecDense(m.players+1, nil)
 	for range 500 {
-		gradient, curvature, noise := m.derivatives(at)
+		gradient, curvature := m.derivatives(at)
 		var inverse mat.Dense
 		if inverse.Inverse(curvature) != nil {
 			break
@@ -45,7 +51,7 @@ func (m ratingModel) fit() (*mat.VecDense, *mat.Dense, error) {
 		length := mat.Norm(&step, math.Inf(1))
 		if length < 1e-8 {
 			var covariance mat.Dense
-			covariance.Product(&inverse, noise, &inverse)
+			covariance.Product(&inverse, m.noise(at), &inverse)
 			return at, &covariance, nil
 		}
 		at.AddScaledVec(at, 1/max(1, length), &step) // a long step can overshoot
@@ -53,39 +59,88 @@ func (m ratingModel) fit() (*mat.VecDense, *mat.Dense, error) {
 	return nil, nil, errors.New("the results are too one-sided to give ratings")
 }
 
-// derivatives returns the log likelihood's gradient and negated Hessian, and the
-// variance of the gradient as the samples show it.
-func (m ratingModel) derivatives(at *mat.VecDense) (gradient *mat.VecDense, curvature, noise *mat.SymDense) {
+// term is a parameter's coefficient in a sparse vector.
+type term struct {
+	parameter int
+	value     float64
+}
+
+// predict returns a game's row of the regression, and Black's expected score.
+func (m ratingModel) predict(g outcome, at *mat.VecDense) (row [3]term, expected float64) {
+	odds := at.AtVec(g.black) - at.AtVec(g.white) + g.colour*at.AtVec(m.players)
+	return [3]term{{g.black, 1}, {g.white, -1}, {m.players, g.colour}}, 1 / (1 + math.Exp(-odds))
+}
+
+// addSquare adds to sum the outer product of a sparse vector with itself, times scale.
+func addSquare(sum *mat.Dense, scale float64, vector []term) {
+	for _, a := range vector {
+		row := sum.RawRowView(a.parameter)
+		for _, b := range vector {
+			row[b.parameter] += scale * a.value * b.value
+		}
+	}
+}
+
+// derivatives returns the log likelihood's gradient and negated Hessian.
+func (m ratingModel) derivatives(at *mat.VecDense) (*mat.VecDense, *mat.Dense) {
 	size := m.players + 1
-	gradient, curvature, noise = mat.NewVecDense(size, nil), mat.NewSymDense(size, nil), mat.NewSymDense(size, nil)
-	row, residual := mat.NewVecDense(size, nil), mat.NewVecDense(size, nil)
-	met := map[[2]int]bool{}
+	gradient, curvature := make([]float64, size), mat.NewDense(size, size, nil)
 	for _, sample := range m.samples {
-		residual.Zero()
 		for _, g := range sample.games {
-			row.Zero()
-			row.SetVec(g.black, 1)
-			row.SetVec(g.white, row.AtVec(g.white)-1)
-			row.SetVec(m.players, g.colour)
-			expected := 1 / (1 + math.Exp(-mat.Dot(row, at)))
-			variance := expected * (1 - expected)
-			residual.AddScaledVec(residual, g.score-expected, row)
-			curvature.SymRankOne(curvature, sample.weight*variance, row)
+			row, expected := m.predict(g, at)
+			for _, t := range row {
+				gradient[t.parameter] += sample.weight * (g.score - expected) * t.value
+			}
+			addSquare(curvature, sample.weight*expected*(1-expected), row[:])
+		}
+	}
+	pull := func(parameter int, precision float64) {
+		gradient[parameter] -= precision * at.AtVec(parameter)
+		addSquare(curvature, precision, []term{{parameter, 1}})
+	}
+	for _, player := range m.pinned {
+		pull(player, 1)
+	}
+	pull(m.players, colourPrior)
+	return mat.NewVecDense(size, gradient), curvature
+}
+
+// noise returns the variance of the gradient, as the independent samples show it.
+func (m ratingModel) noise(at *mat.VecDense) *mat.Dense {
+	noise, met := mat.NewDense(m.players+1, m.players+1, nil), map[[2]int]bool{}
+	residuals := make([][]term, len(m.samples))
+	for i, sample := range m.samples {
+		for _, g := range sample.games {
+			row, expected := m.predict(g, at)
+			residuals[i] = addTerms(residuals[i], g.score-expected, row[:])
 			// One decisive game's worth of noise for each seating keeps a run
 			// of equal results from giving an interval of no width.
 			if seats := [2]int{g.black, g.white}; !met[seats] {
 				met[seats] = true
-				noise.SymRankOne(noise, variance, row)
+				addSquare(noise, expected*(1-expected), row[:])
 			}
 		}
-		gradient.AddScaledVec(gradient, sample.weight, residual)
-		noise.SymRankOne(noise, sample.weight, residual)
+		addSquare(noise, sample.alone, residuals[i])
 	}
-	// The first player is held at zero, since a shift of all changes nothing.
-	for parameter, precision := range map[int]float64{0: 1, m.players: colourPrior} {
-		gradient.SetVec(parameter, gradient.AtVec(parameter)-precision*at.AtVec(parameter))
-		curvature.SetSym(parameter, parameter, curvature.At(parameter, parameter)+precision)
+	var sum []term
+	for _, cluster := range m.clusters {
+		sum = sum[:0]
+		for _, i := range cluster {
+			sum = addTerms(sum, 1, residuals[i])
+		}
+		addSquare(noise, 1, sum)
 	}
-	noise.SetSym(m.players, m.players, noise.At(m.players, m.players)+colourPrior)
-	return gradient, curvature, noise
+	addSquare(noise, colourPrior, []term{{m.players, 1}})
+	return noise
+}
+
+func addTerms(sum []term, scale float64, vector []term) []term {
+	for _, t := range vector {
+		at := slices.IndexFunc(sum, func(s term) bool { return s.parameter == t.parameter })
+		if at < 0 {
+			at, sum = len(sum), append(sum, term{parameter: t.parameter})
+		}
+		sum[at].value += scale * t.value
+	}
+	return sum
 }

@@ -101,15 +101,15 @@ func (t SPRT) LLR(counts Counts) float64 {
 	if t.Model == Logistic {
 		fit = q.fitLogistic
 	}
-	return total * (q.logLikelihood(fit(t.Elo1)) - q.logLikelihood(fit(t.Elo0)))
+	return total / evidenceOf(counts).discount * (q.logLikelihood(fit(t.Elo1)) - q.logLikelihood(fit(t.Elo0)))
 }
 
-// Judge returns the verdict on counts, and their LLR. Fewer than ten samples
-// are always Undecided.
+// Judge returns the verdict on counts, and their LLR. Fewer than ten independent
+// samples are always Undecided.
 func (t SPRT) Judge(counts Counts) (Verdict, float64) {
 	llr := t.LLR(counts)
 	switch lower, upper := t.Limits(); {
-	case counts.Total() < verdictSamples:
+	case evidenceOf(counts).samples < verdictSamples:
 	case llr >= upper:
 		return Pass, llr
 	case llr <= lower:

@@ -4,11 +4,9 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"path/filepath"
 
 	"github.com/spf13/cobra"
 
-	"alquerque/datasets"
 	"alquerque/reports"
 	"alquerque/selfplay"
 )
@@ -30,7 +28,8 @@ Elo against OLD. See "alquerque help bots" for how to name them.
 
 With --sprt ELO0,ELO1 the match runs until it can tell whether NEW is ELO1
 stronger (pass, exit status 0) or only ELO0 (fail, 1). If --games or the openings
-run out first, it is undecided (3). Use 0,10 for a gain and -10,0 for "no worse".
+run out first, or over 5% of the games are forfeited, it is undecided (3). Use 0,10
+for a gain and -10,0 for "no worse".
 
 With --out the games are kept as a dataset, the same command resumes or extends
 the match, and DIR/report holds a page, the JSON and the Markdown.`,
@@ -59,6 +58,9 @@ func (f *matchFlags) run(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
+	if err := checkPage(f.out, reports.CheckMatchFolder); err != nil {
+		return err
+	}
 	c, err := f.conditions(ctx)
 	if err != nil {
 		return err
@@ -78,7 +80,7 @@ func (f *matchFlags) run(ctx context.Context, args []string) error {
 		}
 		return resumable(ctx, f.out, err)
 	}
-	noteUncounted(f.out, result.Games)
+	noteStored(f.out, result.Games, result.StoredGames)
 	return cmp.Or(f.print(result), writePage(f.out, func(dir string) error { return reports.WriteMatch(dir, result) }), verdictStatus(result.Verdict))
 }
 
@@ -93,33 +95,12 @@ func (f *matchFlags) print(result *selfplay.MatchResult) error {
 	return reports.PrintMatch(stdout, result)
 }
 
-// noteUncounted says if the dataset in out, if there is one, holds more than a result covers.
-func noteUncounted(out string, counted int64) {
-	if out == "" {
-		return
-	}
-	if stored, err := datasets.Open(out); err == nil && int64(stored.Len()) > counted {
-		notef("%s holds %d games. This result and its report cover the first %d; the rest are kept.", out, stored.Len(), counted)
-	}
-}
-
-// writePage has write fill the report folder of out, if there is an out, and says so.
-func writePage(out string, write func(dir string) error) error {
-	if out == "" {
-		return nil
-	}
-	dir := filepath.Join(out, "report")
-	if err := write(dir); err != nil {
-		return err
-	}
-	notef("report: %s", filepath.Join(dir, "index.html"))
-	return nil
-}
-
 // matchStatus is a running match in a few words.
 func matchStatus(r *selfplay.MatchResult) string {
 	status := fmt.Sprintf("%+.0f Elo", r.Elo)
-	if r.Caveat == "" {
+	if r.OneSided() {
+		status = fmt.Sprintf("score %.0f%%", 100*r.Score)
+	} else if r.Caveat == "" {
 		status = fmt.Sprintf("%+.0f ± %.0f Elo", r.Elo, r.EloError)
 	}
 	if r.SPRT != nil {

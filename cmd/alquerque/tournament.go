@@ -24,7 +24,8 @@ func init() {
 maximum-likelihood ratings and a cross-table.
 
 With --out the games are kept as a dataset, the same command resumes, a larger
---games extends, and DIR/report holds a page with a plot.`,
+--games extends, and DIR/report holds a page with a plot. Name one more bot, and
+only its games are played.`,
 		Example: `  alquerque tournament alphabeta:depth=2 alphabeta:depth=4 mcts:iterations=200 random --anchor random
   alquerque tournament v4.toml v3.toml v2.toml v1.toml --gauntlet --games 1000 --out league`,
 		Args: cobra.MinimumNArgs(2),
@@ -44,6 +45,9 @@ func (f *tournamentFlags) run(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
+	if err := checkPage(f.out, reports.CheckTournamentFolder); err != nil {
+		return err
+	}
 	c, err := f.conditions(ctx)
 	if err != nil {
 		return err
@@ -61,7 +65,7 @@ func (f *tournamentFlags) run(ctx context.Context, args []string) error {
 	if err != nil {
 		return resumable(ctx, f.out, err)
 	}
-	noteUncounted(f.out, result.Games)
+	noteStored(f.out, result.Games, result.StoredGames)
 	return cmp.Or(f.print(result), writePage(f.out, func(dir string) error { return reports.WriteTournament(dir, result) }))
 }
 

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"path/filepath"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -58,9 +59,15 @@ func (f *tuneFlags) run(ctx context.Context, text string) error {
 		if parameters[i], err = spsa.ParseParameter(ctx, spec, text); err != nil {
 			return err
 		}
+		if warning := parameters[i].Warning(); warning != "" {
+			notef("%s", warning) // before the games, while it can still save the user's time
+		}
 	}
 	o := f.options
 	if o.SPRT, err = f.sprt.test(); err != nil {
+		return err
+	}
+	if err := checkPage(f.out, reports.CheckTuneFolder); err != nil {
 		return err
 	}
 	c, err := f.conditions(ctx)
@@ -77,17 +84,19 @@ func (f *tuneFlags) run(ctx context.Context, text string) error {
 	if err != nil {
 		return resumable(ctx, f.out, err)
 	}
+	if test := result.Test; test.Games > 0 && test.StoredGames == test.Games {
+		noteStored(filepath.Join(f.out, "test"), test.Games, test.StoredGames)
+	}
 	return cmp.Or(f.print(result), writePage(f.out, func(dir string) error { return reports.WriteTune(dir, result) }), verdictStatus(result.Test.Verdict))
 }
 
 func (f *tuneFlags) print(result *spsa.Result) error {
-	defer noteAll(append(result.Warnings, result.Test.Warnings...))
+	warnings := slices.DeleteFunc(slices.Concat(result.Warnings, result.Test.Warnings), func(warning string) bool {
+		return slices.ContainsFunc(result.Parameters, func(p spsa.Parameter) bool { return p.Warning() == warning }) // shown at the start
+	})
+	defer noteAll(warnings)
 	if asJSON {
 		return printJSON(result)
 	}
-	if err := reports.PrintTune(stdout, result); err != nil || f.out == "" {
-		return err
-	}
-	printf("saved as        %s\n", filepath.Join(f.out, spsa.BotFile))
-	return nil
+	return reports.PrintTune(stdout, result)
 }

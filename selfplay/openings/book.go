@@ -10,6 +10,7 @@ import (
 	"alquerque/game"
 	"alquerque/internal/parallel"
 	"alquerque/internal/progress"
+	"alquerque/internal/rng"
 	"alquerque/solver"
 )
 
@@ -44,6 +45,21 @@ func (b *Book) String() string { return b.name }
 // All yields openings until they run out, none twice. Mirror images and colour
 // swaps count as the same opening.
 func (b *Book) All() iter.Seq[Opening] { return b.round(0) }
+
+// Shuffled returns the openings of a file in an order that depends on the seed. A
+// generated book is in random order already, and is returned as it is.
+func (b *Book) Shuffled(seed uint64) *Book {
+	if b.generated {
+		return b
+	}
+	// Stored runs resume in this order, so it must never change.
+	list, random := slices.Collect(b.All()), rng.Source(rng.Mix(seed))
+	for i := len(list) - 1; i > 0; i-- {
+		j := random.IntN(i + 1)
+		list[i], list[j] = list[j], list[i]
+	}
+	return &Book{name: b.name + ", shuffled", titles: b.titles, round: func(uint64) iter.Seq[Opening] { return slices.Values(list) }}
+}
 
 // Endless yields openings for ever, in bounded memory. They are distinct within
 // a round of 65,536, or of the whole book if it is shorter.

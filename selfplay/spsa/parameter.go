@@ -55,7 +55,7 @@ func parseParameter(ctx context.Context, spec bot.Spec, text string) (Parameter,
 			p.Step = min(p.Step, math.Abs(p.Start)/3)
 		}
 		if p.Integer {
-			p.Step = max(p.Step, 0.5)
+			p.Step = max(p.Step, leastWholeStep)
 		}
 	}
 	return p, p.check()
@@ -86,6 +86,18 @@ func (p Parameter) check() error {
 		return fmt.Errorf("the step, %g, must be above zero and within the width of the range", p.Step)
 	}
 	return nil
+}
+
+// With a smaller step, the two sides of a game often get the same whole number.
+const leastWholeStep = 0.5
+
+// Warning says why tuning would learn little about p, or is empty.
+func (p Parameter) Warning() string {
+	if !p.Integer || p.Step >= leastWholeStep {
+		return ""
+	}
+	return fmt.Sprintf("%s is a whole number, so with a step of %g both sides often get the same value, and it will hardly move: "+
+		"use a step of %g or more.", p.Name, p.Step, leastWholeStep)
 }
 
 func (p Parameter) clamp(x float64) float64 { return min(max(x, p.Min), p.Max) }

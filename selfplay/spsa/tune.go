@@ -70,7 +70,10 @@ type Result struct {
 	Values []float64 `json:"values"`
 	// Tuned is the bot with those values.
 	Tuned bot.Spec `json:"-"`
-	Games int64    `json:"games"`
+	// File is where Tuned was saved, if the run has a folder. It is [BotFile] there,
+	// unless that holds another bot.
+	File  string `json:"file,omitempty"`
+	Games int64  `json:"games"`
 	// Path holds the values at the start and after each iteration.
 	Path []Waypoint `json:"-"`
 	// Warnings says in sentences what limits the result. The test has its own.
@@ -108,11 +111,8 @@ func Tune(ctx context.Context, spec bot.Spec, parameters []Parameter, options Op
 	if result.Tuned, err = withValues(spec, "tuned", parameters, result.Values); err != nil {
 		return nil, err
 	}
-	// The same games give the same bot, so a file that is there differs only by the user's edits.
-	if _, missing := os.Stat(options.inDir(BotFile)); options.Dir != "" && missing != nil {
-		if err := result.Tuned.Save(options.inDir(BotFile)); err != nil {
-			return nil, err
-		}
+	if err := result.save(options); err != nil {
+		return nil, err
 	}
 	result.Test, err = selfplay.Match(ctx, result.Tuned, start, selfplay.MatchOptions{
 		Games: options.TestGames, SPRT: options.SPRT, Book: options.Book, Rules: options.Rules, Seed: options.Seed,
@@ -122,6 +122,43 @@ func Tune(ctx context.Context, spec bot.Spec, parameters []Parameter, options Op
 		return nil, err
 	}
 	return result, nil
+}
+
+// save puts the tuned bot in the first file that is missing or holds it already.
+// Another bot there may be the user's own work, and is kept.
+func (r *Result) save(o Options) error {
+	if o.Dir == "" {
+		return nil
+	}
+	r.File = o.inDir(BotFile)
+	for n := 2; holdsAnotherBot(r.File, r.Tuned); n++ {
+		r.File = o.inDir(fmt.Sprintf("tuned-%d.toml", n))
+	}
+	if r.File != o.inDir(BotFile) {
+		r.Warnings = append(r.Warnings, fmt.Sprintf("%s holds another bot, and is left as it is. The tuned bot is %s.", o.inDir(BotFile), r.File))
+	}
+	if _, err := os.Lstat(r.File); err == nil {
+		return nil
+	}
+	return r.Tuned.Save(r.File)
+}
+
+func holdsAnotherBot(path string, tuned bot.Spec) bool {
+	if _, err := os.Lstat(path); err != nil {
+		return false
+	}
+	there, err := bot.Parse(path)
+	if err != nil {
+		return true
+	}
+	// Saving rewrites a spec's paths, so only two saved bots can be compared.
+	scratch := filepath.Join(filepath.Dir(path), ".compared.toml")
+	defer os.Remove(scratch)
+	if err := tuned.Save(scratch); err != nil {
+		return true
+	}
+	saved, err := bot.Parse(scratch)
+	return err != nil || there.Describe() != saved.Describe()
 }
 
 func (o Options) withDefaults() Options {

@@ -35,6 +35,9 @@ func (t *tuner) run(ctx context.Context) (err error) {
 			return err
 		}
 	}
+	if book, err = runstore.Order(t.inDir("games"), book, t.Seed); err != nil {
+		return err
+	}
 	return runstore.With(t.inDir("games"), t.settings(book), func(store *runstore.Store) error { return t.iterate(ctx, store, book) })
 }
 
@@ -107,6 +110,9 @@ func (t *tuner) play(ctx context.Context, store *runstore.Store, trial trial, fi
 func (t *tuner) warnings() []string {
 	lines := []string{}
 	for i, p := range t.walk.parameters {
+		if warning := p.Warning(); warning != "" {
+			lines = append(lines, warning)
+		}
 		if x := t.walk.values[i]; min(x-p.Min, p.Max-x) < p.Step/2 {
 			lines = append(lines, fmt.Sprintf("%s ended at the edge of its range, so a better value may lie beyond.", p.Name))
 		}

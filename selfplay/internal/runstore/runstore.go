@@ -6,9 +6,11 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"io/fs"
 	"iter"
 
 	"alquerque/datasets"
+	"alquerque/selfplay/openings"
 )
 
 // Store is a run's dataset. That of a run without a folder keeps nothing.
@@ -86,4 +88,34 @@ func (s *Store) Add(g *datasets.Game) error {
 		return nil
 	}
 	return s.writer.Write(g)
+}
+
+// AddBot lists one more bot in the dataset's settings, unless it is there.
+func (s *Store) AddBot(b datasets.Bot) error {
+	if s.writer == nil {
+		return nil
+	}
+	return s.writer.AddBot(b)
+}
+
+// Stored returns the dataset in dir, or nil if there is none with games. Dir may be empty.
+func Stored(dir string) (*datasets.Dataset, error) {
+	if dir == "" {
+		return nil, nil
+	}
+	d, err := datasets.Open(dir)
+	if errors.Is(err, fs.ErrNotExist) || err == nil && d.Len() == 0 {
+		return nil, nil
+	}
+	return d, err
+}
+
+// Order returns the book shuffled by the seed, so that a run that ends early has seen
+// a fair sample of it. A run in dir that began in the file's order keeps that order.
+func Order(dir string, book *openings.Book, seed uint64) (*openings.Book, error) {
+	d, err := Stored(dir)
+	if err != nil || d != nil && d.Settings.Openings == book.String() {
+		return book, err
+	}
+	return book.Shuffled(seed), nil
 }

@@ -1,0 +1,77 @@
+package main
+
+import (
+	"context"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"alquerque/reports"
+	"alquerque/selfplay"
+)
+
+type rateFlags struct {
+	games   gameFlags
+	options selfplay.RateOptions
+	out     string
+}
+
+func init() {
+	var flags rateFlags
+	command := &cobra.Command{
+		Use:   "rate DATASET...",
+		Short: "Rate the players of any datasets together",
+		Long: `Put the players of matches, tournaments and imported games on one Elo scale, and
+give the chance that each is stronger than the next. No game is played.
+
+Different bots that share a name are rated apart, each named after its dataset.
+With --out, DIR holds a page that plots the ratings and the history of a series of
+versions: by default, the names that differ only in their numbers.`,
+		Example: `  alquerque rate v2-v1 v3-v2 v4-v3 --anchor v1 --out ratings
+  alquerque rate league nightly/* --history 'build-*' --out ratings
+  alquerque rate site-games --json`,
+		Args: cobra.MinimumNArgs(1),
+		RunE: func(command *cobra.Command, args []string) error { return flags.run(command.Context(), args) },
+	}
+	command.Flags().StringVar(&flags.options.Anchor, "anchor", "", "`NAME` of the player rated zero (default the mean is zero)")
+	command.Flags().StringArrayVar(&flags.options.History, "history", nil,
+		"`NAME` of a version to plot, where * stands for any text; repeat it, the oldest first")
+	command.Flags().BoolVar(&flags.options.MergeNames, "merge-names", false, "rate different bots that share a name as one")
+	command.Flags().StringVar(&flags.out, "out", "", "`DIR` for a page with plots")
+	flags.games.addTo(command)
+	addJSONFlag(command)
+	register(jobTest, command)
+}
+
+func (f *rateFlags) run(ctx context.Context, dirs []string) error {
+	if f.out != "" {
+		if err := reports.CheckRatingsFolder(f.out); err != nil {
+			return err
+		}
+	}
+	set, err := f.games.open(ctx, dirs...)
+	if err != nil {
+		return err
+	}
+	f.options.Progress = bar.report
+	result, err := selfplay.Rate(ctx, set, f.options)
+	if err != nil {
+		return err
+	}
+	if err := f.print(result); err != nil || f.out == "" {
+		return err
+	}
+	if err := reports.WriteRatings(f.out, result); err != nil {
+		return err
+	}
+	notef("report: %s", filepath.Join(f.out, "index.html"))
+	return nil
+}
+
+func (f *rateFlags) print(result *selfplay.RateResult) error {
+	defer noteAll(result.Warnings)
+	if asJSON {
+		return printJSON(result)
+	}
+	return reports.PrintRatings(stdout, result)
+}

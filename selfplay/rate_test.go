@@ -1,0 +1,120 @@
+package selfplay
+
+import (
+	"math"
+	"slices"
+	"testing"
+
+	"alquerque/datasets"
+	"alquerque/game"
+	"alquerque/internal/rng"
+	"alquerque/internal/testgames"
+	"alquerque/internal/testkit"
+)
+
+// laterWins lets the bot with the later name win three games in ten, and lose one.
+func laterWins(g *datasets.Game, random *rng.Source) {
+	earlier, later := slices.MinFunc([]string{g.Black, g.White}, byVersion), slices.MaxFunc([]string{g.Black, g.White}, byVersion)
+	switch x := random.Float64(); {
+	case x < 0.3:
+		lose(g, earlier, datasets.Resignation)
+	case x < 0.4:
+		lose(g, later, datasets.Resignation)
+	}
+}
+
+func storedMatch(t *testing.T, book int, newer, older string) string {
+	options := MatchOptions{Games: 400, Book: bookOf(t, book), Runner: scripted(laterWins), Dir: t.TempDir()}
+	playMatch(t, newer, older, options)
+	return options.Dir
+}
+
+func TestRateChainsVersionsAndKeepsGroupsApart(t *testing.T) {
+	first, second := storedMatch(t, 200, "random:name=v9", "random:name=v2"), storedMatch(t, 200, "random:name=v10", "random:name=v9")
+	result := rateDirs(t, RateOptions{Anchor: "v2"}, storedMatch(t, 200, "random:name=y", "random:name=x"), first, second)
+	var names []string
+	for _, p := range result.Players {
+		names = append(names, p.Name)
+	}
+	best, last := result.Players[0], result.Players[4]
+	if !slices.Equal(names, []string{"v10", "v9", "v2", "y", "x"}) || !slices.Equal(result.History, []string{"v2", "v9", "v10"}) {
+		t.Fatalf("got %v with the history %v", names, result.History)
+	}
+	if math.Abs(best.Elo-141) > best.EloError || *best.LOSNext < 0.99 || best.Group != 1 || last.Group != 2 || result.Players[2].LOSNext != nil {
+		t.Errorf("got %+v", result.Players)
+	}
+	wantWarning(t, result.Warnings, "2 groups")
+	for _, patterns := range [][]string{{"v2", "x"}, {"w*"}} {
+		if series, err := history(result.Players, patterns); err == nil {
+			t.Errorf("%v gives the history %v", patterns, series)
+		}
+	}
+}
+
+func TestRateCountsSharedGamesAsOneSample(t *testing.T) {
+	dir := storedMatch(t, 200, newBot, oldBot)
+	once, twice := rateDirs(t, RateOptions{}, dir), rateDirs(t, RateOptions{}, dir, storedMatch(t, 200, newBot, oldBot))
+	if a, b := once.Players[0].EloError, twice.Players[0].EloError; twice.Games != 800 || b < 0.98*a {
+		t.Errorf("a copy of the games narrows the interval from %v to %v", a, b)
+	}
+}
+
+func TestRateTellsBotsOfOneNameApart(t *testing.T) {
+	first, second := storedMatch(t, 40, "mcts:name=new", oldBot), storedMatch(t, 40, "alphabeta:name=new", oldBot)
+	apart, merged := rateDirs(t, RateOptions{}, first, second), rateDirs(t, RateOptions{MergeNames: true}, first, second)
+	if ratingOf(t, apart.Ratings, "new ("+second+")").Games.Total() != 400 || ratingOf(t, merged.Ratings, "new").Games.Total() != 800 {
+		t.Errorf("got %v and %v", apart.Players, merged.Players)
+	}
+	wantWarning(t, apart.Warnings, "rated apart")
+	wantWarning(t, merged.Warnings, "rated as one")
+}
+
+func TestRateTakesUnpairedGamesFromTheStart(t *testing.T) {
+	games := testgames.Many(200)
+	for i, g := range games {
+		g.Pair, g.OpeningPlies, g.Searches, g.Black, g.White = g.ID, 0, nil, []string{"ann", "bo", "cy"}[i%3], []string{"ann", "bo"}[i%2]
+	}
+	games[1].Moves, games[1].Black, games[1].Result, games[1].Ending = nil, "cy", game.Unfinished, ""
+	result := rateDirs(t, RateOptions{}, testgames.Store(t, datasets.Settings{Kind: "import"}, games))
+	if p := ratingOf(t, result.Ratings, "cy"); result.Games != 132 || p.Caveat != "" || math.Abs(p.Elo) > 2*p.EloError || p.EloError > 100 {
+		t.Errorf("%d games give %+v", result.Games, p)
+	}
+	wantWarning(t, result.Warnings, "1 unfinished game")
+	wantWarning(t, result.Warnings, "67 games with the same name")
+}
+
+func TestTournamentTakesOneMoreBot(t *testing.T) {
+	var played []*datasets.Game
+	options := TournamentOptions{Games: 20, Book: bookOf(t, 40), Dir: t.TempDir()}
+	options.Runner = scripted(func(g *datasets.Game, random *rng.Source) {
+		laterWins(g, random)
+		played = append(played, g)
+	})
+	bots := contestants(t, "random:name=v4", "random:name=v3", "random:name=v2", "random:name=v1")
+	first, err := Tournament(t.Context(), bots[1:], options)
+	testkit.Check(t, err)
+	played = nil
+	whole, err := Tournament(t.Context(), bots, options)
+	testkit.Check(t, err)
+	if len(played) != 60 || whole.Games != 120 || whole.StoredGames != first.Games ||
+		slices.ContainsFunc(played, func(g *datasets.Game) bool { return g.Black != "v4" && g.White != "v4" }) {
+		t.Errorf("%d games played, %d counted, %d of them stored", len(played), whole.Games, whole.StoredGames)
+	}
+	games := testgames.Load(t, options.Dir)
+	if _, err := Tournament(t.Context(), bots[1:], options); err == nil {
+		t.Error("a bot was dropped")
+	}
+
+	options.Dir = testgames.Store(t, whole.Settings, games[:75])
+	_, err = Tournament(t.Context(), bots, options)
+	testkit.Check(t, err)
+	testgames.Same(t, testgames.Load(t, options.Dir), games)
+
+	options.Runner = nil
+	if _, err := Tournament(t.Context(), append(bots, contestants(t, "ugi:cmd=./missing")...), options); err == nil {
+		t.Error("a missing engine played")
+	}
+	if again, err := Tournament(t.Context(), bots, options); err != nil || again.StoredGames != 120 {
+		t.Errorf("after a newcomer that could not start: %v", err)
+	}
+}
