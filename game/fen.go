@@ -85,7 +85,12 @@ func parseRanks(text string) (pieces [2]Points, err error) {
 
 // String returns the position as a FEN.
 func (p Position) String() string {
-	text := make([]byte, 0, 36)
+	text, _ := p.AppendText(make([]byte, 0, 36))
+	return string(text)
+}
+
+// AppendText appends the FEN. It never fails.
+func (p Position) AppendText(text []byte) ([]byte, error) {
 	for rank := Size - 1; rank >= 0; rank-- {
 		for file := range Size {
 			switch at := PointAt(file, rank); {
@@ -102,7 +107,7 @@ func (p Position) String() string {
 		text = append(text, '/')
 	}
 	text = append(text[:len(text)-1], ' ', "bw"[p.side&1], ' ')
-	return string(strconv.AppendInt(text, int64(p.Quiet()), 10))
+	return strconv.AppendInt(text, int64(p.Quiet()), 10), nil
 }
 
 // MarshalText returns the FEN. A FEN does not hold the quiet limit, so it is
