@@ -9,6 +9,7 @@ import (
 
 	"alquerque/datasets"
 	"alquerque/game"
+	"alquerque/internal/holdout"
 	"alquerque/internal/parallel"
 	"alquerque/internal/rng"
 )
@@ -30,9 +31,8 @@ type pairShare struct {
 }
 
 const (
-	heldOutOneIn = 10
-	fewestGames  = 50
-	fewestWins   = 10
+	fewestGames = 50
+	fewestWins  = 10
 )
 
 func (c *corpus) check() error {
@@ -59,14 +59,6 @@ func (c *corpus) add(samples []sample, heldOut, opensPair bool) {
 	} else {
 		c.training = append(c.training, samples...)
 	}
-}
-
-// isHeldOut decides by where the players took over. So a pair stays together, as
-// do games from the same opening in other datasets, and a game that was held out
-// once always is.
-func isHeldOut(p game.Position) bool {
-	const salt = 0x686F6C64 // the pools of openings hash the same key
-	return rng.Mix(p.Canonical().Key()+salt)%heldOutOneIn == 0
 }
 
 func collect(ctx context.Context, games datasets.Set, options Options) (*corpus, error) {
@@ -124,9 +116,9 @@ func (c *corpus) read(ctx context.Context, part datasets.Part, l *labeller, byOp
 		if g.Result != game.Draw {
 			pair.decisive++
 		}
-		heldOut := rng.Mix(uint64(g.Pair))%heldOutOneIn == 0
+		heldOut := holdout.Number(g.Pair)
 		if byOpening {
-			heldOut = isHeldOut(g.After(g.OpeningPlies))
+			heldOut = holdout.Opening(g.After(g.OpeningPlies))
 		}
 		samples := l.label(g)
 		c.add(samples, heldOut, g.Pair != lastSampled)

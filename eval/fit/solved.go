@@ -7,6 +7,7 @@ import (
 	"io"
 
 	"alquerque/game"
+	"alquerque/internal/holdout"
 	"alquerque/internal/textfile"
 	"alquerque/solver"
 )
@@ -64,7 +65,7 @@ func parseSolved(line []byte, rules game.Rules) (Solved, error) {
 func solvedCorpus(all []Solved) (c corpus) {
 	for _, solved := range all {
 		if isQuiet(solved.Position) && solved.Value != solver.Unknown {
-			c.add([]sample{newSample(solved.Position, worth(solved.Value))}, isHeldOut(solved.Position), true)
+			c.add([]sample{newSample(solved.Position, worth(solved.Value))}, holdout.Opening(solved.Position), true)
 		}
 	}
 	return c

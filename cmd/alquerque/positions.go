@@ -1,0 +1,193 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+	"runtime/debug"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"alquerque/datasets"
+	"alquerque/datasets/positions"
+	"alquerque/game"
+	"alquerque/internal/atomicfile"
+	"alquerque/internal/format"
+)
+
+type positionsFlags struct {
+	options          positions.WriteOptions
+	games            gameFlags
+	prover           proverFlags
+	cache            cacheFlags
+	values, noProofs bool
+	out              string
+	force            replacing
+}
+
+func init() {
+	var flags positionsFlags
+	command := &cobra.Command{
+		Use:   "positions DATASET... --out FILE",
+		Short: "Write a row for each move, to learn an evaluation from",
+		Long: `Write a table with a row for each move, as Parquet, CSV or JSON Lines by the
+extension of FILE. Its columns are game, ply (from 0), fen (before the move), move,
+given (true if the opening set the move), score, result (1, 0.5 or 0 for the mover),
+proven_score and player.
+
+A score beyond ±9000, such as 29999, says that the search found a forced result. It
+goes to proven_score and leaves score empty, so that it cannot spoil a regression.
+
+--values adds value: win, draw or loss for the mover with perfect play, or empty if
+that is not known. It comes from the endgame tables, and from proofs. Those are slow
+for full boards, and are cached, so the same command resumes.
+
+Count your own features from the rows, and "fit --table" finds their weights.`,
+		Example: `  alquerque positions games --out positions.parquet
+  alquerque positions games --quiet --chosen --finished --held-out --out train.csv
+  alquerque positions games --values --max-pieces 12 --unique --sample 10000 --out solved.jsonl`,
+		Args: cobra.MinimumNArgs(1),
+		RunE: func(command *cobra.Command, args []string) error {
+			if err := flags.checkValueFlags(command); err != nil {
+				return err
+			}
+			return flags.run(command.Context(), args)
+		},
+	}
+	set, options := command.Flags(), &flags.options
+	addRequiredFlag(command, &flags.out, "out", "`FILE` to write: .parquet, .csv or .jsonl")
+	flags.force.addTo(command)
+	flags.games.addTo(command)
+	set.BoolVar(&options.Quiet, "quiet", false, "only positions in which the mover has no capture")
+	set.BoolVar(&options.Chosen, "chosen", false, "only moves that a player chose, not those of the opening")
+	set.BoolVar(&options.Finished, "finished", false, "only games that were played to a result, without a forfeit")
+	addIntFlag(command, &options.MinPieces, "min-pieces", 0, 2*game.MaxPieces, "only positions with at least this many pieces")
+	addIntFlag(command, &options.MaxPieces, "max-pieces", 2, 2*game.MaxPieces, "only positions with at most this many pieces")
+	set.StringArrayVar(&options.Movers, "mover", nil, "only the moves of the player with this `NAME`; repeat it for more")
+	set.BoolVar(&options.Unique, "unique", false, "only the first row of each FEN")
+	addIntFlag(command, &options.Sample, "sample", 1, maxGames, "only this many rows, drawn at random from those that pass the filters")
+	addSeedFlag(command, &options.Seed)
+	set.BoolVar(&options.Features, "features", false, "add a column for each feature of the built-in evaluation")
+	set.BoolVar(&options.HeldOut, "held-out", false, "add the columns opening and held_out, which marks one opening in ten")
+	set.BoolVar(&flags.values, "values", false, "add the column value: the result of perfect play")
+	set.BoolVar(&flags.noProofs, "no-proofs", false, "look values up, but search for none")
+	flags.prover.oracle.Limits.Nodes = defaultProofNodes
+	flags.prover.addTo(command)
+	flags.cache.addTo(command)
+	addJSONFlag(command)
+	register(jobTune, command)
+}
+
+func (f *positionsFlags) checkValueFlags(command *cobra.Command) error {
+	for _, name := range []string{"tables", "no-proofs", "nodes", "time", "memory", "cache"} {
+		if command.Flags().Changed(name) && !f.values {
+			return usageError(command, fmt.Errorf("--%s is for true values: give --values too", name))
+		}
+	}
+	return nil
+}
+
+func (f *positionsFlags) run(ctx context.Context, dirs []string) (err error) {
+	// Most of the heap is buffers without pointers, so collecting sooner costs little.
+	debug.SetGCPercent(40)
+	set, err := f.games.open(ctx, dirs...)
+	if err != nil {
+		return err
+	}
+	for i, name := range f.options.Movers {
+		f.options.Movers[i] = set[0].ShownName(name)
+	}
+	if err := f.checkOutput(); err != nil {
+		return err
+	}
+	if f.values {
+		if err := f.openOracle(ctx, set[0].Settings.Rules); err != nil {
+			return err
+		}
+	}
+	summary, err := f.write(ctx, set)
+	if cache := f.prover.oracle.Cache; errors.Is(err, context.Canceled) && cache != nil {
+		notef("The values proved so far are saved in %s. The same command resumes.", cache.Path())
+	}
+	if err != nil {
+		return err
+	}
+	return f.print(summary)
+}
+
+func (f *positionsFlags) checkOutput() (err error) {
+	if f.options.Format, err = positions.FormatOf(f.out); err != nil {
+		return err
+	}
+	// A dataset refuses to open with a Parquet file in it that is not its own.
+	if dir := filepath.Dir(f.out); f.options.Format == positions.Parquet {
+		if _, err := datasets.Open(dir); err == nil {
+			return fmt.Errorf("%s is a dataset, which may hold no other Parquet file: write %s elsewhere", dir, filepath.Base(f.out))
+		}
+	}
+	return f.force.check(f.out)
+}
+
+func (f *positionsFlags) openOracle(ctx context.Context, rules game.Rules) (err error) {
+	// Proofs get harder towards a game's start, so a few failures in a row end them.
+	const maxFailures = 3
+	oracle := &f.prover.oracle
+	f.options.Values, oracle.MaxFailures = oracle, maxFailures
+	if err := f.prover.open(ctx, rules); err != nil {
+		return err
+	}
+	if f.noProofs {
+		oracle.MaxPieces = oracle.Tables.Pieces()
+		return nil
+	}
+	oracle.Cache, err = f.cache.open(rules)
+	return err
+}
+
+func (f *positionsFlags) write(ctx context.Context, set datasets.Set) (summary positions.Summary, err error) {
+	if f.values && !f.noProofs {
+		defer f.prover.adviseIfSlow()()
+	}
+	f.options.Progress = bar.report
+	err = atomicfile.WriteFrom(f.out, func(w io.Writer) (err error) {
+		if summary, err = positions.Write(ctx, w, set, f.options); err == nil && summary.Rows == 0 {
+			return f.noRows(set)
+		}
+		return err
+	})
+	return summary, err
+}
+
+func (f *positionsFlags) noRows(set datasets.Set) error {
+	if set.Len() == 0 {
+		return fmt.Errorf("%s holds no games", set[0].Dir)
+	}
+	return fmt.Errorf("no move of the %s passes the filters, so %s is not written", format.Plural(set.Len(), "game"), f.out)
+}
+
+func (f *positionsFlags) print(s positions.Summary) error {
+	if s.Rows < f.options.Sample {
+		notef("Fewer rows pass the filters than --sample asks for, so all are written.")
+	}
+	if f.options.HeldOut && (s.HeldOut == 0 || s.HeldOut > s.Rows/2) {
+		notef("%s of the rows are held out, not a tenth: the games have too few different openings.", format.Percent(float64(s.HeldOut)/float64(s.Rows)))
+	}
+	if f.values && !f.noProofs && s.Valued < s.Rows {
+		notef("Some values are unknown. %s", f.prover.advice())
+	}
+	if asJSON {
+		return printJSON(s)
+	}
+	printf("Wrote %s from %s to %s.\n", format.Plural(s.Rows, "row"), format.Plural(s.Games, "game"), f.out)
+	if f.options.HeldOut {
+		printf("Held out: %s.\n", format.Plural(s.HeldOut, "row"))
+	}
+	if f.values {
+		printf("With a true value: %s.\n", format.Plural(s.Valued, "row"))
+	}
+	printf("Columns: %s\n", strings.Join(s.Columns, ", "))
+	return nil
+}
