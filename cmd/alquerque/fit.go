@@ -6,7 +6,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"alquerque/datasets"
 	"alquerque/eval"
 	"alquerque/eval/fit"
 	"alquerque/game"
@@ -16,25 +15,37 @@ import (
 type fitFlags struct {
 	options                   fit.Options
 	out, from, tables, solved string
+	table                     tableFitFlags
+	games                     gameFlags
 }
 
 func init() {
 	flags := fitFlags{options: fit.Options{Epochs: 4, MaxPositions: 40_000_000}}
 	command := &cobra.Command{
-		Use:   "fit DATASET... --out FILE",
-		Short: "Fit evaluation weights to recorded games",
+		Use:   "fit (DATASET... --out FILE | --table FILE --target COLUMN --features A,B,...)",
+		Short: "Fit evaluation weights to recorded games, or to your own features",
 		Long: `Fit the evaluation to the quiet positions of recorded games, by regularised
 logistic regression. One pair of games in ten is held out to measure the fit.
 
 The weights go to FILE, and the evidence for them to a file beside it that ends
-in .fit.json, for a report. Other weights in FILE are kept under a new name.`,
+in .fit.json, for a report. Other weights in FILE are kept under a new name.
+
+With --table, fit your own features instead: columns of a CSV or Parquet file, such
+as you count from the rows of "positions". One --group in ten is held out. The
+weights are printed ready to paste, and --out, if given, keeps them as JSON.`,
 		Example: `  alquerque fit games --out weights.json
-  alquerque fit games more-games --network --scores 0.3 --tables tables --nearby 2 --out strong.json`,
-		Args: cobra.MinimumNArgs(1),
-		RunE: func(command *cobra.Command, args []string) error { return flags.run(command.Context(), args) },
+  alquerque fit games more-games --network --scores 0.3 --tables tables --nearby 2 --out strong.json
+  alquerque fit --table features.csv --target result --features men,centre --group opening --unit men=100`,
+		Args: flags.table.checkArgs,
+		RunE: func(command *cobra.Command, args []string) error {
+			if flags.table.path != "" {
+				return flags.table.run(command.Context(), flags.out, flags.options.Workers)
+			}
+			return flags.run(command.Context(), args)
+		},
 	}
 	set := command.Flags()
-	addRequiredFlag(command, &flags.out, "out", "`FILE` for the weights")
+	set.StringVar(&flags.out, "out", "", "`FILE` for the weights")
 	set.StringVar(&flags.from, "from", "plain", "`WEIGHTS` to compare with, and to train a network on from: plain, default or a file")
 	set.BoolVar(&flags.options.Network, "network", false, "learn tables over groups of points too")
 	addIntFlag(command, &flags.options.Epochs, "epochs", 1, 1000, "times that the network sees each position")
@@ -43,6 +54,8 @@ in .fit.json, for a report. Other weights in FILE are kept under a new name.`,
 	addIntFlag(command, &flags.options.Nearby, "nearby", 0, 100, "more positions from the tables for each that a game reached")
 	set.StringVar(&flags.solved, "solved", "", "`FILE` of more positions, as solve --json prints them")
 	addIntFlag(command, &flags.options.MaxPositions, "max-positions", 1000, 1<<30, "use a random share of the positions beyond this many")
+	flags.games.addTo(command)
+	flags.table.addTo(command)
 	addSeedFlag(command, &flags.options.Seed)
 	addWorkersFlag(command, &flags.options.Workers)
 	addJSONFlag(command)
@@ -50,7 +63,7 @@ in .fit.json, for a report. Other weights in FILE are kept under a new name.`,
 }
 
 func (f *fitFlags) run(ctx context.Context, dirs []string) error {
-	games, err := datasets.OpenAll(dirs...)
+	games, err := f.games.open(ctx, dirs...)
 	if err != nil {
 		return err
 	}

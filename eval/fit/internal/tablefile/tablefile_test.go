@@ -1,0 +1,154 @@
+package tablefile
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"alquerque/internal/testkit"
+)
+
+// read returns a line for each row, with its label and numbers.
+func read(path, label string, numbers ...string) (string, error) {
+	f, err := Open(path, numbers)
+	if err != nil {
+		return "", err
+	}
+	defer f.Close()
+	var columns []int
+	for _, name := range append(numbers, label) {
+		column, err := f.Find(name)
+		if err != nil {
+			return "", err
+		}
+		columns = append(columns, column)
+	}
+	var text strings.Builder
+	err = f.Read(Selection{Numbers: columns[:len(numbers)], Label: columns[len(numbers)]}, func(row *Row) error {
+		fmt.Fprintln(&text, row.Label, row.Numbers)
+		return nil
+	})
+	return text.String(), err
+}
+
+var savedForms = []string{
+	"g,y,my_x\na,0.5,-1.25\nb,1,\n",
+	"\ufeffG,Y,My X\r\na,0.5,-1.25\r\n\r\n,,\r\nb,1,NA",
+	"sep=;\nResults, by y\n\ng;y;my_x;\na;0,5;-1,250;\nb;1;;\n",
+	"g\ty\tmy_x\na\tdraw\t−1.25\nb\tWin\tnan\n",
+	",g,y,my_x\n0,\"a\",\"0,5\",\"-1,25\"\n# note\n,g,y,my_x\n1,b,True,null\n",
+	"g | y | my_x\na | 1/2 | -125e-2 \nb | +1 | \n",
+}
+
+func TestCSVAsPeopleSaveIt(t *testing.T) {
+	for _, text := range savedForms {
+		if got, err := read(testkit.File(t, "t.csv", text), "g", "y", "my_x"); got != "a [0.5 -1.25]\nb [1 NaN]\n" || err != nil {
+			t.Errorf("%q: got %q, %v", text, got, err)
+		}
+	}
+}
+
+func TestFaultsAreNamed(t *testing.T) {
+	for text, want := range map[string]string{
+		" \n":                                  "t.csv: the file is empty",
+		`{"g":1,"y":1}`:                        "must be CSV or Parquet",
+		"PAR1 and no more":                     "t.csv: the Parquet file is damaged",
+		"PK\x03\x04\x00\x00":                   "save a workbook as CSV",
+		"g,y,x,x\n":                            `the name "x" is duplicated`,
+		"g,y,x\na,1,win\n":                     `t.csv:2: column "x" is not numeric: it holds "win"`,
+		"title\ng,y,x\na,1,b\n\na,black,1\n":   `t.csv:5: column "y" is not numeric: it holds "black"` + "\n",
+		"g,y,x\na,1\n":                         "t.csv:2: the header names 3 columns, but this row has 2",
+		"g,y,x\na,0,5,1\n":                     "t.csv:2: the header names 3 columns, but this row has 4",
+		"g,y,x\na,1,1\n\"a,1,1\na,1,1\n":       `t.csv:3: extraneous or missing "`,
+		"g;y;x\na;1;1,234\n":                   `the comma in "1,234" may be a decimal mark or separate thousands`,
+		"g;y;x\na;0,5;1\na;1;1.234\n":          `t.csv:3: the numbers have both points ("1.234") and commas ("0,5")`,
+		"g,y,x\n" + strings.Repeat("a", 2<<20): "t.csv:2: the row is longer than the limit",
+	} {
+		if _, err := read(testkit.File(t, "t.csv", text), "g", "y", "x"); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%.40q: got %v, want %s", text, err, want)
+		}
+	}
+}
+
+// expectColumns checks that each column holds its three cells 1,500 times over.
+func expectColumns(t *testing.T, path string, cells map[string][3]string) {
+	t.Helper()
+	for name, c := range cells {
+		want := strings.Repeat(fmt.Sprintf("16777217 [%s]\n16777218 [%s]\n [%s]\n", c[0], c[1], c[2]), 1500)
+		if got, err := read(path, "g", name); got != want || err != nil {
+			t.Errorf("%s, %s: got %.70q (%v), want %.70q", filepath.Base(path), name, got, err, want)
+		}
+	}
+}
+
+func TestParquetFromDuckDB(t *testing.T) {
+	dir, cells := t.TempDir(), map[string][3]string{}
+	query := "SELECT [1, i] AS list, {'a': i, 'b': i} AS record, [16777217, 16777218][i % 3 + 1] AS g, DATE '2020-01-01' AS day"
+	for kinds, pair := range map[string][2]string{
+		"TINYINT SMALLINT INTEGER BIGINT HUGEINT": {"-3", "100"}, "UTINYINT USMALLINT UHUGEINT": {"3", "200"},
+		"UINTEGER": {"3e+09", "4e+09"}, "UBIGINT": {"3", "1e+19"}, "BOOLEAN": {"0", "1"},
+		"FLOAT DOUBLE DECIMAL(4,2) DECIMAL(18,3) DECIMAL(38,10) VARCHAR": {"-1.25", "30.5"},
+	} {
+		for kind := range strings.FieldsSeq(kinds) {
+			query += fmt.Sprintf(`, ['%s', '%s'][i %% 3 + 1]::%s AS "%[3]s"`, pair[0], pair[1], kind)
+			cells[kind] = [3]string{pair[0], pair[1], "NaN"}
+		}
+	}
+	settings := []string{"COMPRESSION uncompressed", "COMPRESSION snappy", "COMPRESSION gzip", "COMPRESSION zstd, ROW_GROUP_SIZE 2048",
+		"COMPRESSION brotli", "COMPRESSION lz4", "PARQUET_VERSION v2", "PARQUET_VERSION v2, DICTIONARY_SIZE_LIMIT 0"}
+	script := "CREATE TABLE t AS " + query + " FROM range(4500) r(i);"
+	for i, setting := range settings {
+		script += fmt.Sprintf("COPY t TO '%d.parquet' (%s);", i, setting)
+	}
+	testkit.DuckDB(t, dir, script)
+	for i := range settings {
+		expectColumns(t, filepath.Join(dir, fmt.Sprint(i, ".parquet")), cells)
+	}
+	_, err := read(filepath.Join(dir, "0.parquet"), "g", "list", "record", "day")
+	for _, want := range []string{`"list" is not numeric: it holds lists`, `"record" is not numeric`, `"day" is not numeric: its type is DATE`} {
+		if err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %s", err, want)
+		}
+	}
+}
+
+func TestFilesFromPandas(t *testing.T) {
+	dir := t.TempDir()
+	testkit.Pandas(t, dir, `import pandas as pd, decimal
+def column(cells, kind): return pd.Series(cells * 1500, dtype=kind)
+t = pd.DataFrame({kind: column([-1.25, 30.5, None], kind) for kind in ["float16", "float32", "float64", "Float64", "category"]})
+t["g"] = column([16777217, 16777218, None], "float64")
+t["decimal"] = column([decimal.Decimal("-1.25"), decimal.Decimal("30.5"), None], "object")
+t["int8"], t["Int64"], t["uint16"] = column([-3, 0, 3], "int8"), column([-3, 0, None], "Int64"), column([0, 1, 65535], "uint16")
+t["bool"], t["boolean"] = column([True, False, True], "bool"), column([True, False, None], "boolean")
+t["value"], t["nothing"] = column(["win", "draw", None], "category"), None
+t.index = t.index[::-1].astype(str)
+t.to_parquet("0.parquet")
+t.to_parquet("1.parquet", compression="zstd", row_group_size=1000, data_page_size=100, data_page_version="2.0", use_dictionary=False)
+t.assign(g=t.g.astype("Int64")).to_csv("2.csv")`)
+	cells := map[string][3]string{
+		"int8": {"-3", "0", "3"}, "Int64": {"-3", "0", "NaN"}, "uint16": {"0", "1", "65535"}, "bool": {"1", "0", "1"},
+		"boolean": {"1", "0", "NaN"}, "value": {"1", "0.5", "NaN"}, "nothing": {"NaN", "NaN", "NaN"},
+	}
+	for name := range strings.FieldsSeq("float16 float32 float64 Float64 category decimal") {
+		cells[name] = [3]string{"-1.25", "30.5", "NaN"}
+	}
+	for _, name := range []string{"0.parquet", "1.parquet", "2.csv"} {
+		expectColumns(t, filepath.Join(dir, name), cells)
+	}
+}
+
+func FuzzRead(f *testing.F) {
+	for _, text := range savedForms {
+		f.Add([]byte(text))
+	}
+	path := filepath.Join(f.TempDir(), "table")
+	f.Fuzz(func(t *testing.T, content []byte) {
+		testkit.Check(t, os.WriteFile(path, content, 0o666))
+		if _, err := read(path, "g", "y", "my_x"); err != nil && !strings.Contains(err.Error(), path) {
+			t.Errorf("the error does not name the file: %v", err)
+		}
+	})
+}
