@@ -65,7 +65,11 @@ func gameTable(g analysis.Game) format.Table {
 			solver.Unknown: "unknown", solver.Draw: "draw",
 			solver.Win: format.Side(g.Side(i)) + " wins", solver.Loss: format.Side(g.Side(i).Opponent()) + " wins",
 		}[ply.After]
-		table.Add(format.MoveNumber(g.Start, i)+" "+ply.Move.String()+string(ply.Mark), analysis.ScoreText(blackScore(g, i)), truth, ply.Comment)
+		comment := ply.Comment
+		if ply.Given {
+			comment = "Given by the opening."
+		}
+		table.Add(format.MoveNumber(g.Start, i)+" "+ply.Move.String()+string(ply.Mark), analysis.ScoreText(blackScore(g, i)), truth, comment)
 	}
 	return table
 }
@@ -109,6 +113,8 @@ func PrintGameAnalysis(w io.Writer, record *datasets.Game, g analysis.Game) erro
 	shown, caption := record.Final(), "The last position"
 	if g.Turn >= 0 {
 		shown, caption = record.After(g.Turn), "Before that move"
+	} else if g.OpeningPlies > 0 {
+		shown, caption = record.After(g.OpeningPlies), "Where the players took over"
 	}
 	title := format.Printable(page.GameTitle(record))
 	return printText(w, fmt.Sprintf("%s\n\n%v\n%s\n%s: %v\n\n%s", title, gameTable(g), g.Verdict, caption, shown, format.Board(shown)))

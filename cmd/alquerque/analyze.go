@@ -42,7 +42,8 @@ pieces and a line. Given a game, mark its mistakes and say where it turned.
 
 A game is a list of moves, a file that import reads ("-" is standard input), or
 one of a dataset. A move marked ?? is proved to give up a win or a draw; one
-marked ? only looks like a mistake to the search.`,
+marked ? only looks like a mistake to the search. Moves that a game's opening
+gave are marked as given, and are never mistakes.`,
 		Example: `  alquerque analyze "2w2/1w3/5/1b1b1/2b2 b 0"
   alquerque analyze d2-c3 b4xd2 e1xc3
   alquerque analyze club.pdn --game 3 --pdn annotated.pdn --html game.html
@@ -60,7 +61,7 @@ marked ? only looks like a mistake to the search.`,
 	addIntFlag(command, &flags.id, "id", 0, maxGames, "take the game with this id")
 	addIntFlag(command, &flags.ply, "ply", 0, 1<<20, "rank the moves of the position after so many plies of the game")
 	addIntFlag(command, &flags.options.Nodes, "nodes", 1, 1<<32, "nodes to search for each move")
-	addSolveTimeFlag(command, &flags.solve)
+	command.Flags().Var((*timeLimit)(&flags.solve), "solve-time", "`TIME` for proofs beyond the tables and the opening book; with 0 the result is reproducible")
 	addTablesFlag(command, &flags.tables)
 	flags.cache.addTo(command)
 	addRulesFlag(command, &flags.source.Rules)
@@ -103,7 +104,7 @@ func (f *analyzeFlags) run(ctx context.Context, atPly bool) (err error) {
 	if atPly || len(g.Moves) == 0 {
 		return f.showPosition(ctx, analyst.Position(ctx, g.After(f.ply)))
 	}
-	return f.showGame(ctx, g, analyst.Game(ctx, g.Start, g.Moves))
+	return f.showGame(ctx, g, analyst.Recorded(ctx, g))
 }
 
 func (f *analyzeFlags) check(g *datasets.Game) error {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"alquerque/datasets"
 	"alquerque/datasets/gamefile"
 	"alquerque/eval"
 	"alquerque/game"
@@ -17,8 +18,10 @@ import (
 type Game struct {
 	Start game.Position `json:"start"`
 	Plies []Ply         `json:"plies"`
-	// Turn is the index in Plies of the last move that changed the outcome, or -1
-	// if none was found.
+	// OpeningPlies counts the first moves, which the opening gave and no player chose.
+	OpeningPlies int `json:"opening_plies"`
+	// Turn is the index in Plies of the last of the players' moves that changed the
+	// outcome, or -1 if none was found.
 	Turn int `json:"turn"`
 	// Verdict says in a sentence where the game turned.
 	Verdict string `json:"verdict"`
@@ -31,6 +34,8 @@ type Ply struct {
 	Score  eval.Score   `json:"score"`
 	Before solver.Value `json:"value_before"`
 	After  solver.Value `json:"value_after"`
+	// Given says that the opening gave the move. It is then never a mistake.
+	Given bool `json:"given,omitempty"`
 	// Mark, Comment and Better are set for a mistake. Better is a line to play instead.
 	Mark    Mark        `json:"mark,omitempty"`
 	Comment string      `json:"comment,omitempty"`
@@ -49,17 +54,24 @@ const (
 // Legend explains the marks to a reader.
 const Legend = "A move marked ?? is proved to give up a win or a draw. One marked ? only looks like a mistake to the search."
 
-// Game analyses legal moves from start.
+// Game analyses legal moves from start, all of which the players chose.
 func (a *Analyst) Game(ctx context.Context, start game.Position, moves []game.Move) Game {
-	g := Game{Start: start, Plies: make([]Ply, len(moves))}
-	values := a.proveGame(ctx, start, moves)
+	return a.Recorded(ctx, &datasets.Game{Start: start, Moves: moves})
+}
+
+// Recorded analyses a game, and blames no player for the moves that its opening gave.
+func (a *Analyst) Recorded(ctx context.Context, record *datasets.Game) Game {
+	start, moves := record.Start, record.Moves
+	g := Game{Start: start, Plies: make([]Ply, len(moves)), OpeningPlies: record.OpeningPlies}
+	values := a.proveGame(ctx, record)
 	next, before := start, a.search(ctx, start, a.options.Nodes)
 	for i, m := range moves {
 		p, best, hoped := next, before.Move, before.Score
 		next = p.Play(m)
 		before = a.search(ctx, next, a.options.Nodes)
-		ply := Ply{Move: m, Score: -before.Score, Before: values[i], After: values[i+1].Opposite()}
+		ply := Ply{Move: m, Score: -before.Score, Before: values[i], After: values[i+1].Opposite(), Given: i < g.OpeningPlies}
 		switch known := ply.Before != solver.Unknown && ply.After != solver.Unknown; {
+		case ply.Given:
 		case known && ply.After < ply.Before:
 			ply.Mark, ply.Better = Proved, shorten(a.line(ctx, p))
 			ply.Comment = fmt.Sprintf("%s turns a %v into a %v.", format.Side(p.Side()), ply.Before, ply.After)
@@ -86,19 +98,27 @@ func dropsFar(from, to eval.Score) bool {
 	return clamp(from)-clamp(to) >= far
 }
 
-func (a *Analyst) proveGame(ctx context.Context, start game.Position, moves []game.Move) []solver.Value {
-	values := make([]solver.Value, len(moves)+1)
+// proveGame searches only from where the players took over, and looks up the values before that.
+func (a *Analyst) proveGame(ctx context.Context, g *datasets.Game) []solver.Value {
+	ended, cancel := context.WithCancel(ctx)
+	cancel()
+	all := a.oracle.Game(ended, g.Start, g.Moves)
+	start, moves, values := g.After(g.OpeningPlies), g.Moves[g.OpeningPlies:], all[g.OpeningPlies:]
 	a.withGrowingEffort(ctx, func(ctx context.Context, oracle *solver.Oracle) bool {
 		for ply, value := range oracle.Game(ctx, start, moves) {
 			values[ply] = cmp.Or(values[ply], value) // a pass that the deadline cuts short knows less
 		}
 		return !slices.Contains(values, solver.Unknown)
 	})
-	return values
+	return all
 }
 
 // Side returns the side that played a ply.
 func (g Game) Side(ply int) game.Side { return g.Start.Side() ^ game.Side(ply&1) }
+
+// OpensAt returns how many moves a board should show at first: up to where the
+// players took over, or without a given opening, up to the turning point.
+func (g Game) OpensAt() int { return cmp.Or(g.OpeningPlies, g.Turn+1) }
 
 // Moves returns the moves that were played.
 func (g Game) Moves() []game.Move {
@@ -114,7 +134,12 @@ func (g Game) Annotations() []gamefile.Annotation {
 	notes := make([]gamefile.Annotation, len(g.Plies))
 	for i, ply := range g.Plies {
 		notes[i] = gamefile.Annotation{Glyph: string(ply.Mark), Comment: ply.Comment}
-		if i == g.Turn {
+		switch {
+		case i == g.OpeningPlies-1:
+			notes[i].Comment = "Given. The opening ends, and the players take over."
+		case ply.Given:
+			notes[i].Comment = "Given."
+		case i == g.Turn:
 			notes[i].Comment += " This is the turning point."
 		}
 		if len(ply.Better) > 0 {
@@ -126,7 +151,7 @@ func (g Game) Annotations() []gamefile.Annotation {
 
 func (g *Game) findTurn() {
 	proved := true // every move after i is proved to keep the value
-	for i := len(g.Plies) - 1; i >= 0; i-- {
+	for i := len(g.Plies) - 1; i >= g.OpeningPlies; i-- {
 		ply, last := g.Plies[i], len(g.Plies)-1
 		// A mistake by the side that won anyway decided nothing.
 		winner := g.Plies[last].After == solver.Win && g.Side(i) == g.Side(last)
@@ -140,8 +165,26 @@ func (g *Game) findTurn() {
 		}
 		proved = proved && ply.Before != solver.Unknown && ply.After != solver.Unknown
 	}
-	g.Turn, g.Verdict = -1, "No turning point was found, but not every position was solved."
-	if proved {
-		g.Verdict = "The game never turned: no move changed its true value."
+	g.Turn, g.Verdict = -1, g.withoutTurn(proved)
+}
+
+// withoutTurn is the verdict on a game in which no player's move is marked as deciding it.
+func (g Game) withoutTurn(proved bool) string {
+	const unsolved = "No turning point was found, but not every position was solved."
+	if g.OpeningPlies == 0 {
+		if proved {
+			return "The game never turned: no move changed its true value."
+		}
+		return unsolved
 	}
+	last, left := g.OpeningPlies-1, ""
+	if value := g.Plies[last].After; value != solver.Unknown {
+		left = fmt.Sprintf("The given opening left %s. ", [...]string{
+			solver.Win: "a win for " + format.Side(g.Side(last)), solver.Draw: "a draw", solver.Loss: "a win for " + format.Side(g.Side(last+1)),
+		}[value])
+	}
+	if proved {
+		return left + "The game never turned after the opening: no move that a player chose changed its true value."
+	}
+	return left + unsolved
 }

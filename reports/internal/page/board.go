@@ -27,6 +27,8 @@ type Replay struct {
 	Remarks map[int]Remark
 	// Shown is the number of moves played on the board at first, and in print.
 	Shown int
+	// Given counts the first moves, which the opening gave and no player chose.
+	Given int
 }
 
 // Remark is a comment on a move. Mark, such as "?", is added to the move's name.
@@ -73,6 +75,7 @@ func (b Diagram) render(r *renderer, w io.Writer) error {
 type frame struct {
 	Number, Move, FEN string
 	Remark
+	Given, LastGiven bool
 }
 
 func (b Replay) render(r *renderer, w io.Writer) error {
@@ -80,7 +83,7 @@ func (b Replay) render(r *renderer, w io.Writer) error {
 	board, frames := viewOf(b.Start, game.Move{}), make([]frame, len(b.Moves))
 	p := b.Start
 	for ply, m := range b.Moves {
-		frames[ply] = frame{Move: m.String(), Remark: b.Remarks[ply]}
+		frames[ply] = frame{Move: m.String(), Remark: b.Remarks[ply], Given: ply < b.Given, LastGiven: ply == b.Given-1}
 		if ply == 0 || p.Side() == game.Black {
 			frames[ply].Number = format.MoveNumber(b.Start, ply)
 		}
@@ -96,9 +99,9 @@ func (b Replay) render(r *renderer, w io.Writer) error {
 	}{b, board, frames})
 }
 
-// Annotated returns an analysed game, opened where it turned.
+// Annotated returns an analysed game, opened where the players took over or else where it turned.
 func Annotated(g analysis.Game) Replay {
-	replay := Replay{Start: g.Start, Moves: g.Moves(), Remarks: map[int]Remark{}, Shown: g.Turn + 1}
+	replay := Replay{Start: g.Start, Moves: g.Moves(), Remarks: map[int]Remark{}, Shown: g.OpensAt(), Given: g.OpeningPlies}
 	for i, ply := range g.Plies {
 		replay.Remarks[i] = Remark{Mark: string(ply.Mark), Text: ply.Comment}
 	}
