@@ -25,7 +25,7 @@ import (
 )
 
 // Options says what a report holds besides its games. The zero value gives a
-// report without proven values.
+// report whose only proved values are those of the opening book.
 type Options struct {
 	// Title replaces the page's usual title.
 	Title string
@@ -35,8 +35,10 @@ type Options struct {
 	Match *selfplay.MatchResult
 	// Tables, if set, gives the true values of endgames.
 	Tables *solver.Tables
-	// SolveTime is spent on proving positions beyond the tables. With none, the
-	// same games always give the same report.
+	// SolveNodes is about how many positions the proofs beyond the tables and the
+	// opening book may look at. The same games and tables always give the same report.
+	SolveNodes int64
+	// SolveTime, if set, replaces SolveNodes. The report then depends on the machine.
 	SolveTime time.Duration
 	// Cache, if set, saves SolveTime the values that were proved before, and keeps new ones.
 	Cache *solver.Cache
@@ -187,7 +189,7 @@ func (n *reportNumbers) conclude(ctx context.Context, all *reportPool, options O
 	}
 	n.Warnings = append(n.Warnings, n.Summary.Warnings()...)
 	budget := strategy.Budget{Tables: options.Tables, Cache: options.Cache,
-		Time: options.SolveTime, Workers: options.Workers, Progress: options.Progress}
+		Nodes: options.SolveNodes, Time: options.SolveTime, Workers: options.Workers, Progress: options.Progress}
 	if n.Strategy, err = all.strategy.Solve(ctx, budget); err != nil {
 		return err
 	}

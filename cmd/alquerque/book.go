@@ -10,9 +10,9 @@ import (
 )
 
 type bookFlags struct {
-	options     solver.BookOptions
-	tables, out string
-	cache       string
+	options    solver.BookOptions
+	tables     tablesChoice
+	out, cache string
 }
 
 func tablesBookCommand() *cobra.Command {
@@ -30,13 +30,13 @@ byte for byte. It needs the 8-piece tables, and some minutes.`,
 	}
 	command.Flags().StringVar(&flags.out, "out", "opening.book", "the book's `FILE`")
 	command.Flags().StringVar(&flags.cache, "cache", "", "keep proved values in `FILE`, so that the same command resumes")
-	addTablesFlag(command, &flags.tables)
+	flags.tables.addTo(command)
 	addWorkersFlag(command, &flags.options.Workers)
 	return command
 }
 
 func (f *bookFlags) run(ctx context.Context) (err error) {
-	if f.options.Tables, err = loadTables(ctx, f.tables, game.Rules{}); err != nil {
+	if f.options.Tables, err = f.tables.load(ctx, game.Rules{}, worthBuilding); err != nil {
 		return err
 	}
 	cache := cacheFlags{path: f.cache, off: f.cache == ""}

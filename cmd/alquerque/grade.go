@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -31,8 +32,9 @@ moves that lost value. A decision is a move with a choice, in a position that is
 not already lost.
 
 Proved values are cached, so the same command resumes, and a larger sample costs
-only the games that it adds.`,
-		Example: `  alquerque tables build --pieces 8 && alquerque grade games
+only the games that it adds. For more than about 25 games, the 8-piece tables are
+built first if they are missing.`,
+		Example: `  alquerque grade games
   alquerque grade match-games --games 1000 --out grades
   alquerque grade games --games 0 --max-pieces 8 --json`,
 		Args: cobra.MinimumNArgs(1),
@@ -61,7 +63,8 @@ func (f *gradeFlags) run(ctx context.Context, dirs []string) error {
 	if err != nil {
 		return err
 	}
-	if err := f.open(ctx, set[0].Settings.Rules); err != nil {
+	games := min(set.Len(), cmp.Or(f.options.Games, set.Len()))
+	if err := f.openFor(ctx, set[0].Settings.Rules, gamesWork(games, f.oracle)); err != nil {
 		return err
 	}
 	result, err := f.grade(ctx, set)

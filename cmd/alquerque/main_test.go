@@ -12,7 +12,10 @@ import (
 	"github.com/spf13/cobra"
 )
 
-func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"alquerque": main}) }
+func TestMain(m *testing.M) {
+	os.Setenv(refusalVariable, "1") // No test may spend half a minute on tables. Scripts' commands start here too.
+	testscript.Main(m, map[string]func(){"alquerque": main})
+}
 
 // scriptCommands holds the commands that scripts have besides testscript's own.
 var scriptCommands = map[string]func(*testscript.TestScript, bool, []string){"status": expectStatus}

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"runtime/debug"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -17,13 +16,14 @@ import (
 )
 
 type reportFlags struct {
-	out, fit, match, tables string
-	options                 reports.Options
-	cache                   cacheFlags
+	out, fit, match string
+	proofs          reportProofFlags
+	options         reports.Options
+	cache           cacheFlags
 }
 
 func init() {
-	flags := reportFlags{options: reports.Options{SolveTime: 10 * time.Second}}
+	flags := reportFlags{proofs: reportProofFlags{nodes: 100_000_000}}
 	command := &cobra.Command{
 		Use:   "report DATASET... --out DIR",
 		Short: "Write a report on games: results, plots and how to play",
@@ -32,9 +32,10 @@ DIR/report.json and its plots as PNG and SVG in DIR/plots. It says who won, and 
 to play: findings, openings and traps, what each point is worth, the usual advice
 tested, which leads win, why games are drawn, instructive games and puzzles.
 
-True values come from endgame tables, and from proofs for as long as --solve-time
-allows. Larger tables ("tables build --pieces 8") make those far quicker, and
-proved values are cached for the next run.
+True values come from the opening book, endgame tables and proofs. --solve-nodes
+limits the proofs, so the same games and tables give the same page. --solve-time
+limits them by the clock instead, and caches what they prove for the next run.
+Larger tables ("tables build --pieces 8") make proofs far quicker.
 
 Several datasets are shown side by side. They are also pooled, unless their rules
 differ. DIR must be new, empty or an earlier report.`,
@@ -49,8 +50,7 @@ differ. DIR must be new, empty or an earlier report.`,
 	command.Flags().StringVar(&flags.options.Title, "title", "", "the page's title `TEXT`")
 	command.Flags().StringVar(&flags.fit, "fit", "", "add the weights and calibration in `FILE`, the .fit.json that fit writes")
 	command.Flags().StringVar(&flags.match, "match", "", "add the match that checked the fit; `DIR` is its --out")
-	addTablesFlag(command, &flags.tables)
-	addSolveTimeFlag(command, &flags.options.SolveTime)
+	flags.proofs.addTo(command)
 	flags.cache.addTo(command)
 	addWorkersFlag(command, &flags.options.Workers)
 	addJSONFlag(command)
@@ -76,20 +76,23 @@ func (f *reportFlags) run(ctx context.Context, dirs []string) (err error) {
 			return err
 		}
 	}
-	if f.options.Tables, err = loadTables(ctx, f.tables, set[0].Settings.Rules); err != nil {
+	f.options.SolveNodes, f.options.SolveTime = f.proofs.budget()
+	if f.options.Tables, err = f.proofs.loadTables(ctx, set[0].Settings.Rules); err != nil {
 		return err
 	}
 	if f.options.SolveTime > 0 {
 		if f.options.Cache, err = f.cache.open(set[0].Settings.Rules); err != nil {
 			return err
 		}
+	} else if f.cache.path != "" {
+		notef("%s is used only with --solve-time: what it holds would change the page.", f.cache.path)
 	}
 	f.options.Progress = bar.report
 	result, err := reports.Write(ctx, f.out, set, f.options)
 	if err != nil {
 		return err
 	}
-	if advice := tablesAdvice(f.options.Tables, f.tables); advice != "" && f.options.SolveTime > 0 {
+	if advice := tablesAdvice(f.options.Tables, f.proofs.tables.dir); advice != "" && (f.options.SolveTime > 0 || f.options.SolveNodes > 0) {
 		notef("%s", advice)
 	}
 	return printReport(result)
@@ -109,8 +112,4 @@ func printReport(result reports.Result) error {
 	}
 	fmt.Fprintln(stdout, "report:", result.Page)
 	return nil
-}
-
-func addSolveTimeFlag(command *cobra.Command, target *time.Duration) {
-	command.Flags().Var((*timeLimit)(target), "solve-time", "`TIME` for proofs beyond the tables; with 0 the result is reproducible")
 }

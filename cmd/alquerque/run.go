@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -10,13 +9,14 @@ import (
 )
 
 type runFlags struct {
-	play        playFlags
-	options     mainjob.Options
-	out, tables string
+	play    playFlags
+	options mainjob.Options
+	proofs  reportProofFlags
+	out     string
 }
 
 func init() {
-	flags := runFlags{options: mainjob.Options{Games: 8000, SolveTime: 5 * time.Second}}
+	flags := runFlags{options: mainjob.Options{Games: 8000}, proofs: reportProofFlags{nodes: 50_000_000}}
 	command := &cobra.Command{
 		Use:   "run",
 		Short: "Do the whole job: self-play, a fit, a match and a report",
@@ -33,8 +33,7 @@ The same command again resumes, and a larger --games adds games.`,
 	flags.play.addTo(command)
 	addIntFlag(command, &flags.options.Games, "games", 1, maxGames, "games of self-play")
 	command.Flags().StringVar(&flags.out, "out", "alquerque-run", "`DIR` for the games, the weights and the report")
-	addSolveTimeFlag(command, &flags.options.SolveTime)
-	addTablesFlag(command, &flags.tables)
+	flags.proofs.addTo(command)
 	addJSONFlag(command)
 	register(jobStart, command)
 }
@@ -42,7 +41,8 @@ The same command again resumes, and a larger --games adds games.`,
 func (f *runFlags) run(ctx context.Context) (err error) {
 	options := f.options
 	options.Seed, options.Rules, options.Workers = f.play.seed, f.play.rules, f.play.workers
-	if options.Tables, err = loadTables(ctx, f.tables, f.play.rules); err != nil {
+	options.SolveNodes, options.SolveTime = f.proofs.budget()
+	if options.Tables, err = f.proofs.loadTables(ctx, f.play.rules); err != nil {
 		return err
 	}
 	if options.Book, options.Runner, err = f.play.open(ctx); err != nil {

@@ -34,8 +34,9 @@ func init() {
 		Short: "Prove whether a position is won, drawn or lost",
 		Long: `Prove the value of a position for the side to move, and give a best line. The
 position is a FEN, moves from the start, or a FEN and then moves; by default it
-is the start. If the time, nodes or memory end first, the value is "unknown" and
-the exit status 3.`,
+is the start. The built-in opening book is read first, except with --proof.
+
+If the time, nodes or memory end first, the value is "unknown" and the exit status 3.`,
 		Example: `  alquerque solve "1ww1b/2ww1/5/bb3/b4 w 26"
   alquerque tables build --pieces 8 && alquerque solve --moves --proof start.proof
   alquerque solve --file positions.txt --time 10s --json`,
@@ -57,7 +58,7 @@ func (f *solveFlags) run(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
-	if err := f.open(ctx, f.rules); err != nil {
+	if err := f.openFor(ctx, f.rules, f.work(positions)); err != nil {
 		return err
 	}
 	printer := answerPrinter{total: len(positions)}
@@ -72,6 +73,24 @@ func (f *solveFlags) run(ctx context.Context, args []string) error {
 		return exitUndecided
 	}
 	return err
+}
+
+// work estimates the proofs that the opening book does not spare.
+func (f *solveFlags) work(positions []game.Position) (work time.Duration) {
+	add := func(p game.Position) {
+		if f.proof != "" || solver.OpeningBook().Value(p) == solver.Unknown {
+			work += proofWork(p.PieceCount(), f.oracle.Limits)
+		}
+	}
+	for _, p := range positions {
+		add(p)
+		if f.moves {
+			for _, m := range p.Moves() {
+				add(p.Play(m))
+			}
+		}
+	}
+	return work
 }
 
 func (f *solveFlags) positions(args []string) ([]game.Position, error) {

@@ -53,14 +53,14 @@ const defaultProofNodes = 30_000_000
 
 // proverFlags are the flags of the commands that prove values.
 type proverFlags struct {
-	tables string
+	tables tablesChoice
 	oracle solver.OracleOptions
 }
 
 // addTo adds the flags. The limits' defaults are what f holds.
 func (f *proverFlags) addTo(command *cobra.Command) {
 	f.oracle.Memory = solver.DefaultMemory
-	addTablesFlag(command, &f.tables)
+	f.tables.addTo(command)
 	addWorkersFlag(command, &f.oracle.Workers)
 	addIntFlag(command, &f.oracle.Limits.Nodes, "nodes", 0, 1e15, "positions to look at for each value, or 0 for no limit")
 	command.Flags().Var((*timeLimit)(&f.oracle.Limits.Time), "time", "time for each value, such as 10s, or 0 for no limit")
@@ -68,8 +68,13 @@ func (f *proverFlags) addTo(command *cobra.Command) {
 }
 
 // open loads the tables into f.oracle.
-func (f *proverFlags) open(ctx context.Context, rules game.Rules) (err error) {
-	f.oracle.Tables, err = loadTables(ctx, f.tables, rules)
+func (f *proverFlags) open(ctx context.Context, rules game.Rules) error {
+	return f.openFor(ctx, rules, 0)
+}
+
+// openFor is open for a job that larger tables may repay; see proofWork and gamesWork.
+func (f *proverFlags) openFor(ctx context.Context, rules game.Rules, work time.Duration) (err error) {
+	f.oracle.Tables, err = f.tables.load(ctx, rules, work)
 	return err
 }
 
@@ -102,13 +107,13 @@ func (f *cacheFlags) open(rules game.Rules) (*solver.Cache, error) {
 
 // advice says how to get more values proved.
 func (f *proverFlags) advice() string {
-	return strings.TrimSpace("Raise --nodes, --time or --memory to prove more. " + tablesAdvice(f.oracle.Tables, f.tables))
+	return strings.TrimSpace("Raise --nodes, --time or --memory to prove more. " + tablesAdvice(f.oracle.Tables, f.tables.dir))
 }
 
 // adviseIfSlow points to larger tables if the function that it returns is not called soon.
 func (f *proverFlags) adviseIfSlow() (done func() bool) {
 	const delay = 15 * time.Second
-	advice := tablesAdvice(f.oracle.Tables, f.tables)
+	advice := tablesAdvice(f.oracle.Tables, f.tables.dir)
 	return time.AfterFunc(delay, func() {
 		if advice != "" {
 			notef("%s", advice)
@@ -118,9 +123,9 @@ func (f *proverFlags) adviseIfSlow() (done func() bool) {
 
 // tablesAdvice is empty if the tables, from the --tables flag dir, are large enough.
 func tablesAdvice(tables *solver.Tables, dir string) string {
-	const ample, advice = 8, "Larger tables make proofs much faster: alquerque tables build --pieces 8"
+	const advice = "Larger tables make proofs much faster: alquerque tables build --pieces 8"
 	switch {
-	case tables.Pieces() >= ample:
+	case tables.Pieces() >= amplePieces:
 		return ""
 	case dir == "":
 		return advice

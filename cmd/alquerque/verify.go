@@ -15,6 +15,7 @@ import (
 
 type verifyFlags struct {
 	options verify.BookOptions
+	tables  tablesChoice
 	book    bool
 }
 
@@ -38,7 +39,7 @@ The exit status is 1 if a check fails.`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(command *cobra.Command, args []string) error { return flags.run(command.Context(), args) },
 	}
-	addTablesFlag(command, &flags.options.TablesDir)
+	flags.tables.addTo(command)
 	command.Flags().BoolVar(&flags.options.CheckTables, "check-tables", false, "check the tables for consistency")
 	command.Flags().BoolVar(&flags.book, "book", false, "check the opening book")
 	addIntFlag(command, &flags.options.Sample, "sample", 0, 1<<30, "with --book, values to prove again, or 0 for all")
@@ -75,21 +76,29 @@ func (f *verifyFlags) verify(ctx context.Context, args []string) (verify.Result,
 		}
 		bar.report(stage, done, total)
 	}
+	f.options.TablesDir = f.tables.dir
 	switch {
-	case f.book && len(args) > 0:
-		book, err := solver.OpenBook(args[0])
-		if err != nil {
-			return verify.Result{}, err
-		}
-		return verify.Book(ctx, book, f.options)
 	case f.book:
-		return verify.Book(ctx, solver.OpeningBook(), f.options)
+		return f.verifyBook(ctx, args)
 	case len(args) > 0:
 		return verify.Certificate(ctx, args[0], f.options.Options)
 	case f.options.CheckTables:
 		return verify.Tables(ctx, f.options.Options)
 	}
 	return verify.Result{}, errors.New("name a certificate, or give --check-tables or --book")
+}
+
+func (f *verifyFlags) verifyBook(ctx context.Context, args []string) (_ verify.Result, err error) {
+	book := solver.OpeningBook()
+	if len(args) > 0 {
+		if book, err = solver.OpenBook(args[0]); err != nil {
+			return verify.Result{}, err
+		}
+	}
+	if book.TablePieces() > solver.DefaultTablePieces && f.tables.wantsLarger(worthBuilding) {
+		growTables(ctx, game.Rules{}, amplePieces)
+	}
+	return verify.Book(ctx, book, f.options)
 }
 
 func printVerification(v verify.Result) error {

@@ -30,11 +30,12 @@ type Options struct {
 	// Book is for the self-play, and may be nil. The match always generates its own.
 	Book   *openings.Book
 	Runner selfplay.Runner
-	// Tables and SolveTime are for the report.
-	Tables    *solver.Tables
-	SolveTime time.Duration
-	Workers   int
-	Progress  progress.Func
+	// Tables, SolveNodes and SolveTime are for the report.
+	Tables     *solver.Tables
+	SolveNodes int64
+	SolveTime  time.Duration
+	Workers    int
+	Progress   progress.Func
 }
 
 // Result is what each stage found. Fit and Match are nil if the games were too
@@ -82,7 +83,8 @@ func Run(ctx context.Context, dir string, options Options) (*Result, error) {
 		}
 	}
 	written, err := reports.Write(ctx, reportDir, games, reports.Options{
-		Fit: r.Fit, Match: r.Match, Tables: options.Tables, SolveTime: options.SolveTime, Workers: options.Workers, Progress: options.Progress,
+		Fit: r.Fit, Match: r.Match, Tables: options.Tables, SolveNodes: options.SolveNodes, SolveTime: options.SolveTime,
+		Workers: options.Workers, Progress: options.Progress,
 	})
 	r.Report, r.Warnings = written.Page, append(r.Warnings, written.Warnings...)
 	return r, err

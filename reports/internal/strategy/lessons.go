@@ -26,8 +26,8 @@ type Lesson struct {
 	Start game.Position `json:"start"`
 	Moves []game.Move   `json:"moves"`
 
-	heading string
-	notes   analysis.Game
+	game  *datasets.Game
+	notes analysis.Game
 }
 
 // pick is a game for one kind of lesson.
@@ -62,7 +62,7 @@ func (s shortlist) best(tables *solver.Tables) pick {
 		merit := p.merit()
 		for ply, position := range p.game.Positions() {
 			before, _ := tables.Probe(position)
-			if after, _ := tables.Probe(position.Play(p.game.Moves[ply])); after.Opposite() < before {
+			if after, _ := tables.Probe(position.Play(p.game.Moves[ply])); ply >= p.game.OpeningPlies && after.Opposite() < before {
 				merit -= 15
 			}
 		}
@@ -115,14 +115,14 @@ func (c *lessonCollector) annotate(s stage) (lessons []Lesson) {
 		point := prose.Fill(title, struct{ Move, Winner, Pieces string }{
 			format.Notation(g.Start, ply-1, g.Moves[ply-1:ply]), capital(g.Result.String()), format.Plural(p.size, "piece"),
 		})
-		lessons = append(lessons, Lesson{title, point, g.ID, g.Black, g.White, p.ply, g.Start, g.Moves, page.GameTitle(g), analysis.Game{}})
+		lessons = append(lessons, Lesson{title, point, g.ID, g.Black, g.White, p.ply, g.Start, g.Moves, g, analysis.Game{}})
 	}
 	add(c.combination, "A sacrifice that pays")
 	add(c.comeback, "A win from behind")
 	add(c.blockade, "A win by blocking")
 	add(c.thrownWin, "A win thrown away")
 	s.each(len(lessons), false, func(proving context.Context, _ *solver.Oracle, i int) {
-		lessons[i].notes = s.analyse(proving, lessons[i].Start, lessons[i].Moves)
+		lessons[i].notes = s.analyse(proving, lessons[i].game)
 	})
 	return lessons
 }
@@ -135,8 +135,8 @@ func lessonSection(lessons []Lesson) page.Section {
 		maps.DeleteFunc(replay.Remarks, func(ply int, _ page.Remark) bool {
 			return l.notes.Plies[ply].Mark != analysis.Proved && ply != l.notes.Turn
 		})
-		replay.Title, replay.Shown = l.Title, l.Ply
-		replay.Caption = fmt.Sprintf("%s Game %d, %s.", l.Point, l.ID, l.heading)
+		replay.Title, replay.Shown = l.Title, max(l.Ply, l.game.OpeningPlies)
+		replay.Caption = fmt.Sprintf("%s Game %d, %s.", l.Point, l.ID, page.GameTitle(l.game))
 		section.Add(replay)
 	}
 	return section

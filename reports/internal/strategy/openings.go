@@ -166,14 +166,14 @@ func (o *Openings) solve(s stage, coverage *Coverage) {
 	coverage.Arose, coverage.Tried = len(open), len(open)
 	for effort := 4.0 * proofNodes; len(open) > 0 && s.ctx.Err() == nil; effort = min(3*effort, 1e12) {
 		s.each(len(open), false, func(proving context.Context, oracle *solver.Oracle, i int) {
-			nodes := 1 + int64(effort*float64(open[i].Score.N)/float64(o.Games))
+			nodes := min(1+int64(effort*float64(open[i].Score.N)/float64(o.Games)), s.mostNodes(len(open)))
 			open[i].Value = oracle.Within(solver.Limits{Nodes: nodes}).Value(proving, open[i].after()).Opposite()
 		})
 		o.Value = inferValue(o.Start, o.Lines)
 		markTraps(o.Lines, o.Value)
 		open = slices.DeleteFunc(open, func(l *Line) bool { return l.Value != solver.Unknown })
-		s.time = s.left
-		if s.time <= 0 {
+		s.allowed = s.left
+		if s.allowed <= 0 {
 			break
 		}
 	}

@@ -73,16 +73,16 @@ func (c *Collector) AdviceInPlay() []Advice {
 // Solve concludes every topic. It is the last call on c, and fails only if ctx ends.
 func (c *Collector) Solve(ctx context.Context, budget Budget) (*Strategy, error) {
 	e := &evidence{games: c.games, rules: c.rules}
-	e.solving = Solving{TablePieces: int(c.reach), MostPieces: c.reach.furthest(), Seconds: budget.Time.Seconds()}
+	proofs := newSession(ctx, budget)
+	e.solving = Solving{TablePieces: int(c.reach), MostPieces: c.reach.furthest(), Seconds: proofs.Time.Seconds(), Nodes: proofs.Nodes}
 	e.points, e.advice = c.points.result()
 	c.points = pointCollector{} // to make room for proofs
-	proofs := newSession(ctx, budget)
 	e.steps = judgeStudy(proofs.stage("steps", 0.2), &c.steps, &e.solving.Steps, valueMoves)
 	e.draws = judgeStudy(proofs.stage("draws", 0.15), &c.draws, &e.solving.Draws, judgeDraw)
-	byTime := slices.Clone(c.topics)
-	slices.SortStableFunc(byTime, func(a, b *topic) int { return cmp.Compare(a.time, b.time) })
-	for _, t := range byTime {
-		t.part = t.conclude(proofs.stage(strings.ReplaceAll(t.key, "_", " "), t.time), e)
+	byShare := slices.Clone(c.topics)
+	slices.SortStableFunc(byShare, func(a, b *topic) int { return cmp.Compare(a.share, b.share) })
+	for _, t := range byShare {
+		t.part = t.conclude(proofs.stage(strings.ReplaceAll(t.key, "_", " "), t.share), e)
 	}
 	return &Strategy{c.games, c.topics, e.solving}, ctx.Err()
 }
@@ -129,14 +129,14 @@ func (s *Strategy) Sections() (sections []page.Section) {
 func newTopics() []*topic {
 	return []*topic{
 		{key: "draws", rank: 6, collector: derived(concludeDraws)},
-		{key: "openings", rank: 5, time: 1, collector: &openingCollector{roots: map[game.Position]*treeNode{}}},
+		{key: "openings", rank: 5, share: 1, collector: &openingCollector{roots: map[game.Position]*treeNode{}}},
 		{key: "points", collector: &capturedPoints{}},
 		{key: "advice", rank: 2, collector: derived(concludeAdvice)},
-		{key: "captures", rank: 3, time: 0.1, collector: &captureCollector{choices: newChoiceStudy(10_000)}},
+		{key: "captures", rank: 3, share: 0.1, collector: &captureCollector{choices: newChoiceStudy(10_000)}},
 		{key: "sacrifices", rank: 4, collector: &sacrificeCollector{}},
-		{key: "leads", rank: 1, time: 0.2, collector: &leadCollector{positions: newStudy[game.Position](20_000)}},
-		{key: "instructive_games", time: 0.1, collector: &lessonCollector{}},
-		{key: "puzzles", time: 0.1, collector: derived(concludePuzzles)},
+		{key: "leads", rank: 1, share: 0.2, collector: &leadCollector{positions: newStudy[game.Position](20_000)}},
+		{key: "instructive_games", share: 0.1, collector: &lessonCollector{}},
+		{key: "puzzles", share: 0.1, collector: derived(concludePuzzles)},
 	}
 }
 
@@ -147,10 +147,10 @@ type topic struct {
 	key string
 	// rank orders its findings among those that open the page.
 	rank int
-	// time is the share of the remaining time that its proofs may take. Topics with
+	// share is the part of the remaining budget that its proofs may take. Topics with
 	// smaller shares go first.
-	time float64
-	part part
+	share float64
+	part  part
 }
 
 // collector studies games for a topic.
