@@ -1,11 +1,16 @@
 package datasets
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"iter"
 	"os"
 	"path/filepath"
+
+	"alquerque/internal/atomicfile"
+	"alquerque/internal/outdir"
 )
 
 // stagingName is the hidden folder in which Create builds a dataset.
@@ -15,6 +20,9 @@ const stagingName = ".alquerque-staging"
 // rules are those of the games, of which there must be at least one.
 func Create(dir string, settings Settings, games iter.Seq2[*Game, error]) (err error) {
 	isNew := !exists(dir)
+	if err := undoMove(dir); err != nil {
+		return err
+	}
 	lock, err := claimFolder(dir)
 	if err != nil {
 		return err
@@ -40,7 +48,90 @@ func Create(dir string, settings Settings, games iter.Seq2[*Game, error]) (err e
 	if err := fill(staging, settings, games); err != nil {
 		return err
 	}
+	if err := addTagColumns(staging); err != nil {
+		return err
+	}
 	return moveDataset(staging, dir)
+}
+
+// CreateAnonymized is [Create] with the games as [Set.Anonymize] shows them.
+func CreateAnonymized(ctx context.Context, dir string, settings Settings, games iter.Seq2[*Game, error], anonymity Anonymity) error {
+	return Create(dir, settings, func(yield func(*Game, error) bool) {
+		// A note may name a player whose own games come later, so all are stored first.
+		named := filepath.Join(dir, stagingName, ".named")
+		var set Set
+		err := fill(named, settings, games)
+		if err == nil {
+			set, err = OpenAll(named)
+		}
+		if err == nil {
+			set, err = set.Anonymize(ctx, anonymity)
+		}
+		if err != nil {
+			yield(nil, err)
+			return
+		}
+		for g, err := range set.Games() {
+			if !yield(g, cmp.Or(err, ctx.Err())) {
+				return
+			}
+		}
+	})
+}
+
+// addTagColumns rewrites the files that were full before the first tag came, because
+// other programs expect the same columns in all.
+func addTagColumns(dir string) error {
+	m, err := readManifest(dir)
+	if err != nil || m.Version < taggedVersion {
+		return err
+	}
+	var e encoder
+	for i, part := range newDataset(dir, m, nil).parts {
+		t, err := part.decode()
+		if err != nil {
+			return err
+		}
+		if len(t.tags) > 0 {
+			break
+		}
+		content, err := e.encode(&t, true)
+		if err == nil {
+			err = atomicfile.Write(filepath.Join(dir, part.entry.File), content)
+		}
+		if err != nil {
+			return err
+		}
+		m.Parts[i].SHA256 = hashOf(content)
+	}
+	return m.write(dir)
+}
+
+// undoMove takes back the files of a Create that was killed in moveDataset. It knows
+// them by the hashes in the staged manifest, so it touches nothing of a user's.
+func undoMove(dir string) error {
+	const releasedStagingName = ".staging"
+	for _, name := range []string{stagingName, releasedStagingName} {
+		staging := filepath.Join(dir, name)
+		m, err := readManifest(staging)
+		if err != nil || exists(filepath.Join(dir, manifestName)) {
+			continue
+		}
+		lock, err := outdir.TryLock(dir)
+		if err != nil {
+			return err
+		}
+		for _, part := range m.Parts {
+			staged := filepath.Join(staging, part.File)
+			if _, foreign := part.read(dir); foreign == nil && !exists(staged) && exists(filepath.Join(staging, manifestName)) {
+				err = cmp.Or(err, os.Rename(filepath.Join(dir, part.File), staged))
+			}
+		}
+		if err := errors.Join(err, lock.Close()); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func fill(dir string, settings Settings, games iter.Seq2[*Game, error]) error {

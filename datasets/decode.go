@@ -115,7 +115,11 @@ func (d *decoder) pages(column int, visit func(parquet.Page)) (rows ends) {
 			elements += int(min(defined[i], 1))
 			rows[len(rows)-1] = elements
 		}
-		visit(page)
+		if page.Dictionary() != nil && d.chunks[column].Type().Kind() != parquet.ByteArray {
+			d.err = errForeign // Its numbers would be indexes.
+		} else {
+			visit(page)
+		}
 		parquet.Release(page)
 	}
 	return rows

@@ -1,9 +1,9 @@
 package datasets_test
 
 import (
+	"crypto/sha256"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -18,13 +18,7 @@ import (
 // query runs DuckDB beside a dataset named games, and returns its rows as CSV.
 func query(t *testing.T, dataset, sql string) string {
 	t.Helper()
-	duckdb := exec.Command(testkit.Program(t, "duckdb"), "-csv", "-noheader", "-c", sql)
-	duckdb.Dir, duckdb.Env = filepath.Dir(dataset), append(os.Environ(), "HOME="+t.TempDir())
-	out, err := duckdb.CombinedOutput()
-	if err != nil {
-		t.Fatalf("%v: %s", err, out)
-	}
-	return strings.ReplaceAll(string(out), "\r", "")
+	return testkit.DuckDB(t, filepath.Dir(dataset), sql)
 }
 
 func TestDuckDBReadsEveryColumn(t *testing.T) {
@@ -72,5 +66,50 @@ func TestDocumentedQueries(t *testing.T) {
 		if got := query(t, dir, queries[i][1]); got != want {
 			t.Errorf("query %d gives\n%swant\n%s", i+1, got, want)
 		}
+	}
+}
+
+func TestDocumentedPandas(t *testing.T) {
+	manual, err := os.ReadFile("../docs/datasets.md")
+	testkit.Check(t, err)
+	script := regexp.MustCompile("(?s)```python\r?\n(.*?)```").FindSubmatch(manual)[1]
+	dir := testgames.Store(t, settings, testgames.Many(8200))
+	// A match leaves other files beside its games.
+	testkit.Check(t, os.WriteFile(filepath.Join(dir, "summary.md"), []byte("text"), 0o666))
+	got := testkit.Pandas(t, filepath.Dir(dir), string(script)+"print(len(games), games.id.is_monotonic_increasing, games.moves[0][0])")
+	if want := fmt.Sprintln(8200, "True", testgames.Many(1)[0].Moves[0]); got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
+func TestEveryFileHasTheTags(t *testing.T) {
+	games, dir := testgames.Many(8200), filepath.Join(t.TempDir(), "games")
+	games[8199].Tags = tagsOf("level", "3")
+	testkit.Check(t, datasets.Create(dir, settings, each(games)))
+	testgames.Same(t, testgames.Load(t, dir), games)
+	if got := query(t, dir, `SELECT count(*), max(id) FILTER (tags['level'] = '3') FROM 'games/*.parquet'`); got != "8200,8199\n" {
+		t.Errorf("got %s", got)
+	}
+}
+
+// Users put a filtered file in a part's place, and some correct the manifest too.
+func TestAnotherProgramsFileIsRefused(t *testing.T) {
+	dir := testgames.Store(t, settings, testgames.Many(4))
+	query(t, dir, `COPY (FROM 'games/*.parquet') TO 'duckdb.parquet'`)
+	testkit.Pandas(t, filepath.Dir(dir), `
+import pandas, pyarrow.parquet as pq
+pandas.read_parquet("games/games-000000.parquet").to_parquet("pandas.parquet")
+pq.write_table(pq.read_table("games/games-000000.parquet"), "plain.parquet", use_dictionary=False)
+pq.write_table(pq.read_table("games/games-000000.parquet"), "dictionary.parquet")
+`)
+	for _, name := range []string{"duckdb", "pandas", "plain", "dictionary"} {
+		content, err := os.ReadFile(filepath.Join(dir, "..", name+".parquet"))
+		testkit.Check(t, err)
+		testkit.Check(t, os.WriteFile(filepath.Join(dir, firstPart), content, 0o666))
+		wantError(t, readError(dir), "alquerque import")
+		edit(t, filepath.Join(dir, "manifest.json"), func(text string) string {
+			return regexp.MustCompile("[0-9a-f]{64}").ReplaceAllString(text, fmt.Sprintf("%x", sha256.Sum256(content)))
+		})
+		wantError(t, readError(dir), "not laid out as alquerque writes it (`alquerque import`")
 	}
 }

@@ -192,6 +192,7 @@ func TestDamageIsNamed(t *testing.T) {
 		{"manifest.json", replace(`"version": 1`, `"version": 3`), "upgrade alquerque"},
 		{"manifest.json", replace(firstPart, "../"+firstPart), "manifest.json is damaged"},
 		{"manifest.json", replace(`"games": 8,`, `"games": 9,`), "it has 8 games, but manifest.json lists 9"},
+		{"manifest.json", replace(`"games": 8192,`, `"games": 200000000000,`), "it lists 200000000000 games for"},
 	} {
 		dir := t.TempDir()
 		testkit.Check(t, os.CopyFS(dir, os.DirFS(intact)))

@@ -205,6 +205,9 @@ type folder struct {
 
 // claimFolder reads any manifest first, because other programs use that file name too.
 func claimFolder(dir string) (*outdir.Lock, error) {
+	if err := CheckOutput(dir); err != nil {
+		return nil, err
+	}
 	if _, err := readManifest(dir); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}

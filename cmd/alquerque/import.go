@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -15,27 +16,36 @@ import (
 type importFlags struct {
 	options gamefile.ImportOptions
 	out     string
+	names   anonymityFlags
 }
 
 func init() {
 	var flags importFlags
 	command := &cobra.Command{
 		Use:   "import FILE... --out DIR",
-		Short: "Make a dataset of games in PDN, JSON Lines, CSV or move lists",
+		Short: "Make a dataset of games in PDN, JSON Lines, CSV, Parquet or move lists",
 		Long: `Read game files, replay every move, and store the games as a new dataset. The
-format and the encoding are recognised. "-" is standard input.
+format and the encoding are recognised. "-" is standard input. Other tags,
+keys and columns, such as a date or a rating, are kept as the games' tags.
+
+Here Black starts on ranks 1 and 2, d3 and e3, and moves first. For files from
+programs that differ, use --white-first, --mirrored or both.
 
 A bad game is reported with its file, line and move. Then nothing is imported,
 unless --skip-invalid is given. A game may have at most 1 MiB of text and 64
 levels of nesting.`,
 		Example: `  alquerque import club.pdn site.csv --out games
-  alquerque import old/*.txt --skip-invalid --out games`,
+  alquerque import old/*.txt --skip-invalid --out games
+  alquerque import log.parquet --white-first --anonymize --out site`,
 		Args: cobra.MinimumNArgs(1),
 		RunE: func(command *cobra.Command, args []string) error { return flags.run(command.Context(), args) },
 	}
 	addRequiredFlag(command, &flags.out, "out", "`DIR` for the new dataset")
 	command.Flags().BoolVar(&flags.options.SkipInvalid, "skip-invalid", false, "import the valid games, and list the others")
 	command.Flags().BoolVar(&flags.options.WhiteScoreFirst, "white-score-first", false, "read 1-0 as a win for White, not for Black, who moves first")
+	command.Flags().BoolVar(&flags.options.WhiteFirst, "white-first", false, "in the files White moves first, from ranks 1 and 2; that player becomes Black")
+	command.Flags().BoolVar(&flags.options.Mirrored, "mirrored", false, "in the files the first player starts with a3 and b3; left and right are swapped")
+	flags.names.addTo(command)
 	addIntFlag(command, &flags.options.Rules.QuietLimit, "quiet-limit", 1, game.MaxQuietLimit, "quiet steps in a row that draw a game (default what the files state, or 40)")
 	addJSONFlag(command)
 	register(jobData, command)
@@ -44,8 +54,11 @@ levels of nesting.`,
 // faultsShown is how many invalid games are listed when none is skipped.
 const faultsShown = 20
 
-func (f *importFlags) run(ctx context.Context, files []string) error {
+func (f *importFlags) run(ctx context.Context, files []string) (err error) {
 	options, faults := f.options, 0
+	if options.Anonymity, err = f.names.anonymity(ctx); err != nil {
+		return err
+	}
 	options.Progress = func(games int) { bar.report("importing", int64(games), 0) }
 	options.Invalid = func(invalid *gamefile.InvalidGame) {
 		faults++
@@ -61,13 +74,25 @@ func (f *importFlags) run(ctx context.Context, files []string) error {
 	} else if err != nil {
 		return err
 	}
-	if imported.WhiteFirst > 0 {
-		notef("White moves first in %s, as the FEN says. In the standard game Black does.", format.Plural(imported.WhiteFirst, "game"))
-	}
+	f.explain(imported)
 	if asJSON {
 		return printJSON(imported)
 	}
 	printf("%s: %s (%d resigned, %d agreed, %d unfinished), %d skipped\n",
 		f.out, format.Plural(imported.Games, "game"), imported.Resigned, imported.Agreed, imported.Unfinished, imported.Skipped)
 	return nil
+}
+
+// explain says how the files were read, where that may not be what the user meant.
+func (f *importFlags) explain(imported gamefile.Imported) {
+	if imported.WhiteFirst > 0 {
+		notef("White moves first in %s, as the FEN says. In the standard game Black does.", format.Plural(imported.WhiteFirst, "game"))
+	}
+	if imported.WhiteNamedFirst > 0 && !f.options.WhiteFirst {
+		notef("White is named before Black in %s. The first move was read as Black's. If White made it, the players are now swapped: "+
+			"import again with --white-first.", format.Plural(imported.WhiteNamedFirst, "game"))
+	}
+	if len(imported.Tags) > 0 && !asJSON {
+		notef("Tags kept: %.500s", format.Printable(strings.Join(imported.Tags, ", ")))
+	}
 }

@@ -18,6 +18,7 @@ type header struct {
 	line      int
 	delimiter rune
 	columns   []field
+	names     []string
 }
 
 func fieldsNamed(names []string) []field {
@@ -49,7 +50,7 @@ func findHeader(head string) (best header, found bool) {
 	for i, line := range lines[:min(len(lines), headerLines)] {
 		for _, delimiter := range ",;\t|" {
 			names, _ := newCSVReader(strings.NewReader(line), delimiter).Read()
-			h := header{i + 1, delimiter, fieldsNamed(names)}
+			h := header{i + 1, delimiter, fieldsNamed(names), names}
 			if slices.Contains(h.columns, movesField) && h.knownColumns() > best.knownColumns() {
 				best, found = h, true
 			}
@@ -99,7 +100,7 @@ func (s *source) readCSV(text *bufio.Reader, h header) error {
 		default:
 			below, _ := rows.FieldPos(0)
 			line = h.line + below
-			err = s.readRow(h, cells, line)
+			err = s.readRow(&h, cells, line)
 		}
 		if err != nil {
 			return err
@@ -107,9 +108,10 @@ func (s *source) readCSV(text *bufio.Reader, h header) error {
 	}
 }
 
-func (s *source) readRow(h header, cells []string, line int) error {
+func (s *source) readRow(h *header, cells []string, line int) error {
 	if len(cells) == len(h.columns) && fieldNamed(cells[0]) == h.columns[0] && slices.Equal(fieldsNamed(cells), h.columns) {
-		return nil // Joined files repeat the header.
+		h.names = cells // Joined files repeat the header.
+		return nil
 	}
 	for len(cells) > 0 && strings.TrimSpace(cells[len(cells)-1]) == "" {
 		cells = cells[:len(cells)-1]
@@ -123,10 +125,10 @@ func (s *source) readRow(h header, cells []string, line int) error {
 		return s.emit(d)
 	}
 	for i, cell := range cells {
-		d.set(h.columns[i], unguarded(strings.TrimSpace(cell)), line)
+		d.state(h.columns[i], unguarded(h.names[i]), unguarded(strings.TrimSpace(cell)), line)
 	}
 	moves := d.fields[movesField].text
-	if moves == "" && d.fields[resultField].text == "" && d.fields[startField].text == "" {
+	if moves == "" && len(d.results) == 0 && d.fields[startField].text == "" {
 		d.fail(line, errors.New("the row has no moves"))
 	}
 	playMovetext(d, moves, line)

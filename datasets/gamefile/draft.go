@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -19,6 +20,10 @@ type draft struct {
 	options ReadOptions
 	line    int
 	fields  [fieldCount]statement
+	// results holds every statement of the result, such as a score and a winner.
+	results         []statement
+	tags            datasets.Tags
+	whiteNamedFirst bool
 
 	game     datasets.Game
 	position game.Position
@@ -30,6 +35,7 @@ type draft struct {
 	faultLine int
 	// earlyFault marks a fault so early that the game may not be Alquerque at all.
 	earlyFault bool
+	other      otherSetup
 }
 
 // statement is a field's text. Its line is zero if the field is absent.
@@ -45,19 +51,20 @@ func (d *draft) fail(line int, err error) {
 }
 
 func (d *draft) set(f field, text string, line int) {
+	if f == whiteField && d.fields[blackField].line == 0 {
+		d.whiteNamedFirst = true
+	}
+	if f == resultField && text != "" {
+		d.results = append(d.results, statement{text, line})
+		return
+	}
 	switch earlier := d.fields[f]; {
-	case f == unknownField, text == "" && earlier.line != 0:
-	case earlier.text != "" && earlier.text != text && !d.sameResult(f, earlier.text, text):
+	case text == "" && earlier.line != 0:
+	case earlier.text != "" && earlier.text != text:
 		d.fail(line, fmt.Errorf("%v is given twice, as %.40q and as %.40q", f, earlier.text, text))
 	default:
 		d.fields[f] = statement{text, line}
 	}
-}
-
-func (d *draft) sameResult(f field, one, other string) bool {
-	a, _ := parseResult(one, d.options.WhiteScoreFirst)
-	b, _ := parseResult(other, d.options.WhiteScoreFirst)
-	return f == resultField && a.stated && b.stated && a.result == b.result
 }
 
 // number returns a field's value, or else the fallback.
@@ -80,13 +87,16 @@ func (d *draft) begin() {
 		return
 	}
 	d.begun = true
-	if found := d.number(versionField, 1, 1<<31, formatVersion); found > formatVersion {
-		d.fail(d.fields[versionField].line, version.FormatTooNew(found, formatVersion))
+	if found := d.number(versionField, 1, 1<<31, formatVersion); found > quietVersion {
+		d.fail(d.fields[versionField].line, version.FormatTooNew(found, quietVersion))
 	}
-	d.fail(d.fields[gameTypeField].line, checkGameType(d.fields[gameTypeField].text))
+	d.fail(d.fields[gameTypeField].line, checkGameType(d.fields[gameTypeField].text, d.options.WhiteFirst))
 	rules := game.Rules{QuietLimit: int(d.number(limitField, 1, game.MaxQuietLimit, int64(d.options.Rules.Limit())))}
-	start, err := parseStart(d.fields[startField].text, rules)
+	start, err := d.options.parseStart(d.fields[startField].text, rules)
 	d.fail(d.fields[startField].line, err)
+	if err == nil {
+		start = d.withQuietCount(start)
+	}
 	d.game.Start, d.position = start, start
 }
 
@@ -94,6 +104,7 @@ func (d *draft) begin() {
 func (d *draft) play(text string, line int) {
 	d.begin()
 	if d.fault != nil {
+		d.other.play(text)
 		if !d.earlyFault {
 			return
 		}
@@ -115,12 +126,16 @@ func (d *draft) failMove(text string, line int, cause error) {
 	ply := len(d.game.Moves)
 	foreign := foreignMove(text)
 	d.earlyFault = foreign == nil && ply < early
+	where := fmt.Sprintf("%s's move %d (ply %d)", strings.ToLower(d.sideName(d.position.Side())), moveNumber(d.game.Start, ply), ply+1)
+	if hasDigit(text) {
+		d.tryOtherSetup(text, fmt.Errorf("%s: %w", where, cause))
+	}
 	if foreign != nil && ply < early {
 		cause = foreign
-	} else if ply == 0 {
+	} else if ply == 0 && hasDigit(text) && !d.options.WhiteFirst {
 		cause = explainFirstMove(d.position, text, cause)
 	}
-	d.fail(line, fmt.Errorf("%v's move %d (ply %d): %w", d.position.Side(), moveNumber(d.game.Start, ply), ply+1, cause))
+	d.fail(line, fmt.Errorf("%s: %w", where, cause))
 }
 
 // moveNumber counts a move of Black and White's reply as one.
@@ -136,12 +151,18 @@ func (d *draft) lastSearch() *datasets.Search {
 	return &g.Searches[len(g.Moves)-1]
 }
 
+// missingValues is how JSON, DuckDB, Python and R write a gap in a list.
+var missingValues = []string{"null", "nan", "none", "<na>", "na"}
+
+// numpyScalar is the wrapping of a number in Python's text of a list: np.float64(1.0).
+var numpyScalar = regexp.MustCompile(`np\.\w+\(|\)`)
+
 // setMeasure stores a score, a node count or a time in a search.
 func setMeasure(search *datasets.Search, f field, text string) bool {
 	n, ok := wholeNumber(text)
 	switch {
 	case !ok:
-		return strings.EqualFold(text, "null")
+		return slices.Contains(missingValues, strings.ToLower(text))
 	case f == scoresField:
 		search.Score, search.Scored = int32(n), true
 		return int64(search.Score) == n
@@ -154,9 +175,13 @@ func setMeasure(search *datasets.Search, f field, text string) bool {
 }
 
 // readMeasures reads a list with an entry for each move. In a file that we did
-// not write, a list that does not fit is taken to mean something else.
+// not write, a list that does not fit is taken to mean something else, and
+// becomes a tag.
 func (d *draft) readMeasures(f field) {
 	s := d.fields[f]
+	if strings.Contains(s.text, "np.") {
+		s.text = numpyScalar.ReplaceAllString(s.text, "")
+	}
 	entries := strings.FieldsFunc(s.text, func(r rune) bool { return strings.ContainsRune("[], \t\n", r) })
 	if len(entries) == 0 {
 		return
@@ -171,6 +196,8 @@ func (d *draft) readMeasures(f field) {
 		d.game.Searches = searches
 	} else if d.isExported() {
 		d.fail(s.line, fmt.Errorf("%v needs a whole number or null for each of the %d moves", f, len(d.game.Moves)))
+	} else {
+		d.keepAsTag(f)
 	}
 }
 
@@ -197,96 +224,39 @@ func (d *draft) player(f field, unnamed string) string {
 	return cmp.Or(name, unnamed)
 }
 
-// finish returns the game, which counts only if there is no fault.
+// finish returns the game without its tags. It counts only if there is no fault.
 func (d *draft) finish() *datasets.Game {
 	d.begin()
 	if d.fault != nil {
+		d.explainOtherSetup()
 		return nil
 	}
-	g := d.game
-	g.Black, g.White = d.player(blackField, "Black"), d.player(whiteField, "White")
-	g.Note = d.fields[noteField].text
-	g.OpeningPlies = int(d.number(openingField, 0, int64(len(g.Moves)), 0))
-	d.setOutcome(&g)
 	for _, f := range []field{scoresField, nodesField, timesField} {
 		d.readMeasures(f)
 	}
 	if slices.ContainsFunc(d.game.Searches, func(s datasets.Search) bool { return s != datasets.Search{} }) {
 		d.lastSearch()
-		g.Searches = d.game.Searches
 	} else {
-		g.Searches = nil
+		d.game.Searches = nil
 	}
+	g := d.game
+	first, second := blackField, whiteField
+	if d.options.WhiteFirst {
+		first, second = second, first
+	}
+	g.Black, g.White = d.player(first, "Black"), d.player(second, "White")
+	g.Note = d.fields[noteField].text
+	g.OpeningPlies = int(d.number(openingField, 0, int64(len(g.Moves)), 0))
+	d.setOutcome(&g)
 	g.ID, g.Pair = d.idOrPair(idField), d.idOrPair(pairField)
+	if g.Pair == unnumbered {
+		d.keepAsTag(pairField)
+	}
+	if !strings.Contains(d.fields[gameTypeField].text, ",") { // A site's "blitz", not PDN's description of the board.
+		d.keepAsTag(gameTypeField)
+	}
+	if d.options.Mirrored {
+		mirror(&g)
+	}
 	return &g
-}
-
-// statedResult returns what the result field and the score after the moves agree on.
-func (d *draft) statedResult() (claim, int) {
-	stated, last := d.fields[resultField], d.lastScore
-	first, err := parseResult(stated.text, d.options.WhiteScoreFirst)
-	if winner, ok := d.playerNamed(stated.text); err != nil && ok {
-		first, err = claim{result: winner.Wins(), stated: true}, nil
-	}
-	d.fail(stated.line, err)
-	second, err := parseResult(last.text, d.options.WhiteScoreFirst)
-	d.fail(last.line, err)
-	if !first.stated {
-		return second, cmp.Or(last.line, d.line)
-	}
-	if second.stated && first.result != second.result {
-		d.fail(last.line, fmt.Errorf("the result is given as %.40q, but the moves are followed by %.40q", stated.text, last.text))
-	}
-	return first, stated.line
-}
-
-// playerNamed returns the side of the one player who has this name.
-func (d *draft) playerNamed(name string) (side game.Side, ok bool) {
-	name = folded(name)
-	black, white := folded(d.fields[blackField].text) == name, folded(d.fields[whiteField].text) == name
-	if white {
-		side = game.White
-	}
-	return side, name != "" && black != white
-}
-
-// setOutcome fills in what the text leaves out, and checks the rest against the board.
-func (d *draft) setOutcome(g *datasets.Game) {
-	stated, line := d.statedResult()
-	ending, known := endingWords[folded(d.fields[endingField].text)]
-	if !known {
-		g.Note = strings.TrimSpace(d.fields[endingField].text + "\n" + g.Note)
-	}
-	onBoard, boardEnding := d.position.Outcome()
-	claimsBoard := ending == game.NoPieces || ending == game.Blocked || ending == game.QuietLimit
-	g.Result, g.Ending = stated.result, ending
-	switch {
-	case onBoard != game.Unfinished:
-		if !stated.stated {
-			g.Result = onBoard
-		}
-		if g.Result == onBoard && !claimsBoard {
-			g.Ending = boardEnding
-		}
-	case ending == datasets.Adjudication && g.Result == game.Unfinished:
-		g.Ending = "" // it still awaits the referee
-	case ending == datasets.Agreement && !stated.stated:
-		g.Result = game.Draw
-	case ending == "" && g.Result == game.Draw:
-		g.Ending = datasets.Agreement
-	case ending == "" && g.Result != game.Unfinished:
-		g.Ending = datasets.Resignation
-	}
-	err := g.Check()
-	if err != nil && stated.score && g.Result != onBoard && reversed(g.Result) == onBoard {
-		err = fmt.Errorf("%w; %s", err, scoreHint(d.options.WhiteScoreFirst))
-	}
-	d.fail(line, err)
-}
-
-func scoreHint(whiteFirst bool) string {
-	if whiteFirst {
-		return "with --white-score-first, 1-0 is a win for White"
-	}
-	return "1-0 is a win for Black, who moves first (import --white-score-first reads it the other way)"
 }

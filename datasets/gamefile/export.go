@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"iter"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -20,9 +21,10 @@ type Format string
 
 // The formats that [Export] writes.
 const (
-	JSONL Format = "jsonl"
-	CSV   Format = "csv"
-	PDN   Format = "pdn"
+	JSONL   Format = "jsonl"
+	CSV     Format = "csv"
+	PDN     Format = "pdn"
+	Parquet Format = "parquet"
 )
 
 // MarshalText returns the format's name.
@@ -30,12 +32,18 @@ func (f Format) MarshalText() ([]byte, error) { return []byte(f), nil }
 
 // UnmarshalText reads a format's name, in any case.
 func (f *Format) UnmarshalText(text []byte) error {
-	switch name := Format(strings.ToLower(string(text))); name {
-	case JSONL, CSV, PDN:
-		*f = name
-		return nil
+	name := Format(strings.ToLower(string(text)))
+	if !slices.Contains(formats, name) {
+		return notAFormat(string(text))
 	}
-	return fmt.Errorf("%.40q is not a format (accepted: jsonl, csv, pdn)", text)
+	*f = name
+	return nil
+}
+
+var formats = []Format{JSONL, CSV, PDN, Parquet}
+
+func notAFormat(name string) error {
+	return fmt.Errorf("%.40q is not a format (accepted: jsonl, csv, pdn, parquet)", name)
 }
 
 // ExportOptions says how games are written.
@@ -46,29 +54,74 @@ type ExportOptions struct {
 	Times bool
 }
 
-// Export writes games so that [Read] gives them back.
+// Export writes games so that [Read] gives them back. CSV and Parquet have a column
+// for each tag of the first game; [ExportSet] knows those of all games.
 func Export(ctx context.Context, w io.Writer, games iter.Seq2[*datasets.Game, error], options ExportOptions) error {
+	return export(ctx, w, games, options, func(first *datasets.Game) (columns []tagColumn) {
+		for _, tag := range first.Tags {
+			if !slices.ContainsFunc(columns, func(c tagColumn) bool { return c.name == tag.Name }) {
+				columns = append(columns, tagColumn{tag.Name, textValue})
+			}
+		}
+		return columns
+	})
+}
+
+// ExportSet is [Export] for stored games. Every tag has a column in CSV and Parquet.
+// In Parquet, a tag that is always a number is a column of numbers.
+func ExportSet(ctx context.Context, w io.Writer, set datasets.Set, options ExportOptions) error {
+	var columns []tagColumn
+	for _, name := range set.TagNames() {
+		columns = append(columns, tagColumn{name: name})
+	}
+	if options.Format == Parquet && columns != nil {
+		for g, err := range set.Games() {
+			if err = cmp.Or(err, ctx.Err()); err != nil {
+				return err
+			}
+			for i, c := range columns {
+				columns[i].kind = max(c.kind, kindOf(g.Tags.Get(c.name)))
+			}
+		}
+	}
+	return export(ctx, w, set.Games(), options, func(*datasets.Game) []tagColumn { return columns })
+}
+
+func export(ctx context.Context, w io.Writer, games iter.Seq2[*datasets.Game, error], options ExportOptions,
+	columns func(first *datasets.Game) []tagColumn) error {
+	if options.Format != "" && !slices.Contains(formats, options.Format) {
+		return notAFormat(string(options.Format))
+	}
 	out := bufio.NewWriterSize(w, 1<<16)
 	var write gameWriter
-	switch options.Format {
-	case JSONL, "":
-		write = jsonWriter(out, options.Times)
-	case CSV:
-		write = csvWriter(out, options.Times)
-	case PDN:
-		write = searchedPDNWriter(out, options.Times)
-	default:
-		return fmt.Errorf("%q is not a format (accepted: jsonl, csv, pdn)", options.Format)
-	}
+	var finish func() error
 	for g, err := range games {
-		if err = cmp.Or(err, ctx.Err()); err == nil {
-			err = write(g)
+		if err = cmp.Or(err, ctx.Err()); err != nil {
+			return err
 		}
-		if err != nil {
+		if write == nil {
+			write, finish = options.writer(out, columns(g))
+		}
+		if err := write(g); err != nil {
 			return err
 		}
 	}
-	return out.Flush()
+	if write == nil {
+		_, finish = options.writer(out, columns(&datasets.Game{}))
+	}
+	return cmp.Or(finish(), out.Flush())
+}
+
+func (o ExportOptions) writer(out *bufio.Writer, tags []tagColumn) (write gameWriter, finish func() error) {
+	switch o.Format {
+	case CSV:
+		return csvWriter(out, o.Times, tags), out.Flush
+	case PDN:
+		return searchedPDNWriter(out, o.Times), out.Flush
+	case Parquet:
+		return parquetWriter(out, o.Times, tags)
+	}
+	return jsonWriter(out, o.Times), out.Flush
 }
 
 type gameWriter func(*datasets.Game) error
@@ -118,19 +171,27 @@ func textOf(g *datasets.Game, f field) (string, bool) {
 	return "", false
 }
 
-// appendJSON appends the value of a field that is a number or a list.
-func appendJSON(b []byte, g *datasets.Game, f field) []byte {
+// numberOf returns a field that holds a number, and reports whether f is one.
+func numberOf(g *datasets.Game, f field) (int64, bool) {
 	switch f {
 	case idField:
-		return strconv.AppendInt(b, g.ID, 10)
+		return g.ID, true
 	case pairField:
-		return strconv.AppendInt(b, g.Pair, 10)
+		return g.Pair, true
 	case openingField:
-		return strconv.AppendInt(b, int64(g.OpeningPlies), 10)
+		return int64(g.OpeningPlies), true
 	case limitField:
-		return strconv.AppendInt(b, int64(g.Start.Rules().Limit()), 10)
+		return int64(g.Start.Rules().Limit()), true
 	case versionField:
-		return strconv.AppendInt(b, formatVersion, 10)
+		return formatVersion, true
+	}
+	return 0, false
+}
+
+// appendJSON appends the value of a field that is a number or a list.
+func appendJSON(b []byte, g *datasets.Game, f field) []byte {
+	if n, ok := numberOf(g, f); ok {
+		return strconv.AppendInt(b, n, 10)
 	}
 	b = append(b, '[')
 	for ply, m := range g.Moves {
@@ -162,10 +223,18 @@ func jsonWriter(out io.Writer, times bool) gameWriter {
 		for _, f := range fields {
 			line = append(append(append(line, '"'), f.String()...), `":`...)
 			if text, ok := textOf(g, f); ok {
-				quoted, _ := json.Marshal(text) // Any string can be written.
-				line = append(line, quoted...)
+				line = appendQuoted(line, text)
 			} else {
 				line = appendJSON(line, g, f)
+			}
+			line = append(line, ',')
+		}
+		for _, tag := range g.Tags {
+			line = append(appendQuoted(line, tagName(tag.Name)), ':')
+			if isNumber(tag.Value) || tag.Value == "true" || tag.Value == "false" {
+				line = append(line, tag.Value...)
+			} else {
+				line = appendQuoted(line, tag.Value)
 			}
 			line = append(line, ',')
 		}
@@ -175,13 +244,21 @@ func jsonWriter(out io.Writer, times bool) gameWriter {
 	}
 }
 
+func appendQuoted(b []byte, text string) []byte {
+	quoted, _ := json.Marshal(text) // Any string can be written.
+	return append(b, quoted...)
+}
+
 // csvWriter needs no flushing of its own, because csv.Writer adopts out as its buffer.
-func csvWriter(out *bufio.Writer, times bool) gameWriter {
+func csvWriter(out *bufio.Writer, times bool, tags []tagColumn) gameWriter {
 	var value []byte
 	rows, fields := csv.NewWriter(out), exportedFields(times)
 	cells := make([]string, len(fields))
 	for i, f := range fields {
 		cells[i] = f.String()
+	}
+	for _, tag := range tags {
+		cells = append(cells, guarded(tagName(tag.name)))
 	}
 	_ = rows.Write(cells) // The header only fills the buffer.
 	return func(g *datasets.Game) error {
@@ -195,6 +272,13 @@ func csvWriter(out *bufio.Writer, times bool) gameWriter {
 				text = plainList.Replace(text)
 			}
 			cells[i] = guarded(text)
+		}
+		for i, tag := range tags {
+			text := g.Tags.Get(tag.name)
+			if !isNumber(text) {
+				text = guarded(text)
+			}
+			cells[len(fields)+i] = text
 		}
 		return rows.Write(cells)
 	}

@@ -30,6 +30,7 @@ const (
 	nodesField
 	timesField
 	limitField
+	quietField
 	versionField
 	gameTypeField
 	fieldCount
@@ -51,6 +52,7 @@ var fieldNames = [fieldCount][]string{
 	nodesField:    {"nodes"},
 	timesField:    {"times"},
 	limitField:    {"quiet_limit"},
+	quietField:    {"start_quiet_count"},
 	versionField:  {"format_version"},
 	gameTypeField: {"game_type"},
 }
@@ -133,12 +135,9 @@ type claim struct {
 	stated, score bool
 }
 
-func parseResult(text string, whiteFirst bool) (claim, error) {
+func parseResult(text string) (claim, error) {
 	compact := strings.ReplaceAll(strings.ReplaceAll(plain(text), " ", ""), ":", "-")
 	if result, ok := scores[compact]; ok {
-		if whiteFirst {
-			result = reversed(result)
-		}
 		return claim{result, true, true}, nil
 	}
 	if result, ok := resultWords[folded(text)]; ok {

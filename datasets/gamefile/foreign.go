@@ -1,7 +1,6 @@
 package gamefile
 
 import (
-	"errors"
 	"fmt"
 	"regexp"
 	"strings"
@@ -17,15 +16,16 @@ var otherGames = map[string]string{
 	"31": "Thai draughts", "40": "Frisian draughts", "41": "Spantsiretti draughts", "50": "Othello",
 }
 
-const blackMovesFirst = "in this game Black starts on ranks 1 and 2, d3 and e3, and moves first"
-
 // checkGameType reads "number[,first colour,width,height,...]".
-func checkGameType(text string) error {
+func checkGameType(text string, whiteFirst bool) error {
 	parts := strings.Split(strings.ToUpper(strings.ReplaceAll(text, " ", "")), ",")
 	switch name, known := otherGames[parts[0]]; {
 	case len(parts) >= 4 && parts[2] == "5" && parts[3] == "5":
-		if parts[1] == "W" {
-			return fmt.Errorf("GameType %.40q says that White moves first, but %s", text, blackMovesFirst)
+		if parts[1] == "W" && !whiteFirst {
+			return fmt.Errorf("GameType %.40q says that White moves first, but %s (%s)", text, blackMovesFirst, whiteFirstAdvice)
+		}
+		if parts[1] == "B" && whiteFirst {
+			return fmt.Errorf("GameType %.40q says that Black moves first: import it without --white-first", text)
 		}
 	case known:
 		return fmt.Errorf("this is another game, %s (GameType %.40q), not Alquerque", name, text)
@@ -33,6 +33,19 @@ func checkGameType(text string) error {
 		return fmt.Errorf("this is another draughts game (GameType %.40q): Alquerque's board is 5 by 5", text)
 	}
 	return nil
+}
+
+// checkEmptyGame refuses a game of PDN whose GameType is a number for other games,
+// unless a move or a position has shown it to be Alquerque.
+func checkEmptyGame(d *draft) {
+	const lastAssigned = 50
+	stated := d.fields[gameTypeField]
+	number, _, _ := strings.Cut(stated.text, ",")
+	n, ok := wholeNumber(number)
+	if ok && n >= 0 && n <= lastAssigned && len(d.game.Moves) == 0 && d.fields[startField].text == "" && !strings.Contains(stated.text, ",5,5") {
+		d.begin()
+		d.fail(stated.line, fmt.Errorf("this is another game (GameType %.40q), not Alquerque", stated.text))
+	}
 }
 
 var (
@@ -45,6 +58,7 @@ var (
 // foreignMove explains a move that belongs to another game, and is nil otherwise.
 func foreignMove(text string) error {
 	switch {
+	case !hasDigit(text):
 	case numberedMove.MatchString(text):
 		return fmt.Errorf("%.40s has numbered squares, so this looks like another draughts game: Alquerque's points run from a1 to e5", text)
 	case largerMove.MatchString(text) && offBoard.MatchString(text):
@@ -54,8 +68,11 @@ func foreignMove(text string) error {
 }
 
 func looksLikeMove(text string) bool {
-	return largerMove.MatchString(text) || chessMove.MatchString(text) || len(text) <= 8 && numberedMove.MatchString(text)
+	return hasDigit(text) && (largerMove.MatchString(text) || chessMove.MatchString(text) || len(text) <= 8 && numberedMove.MatchString(text))
 }
+
+// hasDigit spares words of prose the patterns.
+func hasDigit(text string) bool { return strings.ContainsAny(text, "0123456789") }
 
 // explainFirstMove recognises games that start otherwise than ours.
 func explainFirstMove(start game.Position, text string, cause error) error {
@@ -73,64 +90,4 @@ func explainFirstMove(start game.Position, text string, cause error) error {
 
 func whiteToMove(p game.Position) game.Position {
 	return p.Rules().Position(p.Pieces(game.Black), p.Pieces(game.White), game.White, p.Quiet())
-}
-
-// parseStart reads our FEN, or PDN's list of pieces: "B:Wa5,b5:Ba1,b1".
-func parseStart(text string, rules game.Rules) (p game.Position, err error) {
-	switch text = strings.TrimSpace(text); {
-	case text == "" || text == "?" || strings.EqualFold(text, "startpos"):
-		return rules.Start(), nil
-	case strings.Contains(text, ":"):
-		if p, err = parsePieceLists(text, rules); err != nil {
-			return p, fmt.Errorf("%.60q is not a position: %w", text, err)
-		}
-	default:
-		if p, err = rules.ParseFEN(text); err != nil {
-			return p, err
-		}
-	}
-	south := game.Rank(0) | game.Rank(1)
-	if p.Pieces(game.White)&south == south && p.Pieces(game.Black)&south.Flip() == south.Flip() && p.PieceCount() == 2*game.MaxPieces {
-		return p, fmt.Errorf("the position has White on ranks 1 and 2, as when White moves first, but %s", blackMovesFirst)
-	}
-	return p, nil
-}
-
-func parsePieceLists(text string, rules game.Rules) (game.Position, error) {
-	parts := strings.Split(strings.ToLower(strings.TrimRight(strings.ReplaceAll(text, " ", ""), ".")), ":")
-	board := []byte("11111/11111/11111/11111/11111")
-	quiet := "0"
-	for _, part := range parts[1:] {
-		switch {
-		case strings.HasPrefix(part, "h"):
-			quiet = part[1:]
-		case strings.HasPrefix(part, "f"):
-		case strings.HasPrefix(part, "b"), strings.HasPrefix(part, "w"):
-			if err := place(board, part[0], part[1:]); err != nil {
-				return game.Position{}, err
-			}
-		default:
-			return game.Position{}, errors.New("it needs the side to move and two lists of points, as in B:Wa5,b5:Ba1,b1")
-		}
-	}
-	p, err := rules.ParseFEN(fmt.Sprintf("%s %s %s", board, parts[0], quiet))
-	if cause := errors.Unwrap(err); cause != nil {
-		err = cause
-	}
-	return p, err
-}
-
-func place(board []byte, piece byte, list string) error {
-	for _, name := range strings.FieldsFunc(list, func(r rune) bool { return r == ',' }) {
-		at, err := game.ParsePoint(name)
-		if err != nil {
-			return fmt.Errorf("%w, and there are no kings, so this looks like another draughts game", err)
-		}
-		cell := &board[(game.Size-1-at.Rank())*(game.Size+1)+at.File()]
-		if *cell != '1' {
-			return fmt.Errorf("%v is listed twice", at)
-		}
-		*cell = piece
-	}
-	return nil
 }

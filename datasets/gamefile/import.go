@@ -5,12 +5,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"slices"
 
 	"alquerque/datasets"
 	"alquerque/game"
-	"alquerque/internal/textfile"
 )
 
 // ImportOptions says how files become a dataset.
@@ -18,6 +18,8 @@ type ImportOptions struct {
 	ReadOptions
 	// SkipInvalid imports the valid games even if others are not.
 	SkipInvalid bool
+	// Anonymity, if set, replaces people's names as [datasets.Set.Anonymize] does.
+	Anonymity *datasets.Anonymity
 	// Invalid, if set, is told of each invalid game.
 	Invalid func(*InvalidGame)
 	// Progress, if set, is told how many games have been read.
@@ -34,6 +36,11 @@ type Imported struct {
 	Unfinished int `json:"unfinished"`
 	// WhiteFirst counts the games whose FEN is the start position with White to move.
 	WhiteFirst int `json:"white_first"`
+	// WhiteNamedFirst counts the games that name White before Black and were not written
+	// by [Export]. That is usual where White moves first: see [ReadOptions].
+	WhiteNamedFirst int `json:"white_named_first,omitempty"`
+	// Tags names the tags that were kept.
+	Tags []string `json:"tags,omitempty"`
 }
 
 // ErrInvalidGames is why [Import] imports nothing without SkipInvalid.
@@ -45,8 +52,8 @@ func Import(ctx context.Context, files []string, dir string, options ImportOptio
 	if err := checkDistinct(files); err != nil {
 		return Imported{}, err
 	}
-	im := importer{ctx: ctx, options: options, limit: options.Rules.QuietLimit}
-	err := datasets.Create(dir, datasets.Settings{Kind: "import"}, func(yield func(*datasets.Game, error) bool) {
+	im := importer{ctx: ctx, options: options, limit: options.Rules.QuietLimit, spellings: spellings{}}
+	games := func(yield func(*datasets.Game, error) bool) {
 		im.yield = yield
 		for _, file := range files {
 			im.read(file)
@@ -57,7 +64,16 @@ func Import(ctx context.Context, files []string, dir string, options ImportOptio
 		if total := im.Games + im.Skipped; im.Skipped > 0 && (!options.SkipInvalid || im.Games == 0) {
 			yield(nil, fmt.Errorf("%w: invalid games: %d of %d", ErrInvalidGames, im.Skipped, total))
 		}
-	})
+	}
+	var err error
+	if settings := (datasets.Settings{Kind: "import"}); options.Anonymity != nil {
+		err = datasets.CreateAnonymized(ctx, dir, settings, games, *options.Anonymity)
+	} else {
+		err = datasets.Create(dir, settings, games)
+	}
+	for _, key := range slices.Sorted(maps.Keys(im.spellings)) {
+		im.Tags = append(im.Tags, im.spellings[key])
+	}
 	return im.Imported, err
 }
 
@@ -80,12 +96,13 @@ func checkDistinct(files []string) error {
 
 type importer struct {
 	Imported
-	ctx     context.Context
-	options ImportOptions
-	yield   func(*datasets.Game, error) bool
-	numbers numbering
-	limit   int
-	stopped bool
+	ctx       context.Context
+	options   ImportOptions
+	yield     func(*datasets.Game, error) bool
+	numbers   numbering
+	spellings spellings
+	limit     int
+	stopped   bool
 }
 
 func (im *importer) read(file string) {
@@ -93,18 +110,21 @@ func (im *importer) read(file string) {
 	s.numbers.waiting = false // A pair does not span two files.
 	if file == "-" {
 		s.name = "standard input"
-		s.read(textfile.NewReader(os.Stdin))
+		s.read(os.Stdin)
 	} else {
 		s.readFile()
 	}
 	im.numbers = s.numbers
 }
 
-func (im *importer) admit(g *datasets.Game) error {
+func (im *importer) admit(d *draft, g *datasets.Game) error {
 	limit := g.Start.Rules().Limit()
 	im.limit = cmp.Or(im.limit, limit)
 	if limit != im.limit {
 		return fmt.Errorf("its quiet limit is %d, but the dataset's is %d: import it into another", limit, im.limit)
+	}
+	if d.whiteNamedFirst && !d.isExported() {
+		im.WhiteNamedFirst++
 	}
 	return nil
 }
@@ -122,6 +142,7 @@ func (im *importer) take(g *datasets.Game, err error) bool {
 		im.stopped = true
 	default:
 		im.count(g)
+		im.spellings.unify(g.Tags)
 		if im.Skipped == 0 || im.options.SkipInvalid {
 			im.stopped = !im.yield(g, nil)
 		}

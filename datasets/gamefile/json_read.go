@@ -7,6 +7,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
+	"slices"
 	"strings"
 )
 
@@ -122,7 +124,11 @@ func readObject(d *draft, object []byte) error {
 			return err
 		}
 		name, _ := key.(string)
-		setValue(d, fieldNamed(name), value)
+		if f := fieldNamed(name); f != unknownField {
+			setValue(d, f, value)
+		} else {
+			setTag(d, name, value)
+		}
 	}
 	if _, err := decoder.Token(); err != nil {
 		return io.ErrUnexpectedEOF
@@ -135,7 +141,7 @@ func setValue(d *draft, f field, value json.RawMessage) {
 	text := string(value)
 	isList := f == movesField || f == scoresField || f == nodesField || f == timesField
 	switch {
-	case f == unknownField, text == "null":
+	case text == "null":
 		return
 	case f == movesField:
 	case value[0] == '"':
@@ -144,6 +150,23 @@ func setValue(d *draft, f field, value json.RawMessage) {
 		d.fail(d.line, fmt.Errorf("%v must be text or a number, not a list or an object", f))
 	}
 	d.set(f, text, d.line)
+}
+
+// setTag keeps a list or an object as its JSON, but takes an object named "tags" apart.
+func setTag(d *draft, name string, value json.RawMessage) {
+	var text string
+	var inner map[string]json.RawMessage
+	var compact bytes.Buffer
+	switch {
+	case name == "tags" && json.Unmarshal(value, &inner) == nil:
+		for _, name := range slices.Sorted(maps.Keys(inner)) {
+			setTag(d, name, inner[name])
+		}
+	case json.Unmarshal(value, &text) == nil:
+		d.addTag(name, text)
+	case json.Compact(&compact, value) == nil:
+		d.addTag(name, compact.String())
+	}
 }
 
 func playJSONMoves(d *draft) {

@@ -1,16 +1,11 @@
 package gamefile
 
 import (
-	"bufio"
-	"bytes"
-	"errors"
-	"io"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 )
 
 type tokenKind int
@@ -38,9 +33,9 @@ type token struct {
 
 // lexer splits PDN and move lists into tokens, a line at a time.
 type lexer struct {
-	text *bufio.Reader
-	rest string // what is left of the line
-	line int
+	lines lineReader
+	rest  string // what is left of the line
+	line  int
 	// size counts the bytes since the parser last set it to zero.
 	size int
 	err  error
@@ -52,30 +47,8 @@ func (l *lexer) nextLine() bool {
 		return false
 	}
 	l.line++
-	l.rest, l.err = readLine(l.text)
+	l.rest, l.err = l.lines.read()
 	return l.err == nil
-}
-
-// readLine returns a line without its end, and io.EOF after the last.
-func readLine(text *bufio.Reader) (string, error) {
-	var line []byte
-	for {
-		piece, err := text.ReadSlice('\n')
-		if len(line)+len(piece) > maxGameBytes {
-			return "", errTooLarge
-		}
-		if errors.Is(err, bufio.ErrBufferFull) {
-			line = append(line, piece...)
-			continue
-		}
-		if line != nil {
-			piece = append(line, piece...)
-		}
-		if err == io.EOF && len(piece) > 0 {
-			err = nil
-		}
-		return string(bytes.TrimSuffix(piece, []byte("\n"))), err
-	}
 }
 
 func (l *lexer) take(n int) string {
@@ -107,14 +80,24 @@ func (l *lexer) next() token {
 	}
 }
 
+// gap is the white space of PDN, which includes comments from % to the end of a line.
+const gap = `(?:\s|%.*\n)*`
+
 var (
-	tagPattern = regexp.MustCompile(`^\[\s*(\w+)\s*"((?:[^"\\]|\\.)*)"\s*\]`)
+	tagPattern    = regexp.MustCompile(`^\[` + gap + `([\pL\pN_]+)` + gap + `"((?:[^"\\]|\\(?s:.))*)"` + gap + `\]`)
+	unfinishedTag = regexp.MustCompile(`^\[\s*([\pL\pN_]+\s*(".*)?)?(%.*)?$`)
 	// looseTag is a tag on a line of its own, with typed quotes or unescaped ones inside.
 	looseTag     = regexp.MustCompile(`^\[\s*(\w+)\s*["“”„'](.*)["“”']\s*\]\s*$`)
 	setupPattern = regexp.MustCompile(`^/\s*(?i:FEN)?\s*(?:"([^"]*)"|([^/"]+))\s*/`)
+	wrappedSetup = regexp.MustCompile(`^/\s*FEN\s*"([^"]*)"\s*/`)
 	fenPattern   = regexp.MustCompile(`^(?i)([bw1-9]+(?:/[bw1-9]+)+\s+[bw](?:\s+\d+)?)(?:\s+moves)?(?:[\s,;:|]|$)`)
 	ugiStart     = regexp.MustCompile(`^(?i)startpos\s+moves\b`)
 	spacedMove   = regexp.MustCompile(`^(?i)[a-e][1-5](?:\s*[-x:–—×]\s*[a-e][1-5])+`)
+	partialMove  = regexp.MustCompile(`^(?i)[a-e][1-5](?:\s*[-x:]\s*[a-e][1-5])*(?:\s*[-x:])?$`)
+	anyMove      = regexp.MustCompile(`[a-e][1-5][-x:][a-e][1-5]`)
+	// PDN needs no space between tokens.
+	gluedMove  = regexp.MustCompile(`^(?i)([a-e][1-5](?:[-x:][a-e][1-5])+)(?:[a-e][1-5][-x:]?[a-e]|\d+\.|[012]-[012]$|1/2|/|\.\.\.)`)
+	gluedGlyph = regexp.MustCompile(`^(?i)(\$\d+?)(?:[a-e][1-5]|[012]-[012]$|1/2-|/FEN|\.)`)
 )
 
 // scan reads at the start of l.rest, and reports whether it found a token there.
@@ -153,9 +136,13 @@ func separatesMoves(after string, startsLine bool) bool {
 
 func (l *lexer) position(startsLine bool) (token, bool) {
 	if l.rest[0] == '/' {
-		if found := setupPattern.FindStringSubmatch(l.rest); found != nil {
+		found := setupPattern.FindStringSubmatch(l.rest)
+		if found == nil {
+			found = l.extend(wrappedSetup, "/")
+		}
+		if found != nil {
 			l.take(len(found[0]))
-			return token{kind: setupToken, text: found[1] + found[2]}, true
+			return token{kind: setupToken, text: strings.Join(found[1:], "")}, true
 		}
 	} else if startsLine && ugiStart.MatchString(l.rest) {
 		l.take(len(ugiStart.FindString(l.rest)))
@@ -169,10 +156,40 @@ func (l *lexer) position(startsLine bool) (token, bool) {
 	return token{}, false
 }
 
+// extend joins the lines to l.rest over which a token goes on, and returns the
+// pattern's groups. If the pattern does not match, it changes nothing.
+func (l *lexer) extend(pattern *regexp.Regexp, closer string) []string {
+	const mostLines = 100
+	lines := []string{l.rest}
+	for tries := 0; len(lines) <= mostLines && tries < 4; {
+		line, ok := l.lines.peek(len(lines) - 1)
+		if !ok {
+			break
+		}
+		lines = append(lines, line)
+		if !strings.Contains(line, closer) {
+			continue
+		}
+		tries++
+		joined := strings.Join(lines, "\n")
+		if found := pattern.FindStringSubmatch(joined); found != nil {
+			for range len(lines) - 1 {
+				l.nextLine()
+			}
+			l.rest = joined
+			return found
+		}
+	}
+	return nil
+}
+
 func (l *lexer) tag() token {
 	found := tagPattern.FindStringSubmatch(l.rest)
 	if found == nil {
 		found = looseTag.FindStringSubmatch(l.rest)
+	}
+	if found == nil && unfinishedTag.MatchString(l.rest) {
+		found = l.extend(tagPattern, "]")
 	}
 	if found == nil {
 		return token{kind: tagToken, text: l.take(len(l.rest))}
@@ -191,78 +208,63 @@ func (l *lexer) tag() token {
 
 var tagUnescaper = strings.NewReplacer(`\"`, `"`, `\\`, `\`)
 
-// comment stops at a line that is a tag, so that a missing brace costs one game.
+// comment reads to the closing brace. If that is missing, it stops at a line that is
+// a tag, so that the fault costs one game.
 func (l *lexer) comment() token {
 	var text strings.Builder
 	l.take(1)
-	for {
+	for closes := false; ; {
 		if end := strings.IndexByte(l.rest, '}'); end >= 0 {
 			text.WriteString(l.take(end + 1)[:end])
 			return token{kind: commentToken, text: text.String()}
 		}
 		text.WriteString(l.take(len(l.rest)))
 		l.size++
-		if !l.nextLine() || tagPattern.MatchString(l.rest) {
+		more := l.nextLine()
+		if more && !closes && tagPattern.MatchString(l.rest) {
+			closes = l.commentCloses()
+			more = closes
+		}
+		if !more {
 			return token{kind: faultToken, text: "a comment opens with { and is never closed"}
 		}
 		text.WriteByte('\n')
 	}
 }
 
-func endsWord(r rune) bool {
-	switch r {
-	case '{', '}', '(', ')', '[', ';', '*', '$', '!', '?', '%':
-		return true
-	}
-	return isSeparator(r)
-}
-
-// word reads a move, a move number or a result, and skips annotations.
-func (l *lexer) word() (token, bool) {
-	digits := len(l.rest) - len(strings.TrimLeft(l.rest, "0123456789"))
-	marks := len(l.rest) - len(strings.TrimLeft(l.rest[digits:], ".…"))
-	if marks > digits && !strings.HasPrefix(l.rest, "0.5") {
-		return token{kind: numberToken, text: plain(l.take(marks))}, digits > 0
-	}
-	_, first := utf8.DecodeRuneInString(l.rest)
-	end := len(l.rest)
-	if i := strings.IndexFunc(l.rest[first:], endsWord); i >= 0 {
-		end = first + i
-	}
-	switch c := l.rest[0]; {
-	case c == '!', c == '?':
-		l.take(1)
-		return token{}, false
-	case c == '$':
-		l.take(end)
-		return token{}, false
-	case end <= 3 || spacedTail(l.rest[end:]):
-		if move := spacedMove.FindString(l.rest); len(move) > end {
-			return token{kind: wordToken, text: tidyMove(l.take(len(move)))}, true
+// commentCloses looks ahead from a tag inside a comment. A brace that closes a
+// comment on the moves below that tag belongs to the next game.
+func (l *lexer) commentCloses() bool {
+	moves := false
+	for n, line, ok := 0, l.rest, true; ok; n++ {
+		before, _, closed := strings.Cut(line, "}")
+		before, _, opens := strings.Cut(before, "{")
+		moves = moves || hasDigit(before) && anyMove.MatchString(before)
+		if opens && (moves || strings.TrimSpace(before) == "" && closed) {
+			return false
 		}
-	}
-	return token{kind: wordToken, text: tidyMove(l.take(end))}, true
-}
-
-func spacedTail(rest string) bool {
-	return strings.HasPrefix(rest, " x") || strings.HasPrefix(rest, " -")
-}
-
-// tidyMove rewrites "c2 – c3!" and "c2c3" as "c2-c3".
-func tidyMove(text string) string {
-	text = strings.ReplaceAll(plain(text), " ", "")
-	if trimmed := strings.TrimRight(text, "!?+#."); trimmed != "" {
-		text = trimmed
-	}
-	if len(text) < 4 || len(text)%2 != 0 {
-		return text
-	}
-	points := make([]string, 0, 4)
-	for i := 0; i < len(text); i += 2 {
-		if letter := text[i] | 0x20; letter < 'a' || letter > 'l' || text[i+1] < '1' || text[i+1] > '9' {
-			return text
+		if closed {
+			return true
 		}
-		points = append(points, text[i:i+2])
+		line, ok = l.lines.peek(n)
 	}
-	return strings.Join(points, "-")
+	return false
+}
+
+// variationCloses looks ahead for the parenthesis that closes depth open ones.
+func (l *lexer) variationCloses(depth int) bool {
+	for n, line, ok := 0, l.rest, true; ok; n++ {
+		for _, c := range []byte(line) {
+			if c == '(' {
+				depth++
+			} else if c == ')' {
+				depth--
+			}
+			if depth == 0 {
+				return true
+			}
+		}
+		line, ok = l.lines.peek(n)
+	}
+	return false
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"path/filepath"
 	"regexp"
 	"strconv"
 	"strings"
@@ -29,12 +30,15 @@ type entry struct {
 	numbered bool // it has move numbers
 	wrapped  bool // it has gone on over a line end
 	closed   bool // its result has been read
+	setUp    bool // it began with PDN's command for a position
+	// ownEvent marks a game whose first tag is the Event that export makes up.
+	ownEvent bool
 	// breaks counts the line ends since the main line's last token.
 	breaks int
 }
 
 func (s *source) readPDN(text *bufio.Reader) error {
-	p := pdnParser{source: s, lexer: lexer{text: text}}
+	p := pdnParser{source: s, lexer: lexer{lines: lineReader{text: text}}}
 	for {
 		t := p.lexer.next()
 		if err := p.lexer.err; err != nil && err != io.EOF {
@@ -79,6 +83,8 @@ func (p *pdnParser) flush() error {
 	e := p.entry
 	p.entry, p.lexer.size = nil, 0
 	e.checkVariations()
+	checkEmptyGame(e.draft)
+	e.dropOwnEvent()
 	if e.tags == nil && e.moves == 0 && e.draft.fields[startField].line == 0 {
 		if isTitle := p.source.games == 0 && e.words > 0; isTitle || e.draft.fault == nil {
 			return nil
@@ -96,7 +102,7 @@ func (p *pdnParser) startsGame(t token) bool {
 	case t.kind == fenToken:
 		return p.words > 0
 	case len(p.variations) > 0:
-		return p.tags == nil && t.breaks > 0 && (!p.numbered || t.kind == numberToken && t.text == "1.")
+		return p.tags == nil && t.breaks > 0 && (!p.numbered || t.kind == numberToken && t.text == "1.") && !p.variationCloses(t)
 	case t.kind != wordToken && t.kind != numberToken && t.kind != setupToken:
 		return false
 	case p.closed:
@@ -109,19 +115,35 @@ func (p *pdnParser) startsGame(t token) bool {
 	return !continues
 }
 
+// variationCloses reports whether t, or a token not far after it, closes the open variation.
+func (p *pdnParser) variationCloses(t token) bool {
+	if t.kind == openToken {
+		return p.lexer.variationCloses(2)
+	}
+	return t.kind == closeToken || p.lexer.variationCloses(1)
+}
+
 // continuesList decides whether a line goes on with the game of the line above.
 // Lists have a game a line, unless move numbers or the board say otherwise.
 func (p *pdnParser) continuesList(t token) bool {
 	d := p.draft
+	if p.setUp && p.moves == 0 && d.fault == nil && t.kind != setupToken {
+		return true
+	}
 	if t.kind == numberToken {
 		return t.text != "1." && (p.moves > 0 || d.fault == nil)
 	}
-	if p.breaks > 1 || p.moves == 0 && d.fault != nil {
+	if p.moves == 0 && d.fault != nil {
 		return false
 	}
 	d.begin()
-	_, err := d.options.Rules.Start().ParseMove(t.text)
+	_, err := d.options.start(d.options.Rules).ParseMove(t.text)
 	opens := err == nil
+	if p.breaks > 1 {
+		// In PDN a blank line is white space; in a list it ends a game.
+		_, err := d.position.ParseMove(t.text)
+		return (p.numbered || strings.EqualFold(filepath.Ext(p.source.name), ".pdn")) && d.fault == nil && err == nil && !opens
+	}
 	if d.fault == nil {
 		if _, err := d.position.ParseMove(t.text); err == nil {
 			return !opens || p.wrapped || p.numbered || p.moves == 0
@@ -163,14 +185,22 @@ func (p *pdnParser) accept(t token) error {
 
 func (e *entry) acceptTag(t token) {
 	if e.tags == nil {
-		e.tags = map[string]bool{}
+		e.tags, e.ownEvent = map[string]bool{}, t.name == "Event" && t.text == ownEvent
 	}
 	e.tags[t.name] = true
 	switch f := fieldNamed(t.name); {
 	case t.name == "":
 		e.draft.fail(t.line, fmt.Errorf(`%.60s is not a tag: write [Name "value"]`, strconv.Quote(t.text)))
-	case f != movesField:
-		e.draft.set(f, t.text, t.line)
+	case f == movesField:
+		e.draft.addTag(t.name, t.text)
+	default:
+		e.draft.state(f, t.name, t.text, t.line)
+	}
+}
+
+func (e *entry) dropOwnEvent() {
+	if d := e.draft; e.ownEvent && d.isExported() {
+		d.tags = d.tags[1:]
 	}
 }
 
@@ -198,6 +228,7 @@ func (e *entry) acceptMainLine(t token) {
 		d.fail(t.line, errors.New("a new position is set up in the middle of the game: make it a game of its own"))
 	case t.kind != wordToken:
 		d.set(startField, t.text, t.line)
+		e.setUp = t.kind == setupToken
 	case isScore(t.text):
 		e.closed = true
 		if t.text != "*" {

@@ -1,6 +1,7 @@
 package gamefile
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"strconv"
@@ -86,13 +87,28 @@ func (p *pdnWriter) game(g *datasets.Game, annotate func(ply int) Annotation) {
 	p.text = append(p.text, "\n\n"...)
 }
 
+// ownEvent is the Event of a game that has none.
+const ownEvent = "Alquerque"
+
 func (p *pdnWriter) tags(g *datasets.Game) {
-	p.tag("Event", "Alquerque")
+	// A game's own Event comes first, unless reading would take it for ours.
+	event := cmp.Or(g.Tags.Get("Event"), ownEvent)
+	p.tag("Event", event)
 	p.tag("Black", g.Black)
 	p.tag("White", g.White)
 	p.tag("Result", pdnResults[g.Result&3])
 	if g.Start != g.Start.Rules().Start() {
-		p.tag("FEN", g.Start.String())
+		p.tag("FEN", pieceLists(g.Start))
+	}
+	version := formatVersion
+	if g.Start.Quiet() > 0 {
+		p.tag("StartQuietCount", strconv.Itoa(g.Start.Quiet()))
+		version = quietVersion
+	}
+	for _, tag := range g.Tags {
+		if event == ownEvent || datasets.TagKey(tag.Name) != "event" {
+			p.tag(pdnTagName(tag.Name), tag.Value)
+		}
 	}
 	if g.Ending != "" {
 		p.tag("Termination", string(g.Ending))
@@ -106,7 +122,7 @@ func (p *pdnWriter) tags(g *datasets.Game) {
 	if g.Note != "" {
 		p.text = fmt.Appendf(p.text, "[Note %q]\n", g.Note)
 	}
-	p.tag("FormatVersion", strconv.Itoa(formatVersion))
+	p.tag("FormatVersion", strconv.Itoa(version))
 }
 
 var tagEscaper = strings.NewReplacer(`"`, `\"`, `\`, `\\`)

@@ -1,22 +1,17 @@
-// Package gamefile reads and writes games as text: PDN, JSON Lines, CSV and plain
+// Package gamefile reads and writes games as PDN, JSON Lines, CSV, Parquet and plain
 // move lists. Reading replays every move.
 package gamefile
 
 import (
-	"bufio"
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"iter"
-	"math"
-	"path/filepath"
-	"regexp"
-	"strings"
+	"os"
 
 	"alquerque/datasets"
 	"alquerque/game"
-	"alquerque/internal/textfile"
 )
 
 const (
@@ -26,8 +21,13 @@ const (
 	maxNesting = 64
 	// headBytes is how much of a file decides its format.
 	headBytes = 1 << 16
-	// formatVersion is written with every game.
-	formatVersion = 1
+	// maxPreambleBytes bounds the text before the first sign of a game.
+	maxPreambleBytes = 16 << 20
+	// maxPipedBytes bounds Parquet that has to be held in memory, because it is read from its end.
+	maxPipedBytes = 256 << 20
+	// formatVersion is written with every game. quietVersion takes its place in PDN
+	// with a StartQuietCount tag, which a reader of the first version would pass over.
+	formatVersion, quietVersion = 1, 2
 )
 
 var (
@@ -43,12 +43,20 @@ type ReadOptions struct {
 	// WhiteScoreFirst reads "1-0" as a win for White. Otherwise the first score is
 	// that of Black, who moves first.
 	WhiteScoreFirst bool
+	// WhiteFirst is for files in which White starts on ranks 1 and 2 and moves first.
+	// That player becomes Black: in names, results, positions and tags such as WhiteElo.
+	// The first score is that player's, with or without WhiteScoreFirst.
+	WhiteFirst bool
+	// Mirrored is for files in which the first player starts with a3 and b3 instead of
+	// d3 and e3. Left and right are swapped in their games.
+	Mirrored bool
 }
 
 // InvalidGame is a game that cannot be read or breaks the rules. The games after
 // it can still be read.
 type InvalidGame struct {
 	File string
+	// Line is the row, in a Parquet file.
 	Line int
 	// Number counts the file's games from 1.
 	Number int
@@ -75,7 +83,7 @@ func ReadFile(path string, options ReadOptions) iter.Seq2[*datasets.Game, error]
 // before it, and otherwise gets the next free ones.
 func Read(name string, r io.Reader, options ReadOptions) iter.Seq2[*datasets.Game, error] {
 	return func(yield func(*datasets.Game, error) bool) {
-		(&source{name: name, options: options, yield: yield}).read(textfile.NewReader(r))
+		(&source{name: name, options: options, yield: yield}).read(r)
 	}
 }
 
@@ -87,64 +95,30 @@ type source struct {
 	numbers numbering
 	games   int
 	// admit, if set, may refuse a game that is valid in itself.
-	admit func(*datasets.Game) error
+	admit func(*draft, *datasets.Game) error
 }
 
 func (s *source) readFile() {
-	text, err := textfile.Open(s.name)
-	if err != nil {
-		s.yield(nil, err)
+	file, err := os.Open(s.name)
+	if cause, ok := errors.AsType[*fs.PathError](err); ok {
+		s.yield(nil, fmt.Errorf("%s: %w", s.name, cause.Err))
 		return
 	}
-	defer text.Close()
-	s.read(text)
+	defer file.Close()
+	s.read(file)
 }
 
-func (s *source) read(text io.Reader) {
+func (s *source) read(r io.Reader) {
 	err := s.options.Rules.Validate()
 	if err == nil {
-		err = s.parse(bufio.NewReaderSize(text, headBytes))
+		err = s.readAny(r)
 	}
 	if err == nil && s.games == 0 {
-		err = fmt.Errorf("%s holds no games in PDN, JSON Lines, CSV or as a list of moves", s.name)
+		err = fmt.Errorf("%s holds no games in PDN, JSON Lines, CSV, Parquet or as a list of moves", s.name)
 	}
 	if err != nil && !errors.Is(err, errStopped) {
 		s.yield(nil, err)
 	}
-}
-
-var (
-	jsonStart = regexp.MustCompile(`^[\s\[]*\{\s*"[^"]*"\s*:`)
-	tagLine   = regexp.MustCompile(`(?m)^\s*\[\s*\w+\s*"`)
-	moveStart = regexp.MustCompile(`^[\s"]*(\d+\.\s*)?[a-eA-E][1-5][-xX:]`)
-)
-
-func (s *source) parse(text *bufio.Reader) error {
-	head, err := text.Peek(headBytes)
-	if err != nil && err != io.EOF {
-		return fmt.Errorf("%s: %w", s.name, err)
-	}
-	extension := strings.ToLower(filepath.Ext(s.name))
-	tabular := extension == ".csv" || extension == ".tsv"
-	header, found := findHeader(string(head))
-	switch {
-	case jsonStart.Match(head):
-		return s.readJSON(text)
-	case found && (tabular || header.knownColumns() > 1 && header.line < firstTagLine(head)):
-		return s.readCSV(text, header)
-	case extension == ".jsonl" || extension == ".ndjson" || extension == ".json":
-		return s.readJSON(text)
-	case tabular && len(bytes.TrimSpace(head)) > 0 && !moveStart.Match(head) && !tagLine.Match(head):
-		return s.at(1, fmt.Errorf("none of the first %d lines is a header with a column named moves", headerLines))
-	}
-	return s.readPDN(text)
-}
-
-func firstTagLine(head []byte) int {
-	if at := tagLine.FindIndex(head); at != nil {
-		return textfile.LineAt(head, at[1])
-	}
-	return math.MaxInt
 }
 
 // at adds the file and line to an error that ends the reading.
@@ -157,13 +131,18 @@ func (s *source) emit(d *draft) error {
 	s.games++
 	g := d.finish()
 	if d.fault == nil && s.admit != nil {
-		d.fail(d.line, s.admit(g))
+		d.fail(d.line, s.admit(d, g))
 	}
 	var err error
 	if d.fault != nil {
 		g, err = nil, &InvalidGame{s.name, d.faultLine, s.games, d.fault}
 	} else {
+		statedID := g.ID
 		s.numbers.assign(g)
+		if g.ID != statedID && !d.isExported() {
+			d.keepAsTag(idField)
+		}
+		g.Tags = d.finishTags()
 	}
 	if !s.yield(g, err) {
 		return errStopped

@@ -59,6 +59,28 @@ var readable = []struct{ name, text, want string }{
 	{"a.pdn", "/FEN \"B:Wa2,b3:Ba1\"/ 1. a1xc3", "Black/White [a1xa3xc3] black no-pieces"},
 	{"a.pdn", "[Black \"Al \"the\" Zo\xeb\"]\n*", "Al \"the\" Zoë/White [] unfinished"},
 
+	// The grammar of PDN 3.0: white space is optional, a line break is some, and a comment holds anything.
+	{"a.pdn", "1. c2-c3 $1c4xc2 *", "Black/White [c2-c3 c4xc2] unfinished"},
+	{"a.pdn", "[Black\"Ann\"][White\"Bo\"]1.c2-c3$1$14c4xc22.c1xc3$31-0", named},
+	{"a.pdn", "1.c2-c3c4xc2c1xc3*", unnamed},
+	{"a.pdn", "[Black\n\"Ann\"]\n\n1. c2-c3 *", "Ann/White [c2-c3] unfinished"},
+	{"a.pdn", "[\nBlack % who\n\n\"Ann\nLee\"\n] [White\n\"Bo\"] 1. c2-c3 *", "Ann Lee/Bo [c2-c3] unfinished"},
+	{"a.pdn", "[Black \"Ann\"]\n\n1. c2-c3 {as in\n[Event \"Club night\"]\nround 2} c4xc2 *", "Ann/White [c2-c3 c4xc2] unfinished"},
+	{"a.pdn", tags + "1. c2-c3 {as in\n" + tags + "\n1. d2-c3 (b4xd2 { * % ;\n", "a.pdn:3: game 1: a comment opens with { and is never closed\na.pdn:7: game 2: a comment opens with { and is never closed"},
+	{"a.pdn", tags + "1. c2-c3 {as in\n" + tags + "\n1. d2-c3 (b4xd2 * % ;\n} c4xc2 2. c1xc3 1-0", named},
+	{"a.pdn", "{\nmoves, result\n}\n% black,white,moves\n1. c2-c3 c4xc2 2. c1xc3 *", unnamed},
+	{"a.pdn", "{\"by\": \"Ann\"} 1. c2-c3 c4xc2 2. c1xc3 *", unnamed},
+	{"a.pdn", "1.\n\nc2-c3\n\n1. ... c4xc2\n(\n1. ... c4xc2\n)\n2.\nc1xc3\n*", unnamed},
+	{"a.pdn", "1. c2-c3 (\n1. d2-c3\n)\n\nc4xc2 2. c1xc3 *", unnamed},
+	{"a.pdn", "1. c2\n-\nc3 c4x\nc2 2. c1\nxc3 *", unnamed},
+	{"a.pdn", "/FEN\n\"B:Wa2,b3:Ba1\"\n/\n1. a1xa3x\nc3", "Black/White [a1xa3xc3] black no-pieces"},
+	// Match runners state the result twice.
+	{"a.pdn", tags + "[Result \"1-0\"]\n[Winner \"Ann\"]\n[FEN \"startpos\"]\n\n1. c2-c3 1-0", "Ann/Bo [c2-c3] black resignation"},
+	{"a.pdn", "[Winner \"Bo\"][Result \"*\"]" + tags + "1. c2-c3 *", "Ann/Bo [c2-c3] white resignation"},
+	{"a.pdn", "[Result \"1-1\"][Winner \"none\"]" + tags + "1. c2-c3 *", "Ann/Bo [c2-c3] draw agreement"},
+	{"a.pdn", "[GameType \"1\"] 1. c2-c3 c4xc2 2. c1xc3 *", unnamed},
+	{"a.pdn", "1. c2-c3 {[%score 3]} c4xc2 *", "Black/White [c2-c3 c4xc2] unfinished"},
+
 	{"a.txt", "c2-c3 c4xc2 c1xc3\nc2-c3, c4xc2, c1xc3\n\n# more\nc2-c3;c4xc2;c1xc3", unnamed + "\n" + unnamed + "\n" + unnamed},
 	{"a.txt", "startpos moves c2-c3 c4xc2 c1xc3\nSTARTPOS MOVES c2-c3 c4xc2 c1xc3", unnamed + "\n" + unnamed},
 	{"a.txt", "Club night\nc2-c3\nc4xc2\nc1xc3\n\nc2-c3\nc4xc2\nc1xc3\n", unnamed + "\n" + unnamed},
@@ -93,6 +115,14 @@ var faulty = []struct{ name, text, want string }{
 	{"a.pdn", "[Termination \"blocked\"] c2-c3 1-0", "but the game goes on"},
 	{"a.pdn", "[Termination \"resignation\"] c2-c3 1-1", `the result "draw" does not fit the ending "resignation"`},
 	{"a.pdn", "[Result \"1-0\"] c2-c3 0-1", `given as "1-0", but the moves are followed by "0-1"`},
+	{"a.pdn", tags + "[Result \"1-0\"][Winner \"Bo\"] c2-c3", `result is given twice, as "1-0" and as "Bo"; 1-0 is a win for Black (import --white-first`},
+	{"a.pdn", tags + "[Result \"1-0\"][Winner \"Cy\"] c2-c3", `"Cy" is not a result`},
+	{"a.pdn", "[GameType \"1\"]\n[Result \"1-0\"]\n\n1-0", "a.pdn:1: game 1: this is another game"},
+	{"a.pdn", "[FEN \"B:Wa5:Ba1:H3\"][StartQuietCount \"4\"] *", "the quiet count is given twice"},
+	{"a.csv", "black,white,moves\nAnn,Bo,b3-c3 d3xb3 a3xc3\n", "the game fits the mirrored set-up (Black on a3 and b3), which import --mirrored reads"},
+	{"a.txt", strings.Repeat("A page [1] of prose, 10-15 and e4.\n", 1<<12), "holds no games in PDN"},
+	{"a.txt", strings.Repeat(strings.Repeat("prose ", 1<<10)+"\n", 3<<10) + "c2-c3", "holds no games in its first 16 MiB"},
+	{"a.parquet", "PAR1\x15\x04 and no more", "a damaged or unfinished Parquet file"},
 	{"a.pdn", "c2-c3 0-0", "a loss for both"},
 	{"a.pdn", "[GameType \"20\"] 1. 32-28 19-23", "international draughts"},
 	{"a.pdn", "[Event \"x\"] 1. 11-15 23-19 1-0", "another draughts game"},
@@ -106,10 +136,10 @@ var faulty = []struct{ name, text, want string }{
 	{"a.pdn", "[Black Ann]\nc2-c3", `a.pdn:1: game 1: "[Black Ann]" is not a tag`},
 	{"a.pdn", "[Black \"A\"]\n[Black \"B\"] c2-c3", "black is given twice"},
 	{"a.pdn", "c2-c3 )", "closes no variation"},
-	{"a.pdn", "[FormatVersion \"2\"] c2-c3", "upgrade alquerque"},
+	{"a.pdn", "[FormatVersion \"3\"] c2-c3", "upgrade alquerque"},
 	{"a.pdn", "[QuietLimit \"1\"] c2-c3 c4xc2 *", "the game is over (quiet-limit)"},
 	{"a.pdn", "c2-c3 " + strings.Repeat("(", 100), "deeper than the limit of 64"},
-	{"a.pdn", "{" + strings.Repeat("words\n", 1<<18), "longer than the limit of 1 MiB"},
+	{"a.pdn", "c2-c3 {" + strings.Repeat("words\n", 1<<18), "longer than the limit of 1 MiB"},
 	{"a.txt", strings.Repeat("x", 1<<21), "longer than the limit of 1 MiB"},
 	{"a.txt", "Dear Ann", "holds no games"},
 	{"a.txt", "", "holds no games"},
@@ -142,6 +172,7 @@ func TestABadGameCostsOnlyItself(t *testing.T) {
 	for _, c := range []struct{ name, head, good, bad string }{
 		{"a.pdn", "", pdn, tags + "1. c2-c3 {open\n"},
 		{"a.pdn", "", pdn, tags + "{open\n"},
+		{"a.pdn", "", tags + "1. c2-c3 {so} c4xc2 *\n", tags + "1. c2-c3 {open c4xc2 *\n"},
 		{"a.pdn", "", pdn, tags + "1. c2-c3 (1. b2-c3\n"},
 		{"a.pdn", "", pdn, tags + "1. c2-c4 c4xc2\n2. c1xc3\n"},
 		{"a.pdn", "", pdn, "[Event broken]\n\n" + tags + "1. c2-c3 *\n"},
@@ -199,7 +230,7 @@ func FuzzRead(f *testing.F) {
 			}
 			games := []*datasets.Game{g}
 			testgames.Same(t, read(t, "a.jsonl", export(t, games, gamefile.ExportOptions{Times: true})), games)
-			for _, format := range formats {
+			for _, format := range allFormats {
 				again := read(t, "a."+string(format), export(t, games, gamefile.ExportOptions{Format: format}))
 				if len(again) != 1 || again[0].Final() != g.Final() || again[0].Result != g.Result {
 					t.Fatalf("%s gave %+v for %+v", format, again, g)

@@ -17,6 +17,8 @@ import (
 
 var formats = []gamefile.Format{gamefile.JSONL, gamefile.CSV, gamefile.PDN}
 
+var allFormats = append(formats, gamefile.Parquet)
+
 func sequence(games []*datasets.Game) iter.Seq2[*datasets.Game, error] {
 	return func(yield func(*datasets.Game, error) bool) {
 		for _, g := range games {
@@ -66,7 +68,7 @@ func oddGames(t *rapid.T) *datasets.Game {
 
 func TestExportThenReadGivesTheSameGames(t *testing.T) {
 	check := func(games []*datasets.Game) {
-		for _, format := range formats {
+		for _, format := range allFormats {
 			text := export(t, games, gamefile.ExportOptions{Format: format, Times: true})
 			testgames.Same(t, read(t, "games."+string(format), text), games)
 			testgames.Same(t, read(t, "nameless", text), games)
