@@ -8,6 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
+
+	"alquerque/datasets"
 )
 
 // exclusiveGroups is the annotation in which MarkFlagsMutuallyExclusive lists a
@@ -33,6 +35,21 @@ func checkFlags(command *cobra.Command, _ []string) (err error) {
 	})
 	if err != nil {
 		return usageError(command, err)
+	}
+	return checkOutputs(command)
+}
+
+// outputFlags names the flags that say where a command writes.
+var outputFlags = []string{"out", "save", "pdn", "html", "proof", "cache", "store", "tables", "protocol-log"}
+
+// checkOutputs refuses, before any work, an output that would break a dataset.
+func checkOutputs(command *cobra.Command) error {
+	for _, name := range outputFlags {
+		if flag := command.Flags().Lookup(name); flag != nil && flag.Changed {
+			if err := datasets.CheckOutput(flag.Value.String()); err != nil {
+				return err
+			}
+		}
 	}
 	return nil
 }
