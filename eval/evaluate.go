@@ -38,6 +38,9 @@ func (w *Weights) Evaluate(p game.Position) Score {
 	for f := 0; f < len(counts); f += 4 { // the compiler unrolls no loop
 		sum += term(f) + term(f+1) + term(f+2) + term(f+3)
 	}
+	if w.custom != nil {
+		sum += w.customSum(p)
+	}
 	sum /= fixedOne
 	if w.network != nil {
 		sum += w.network.Evaluate(own, other, p.StepsLeft())

@@ -61,6 +61,13 @@ func Features() []Feature {
 	return all
 }
 
+func (f Feature) validate() error {
+	if f < 0 || f >= featureCount {
+		return fmt.Errorf("there is no feature %d", int(f))
+	}
+	return nil
+}
+
 // String returns the feature's name in a weights file.
 func (f Feature) String() string { return featureTexts[f].name }
 

@@ -17,7 +17,7 @@ import (
 
 const (
 	formatName    = "alquerque-weights"
-	newestVersion = 2 // version 1 has no network
+	newestVersion = 3 // version 2 added the network, and 3 custom features
 	maxFileSize   = 16 << 20
 )
 
@@ -27,7 +27,14 @@ type weightsFile struct {
 	Version  int                `json:"version"`
 	Scale    float64            `json:"scale"`
 	Features map[string]float64 `json:"features"`
+	Custom   []customWorth      `json:"custom_features,omitempty"`
 	Network  *network.Numbers   `json:"network,omitempty"`
+}
+
+type customWorth struct {
+	Name  string  `json:"name"`
+	Worth float64 `json:"worth"`
+	Check string  `json:"check"`
 }
 
 // Open returns [Plain] for "plain" and [Default] for "default", and loads any other name as a file.
@@ -45,8 +52,14 @@ func Open(name string) (*Weights, error) {
 	return Load(name)
 }
 
-// Load reads a weights file.
-func Load(path string) (*Weights, error) {
+// Load reads a weights file that has no custom features.
+func Load(path string) (*Weights, error) { return (*FeatureSet)(nil).Load(path) }
+
+// Decode reads the content of such a file. Errors start with name.
+func Decode(name string, text []byte) (*Weights, error) { return (*FeatureSet)(nil).Decode(name, text) }
+
+// Load reads a weights file, which may use any of the set's custom features.
+func (s *FeatureSet) Load(path string) (*Weights, error) {
 	if bundled.Engine {
 		return nil, fmt.Errorf("%s: a bundle reads no files", path)
 	}
@@ -54,11 +67,11 @@ func Load(path string) (*Weights, error) {
 	if err != nil {
 		return nil, err
 	}
-	return Decode(path, text)
+	return s.Decode(path, text)
 }
 
-// Decode reads the content of a weights file. Errors start with name.
-func Decode(name string, text []byte) (*Weights, error) {
+// Decode reads the content of such a file. Errors start with name.
+func (s *FeatureSet) Decode(name string, text []byte) (*Weights, error) {
 	file := weightsFile{Scale: 1}
 	if err := textfile.DecodeJSON(name, text, formatName, newestVersion, &file); err != nil {
 		return nil, err
@@ -66,7 +79,7 @@ func Decode(name string, text []byte) (*Weights, error) {
 	if at := findNull(text); at >= 0 {
 		return nil, fmt.Errorf("%s:%d: null is not a number", name, textfile.LineAt(text, at))
 	}
-	if len(file.Features) == 0 {
+	if len(file.Features)+len(file.Custom) == 0 {
 		return nil, fmt.Errorf("%s: \"features\" is missing or empty", name)
 	}
 	features := map[Feature]float64{}
@@ -83,6 +96,9 @@ func Decode(name string, text []byte) (*Weights, error) {
 		features[f] = file.Features[key]
 	}
 	w, err := New(features, file.Scale)
+	if err == nil {
+		err = w.addCustom(s, file.Custom)
+	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
@@ -122,12 +138,15 @@ func (w *Weights) Encode() []byte {
 			file.Features[Feature(f).String()] = worth
 		}
 	}
+	for _, term := range w.custom {
+		file.Version, file.Custom = 3, append(file.Custom, customWorth{term.Name, term.worth, term.check})
+	}
 	// Neither encoding can fail: New refuses the numbers that JSON cannot hold.
 	if w.network == nil {
 		text, _ := json.MarshalIndent(file, "", "  ")
 		return append(text, '\n')
 	}
-	file.Version = 2
+	file.Version = max(file.Version, 2)
 	text, _ := json.MarshalIndent(file, "", "  ")
 	learned, _ := json.Marshal(w.network.Numbers()) // on one line, after the part that people read
 	return fmt.Appendf(bytes.TrimSuffix(text, []byte("\n}")), ",\n  \"network\": %s\n}\n", learned)

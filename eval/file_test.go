@@ -97,7 +97,7 @@ func TestBadFiles(t *testing.T) {
 	const head = `{"format": "alquerque-weights", "version": 2,` + "\n"
 	for text, want := range map[string]string{
 		``: "w.json: the file is empty",
-		`{"format": "alquerque-weights", "version": 3, "more": 1}`:         "version 3 is newer",
+		`{"format": "alquerque-weights", "version": 4, "more": 1}`:         "version 4 is newer",
 		`{"format": "alquerque-fit", "version": 1}`:                        `"format" is "alquerque-fit"`,
 		head + `"features": {"material": 1,}}`:                             "w.json:2: not valid JSON",
 		head + `"features": {"kings": 1}}`:                                 `w.json:2: unknown feature "kings" (accepted: material, `,

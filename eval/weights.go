@@ -1,6 +1,6 @@
 // Package eval scores positions without searching, from readable features and,
-// optionally, a learned network. Scores are computed in integers, so they are
-// the same on every machine.
+// optionally, a learned network. A [FeatureSet] adds features of your own. Scores
+// are computed in integers, so they are the same on every machine.
 package eval
 
 import (
@@ -37,6 +37,8 @@ type Weights struct {
 	scale    float64
 	fixed    [paddedCount]int32 // in units of 1/fixedOne of a Score, per count
 	network  *network.Network   // nil without one
+	set      *FeatureSet        // nil unless one made them
+	custom   []customTerm       // sorted by name; nil without any
 	hash     func() string
 }
 
@@ -53,17 +55,24 @@ func New(features map[Feature]float64, scale float64) (*Weights, error) {
 	}
 	w := &Weights{scale: scale}
 	for f, worth := range features {
-		if f < 0 || f >= featureCount {
-			return nil, fmt.Errorf("there is no feature %d", int(f))
+		if err := f.validate(); err != nil {
+			return nil, err
 		}
-		if !(math.Abs(worth) <= maxWeight) {
-			return nil, fmt.Errorf("%v is %v (accepted: -%d to %[3]d pieces)", f, worth, maxWeight)
+		if err := checkWorth(f.String(), worth); err != nil {
+			return nil, err
 		}
 		w.features[f] = worth
 		w.fixed[f] = int32(math.Round(worth * float64(int32(Piece)*fixedOne/f.divisor())))
 	}
 	w.hash = sync.OnceValue(w.computeHash)
 	return w, nil
+}
+
+func checkWorth(feature string, worth float64) error {
+	if !(math.Abs(worth) <= maxWeight) {
+		return fmt.Errorf("%s is %v (accepted: -%d to %[3]d pieces)", feature, worth, maxWeight)
+	}
+	return nil
 }
 
 // Plain returns the weights that count material and nothing else.

@@ -7,6 +7,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"alquerque/eval"
+	"alquerque/internal/atomicfile"
+	"alquerque/internal/outdir"
 	"alquerque/reports"
 	"alquerque/selfplay/bot"
 	"alquerque/selfplay/train"
@@ -105,18 +107,29 @@ func (f *trainFlags) run(command *cobra.Command, args []string) (err error) {
 	if options.Runner, err = f.play.runner(ctx); err != nil {
 		return err
 	}
-	noted := 0
+	noted, reported := 0, false
 	options.Progress = bar.report
 	options.Saved = func(state *train.State) error {
 		if state.Last().Number > noted {
 			noted = state.Last().Number
 			noteGeneration(state.Last())
 		}
-		return reports.WriteTraining(report, state)
+		reported = true
+		return writeTrainingReport(report, state)
 	}
 	state, err := train.Run(ctx, f.out, options)
 	if err != nil {
 		return resumable(ctx, f.out, err)
+	}
+	if !reported { // the run had finished before, perhaps without its report
+		lock, err := outdir.TryLock(f.out)
+		if err != nil {
+			return err
+		}
+		defer lock.Close()
+		if err := writeTrainingReport(report, state); err != nil {
+			return err
+		}
 	}
 	if asJSON {
 		return printJSON(state)
@@ -129,6 +142,13 @@ func (f *trainFlags) run(command *cobra.Command, args []string) (err error) {
 	}
 	printf("Weights: %s\nReport: %s\n", train.WeightsPath(f.out), filepath.Join(report, "index.html"))
 	return nil
+}
+
+// writeTrainingReport needs the run's folder locked, because it removes what a killed run left.
+func writeTrainingReport(dir string, state *train.State) error {
+	atomicfile.RemoveLeftovers(dir)
+	atomicfile.RemoveLeftovers(filepath.Join(dir, "plots"))
+	return reports.WriteTraining(dir, state)
 }
 
 func noteGeneration(g train.Generation) {

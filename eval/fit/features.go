@@ -4,38 +4,59 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"slices"
 
 	"alquerque/eval"
 	"alquerque/eval/fit/internal/regression"
 )
 
-// regress fits the features, and gives their weights in pieces.
-func regress(ctx context.Context, samples []sample, options Options) (*eval.Weights, []Term, error) {
+// regress fits the features, and sets the weights and the terms, in pieces.
+func (r *Result) regress(ctx context.Context, samples []sample, options Options) error {
 	if options.Network {
 		samples = thinned(samples)
 	}
-	data := groupsOf(samples)
-	data.Columns = len(eval.Features())
-	data.Row = func(i int, buffer []float64) ([]float64, float64) {
-		return eval.AppendValues(buffer, samples[i].position()), samples[i].expected()
-	}
-	fitted, err := regression.Solve(ctx, data, regression.Options{Workers: options.Workers, Progress: options.Progress})
+	c, err := newColumns(ctx, samples, options)
 	if err != nil {
-		return nil, nil, err
+		return err
 	}
-	const smallestPiece = 0.02
-	piece := fitted.Coefficients[eval.Material]
-	if piece < max(smallestPiece, fitted.Margin(int(eval.Material))) {
-		return nil, nil, fmt.Errorf("%w: the games do not show that a piece is worth anything; play more of them", ErrTooLittleData)
+	fitted, err := regression.Solve(ctx, c.data(), regression.Options{Workers: options.Workers, Progress: options.Progress})
+	if err != nil {
+		return err
 	}
-	worths, terms := map[eval.Feature]float64{}, []Term(nil)
-	for _, f := range eval.Features() {
-		worth, margin := fitted.Ratio(int(f), int(eval.Material))
-		worths[f] = rounded(worth)
-		terms = append(terms, Term{Feature: f, Worth: worths[f], Error: rounded(margin)})
+	// Material, if it is among the features, is the first. If not, it is fitted alone, to give the unit.
+	const material, smallestPiece = 0, 0.02
+	unit := fitted
+	if !slices.Contains(c.builtIn, eval.Material) {
+		alone := &columns{samples: samples, builtIn: []eval.Feature{eval.Material}}
+		if unit, err = regression.Solve(ctx, alone.data(), regression.Options{Workers: options.Workers}); err != nil {
+			return err
+		}
 	}
-	weights, err := eval.New(worths, rounded(1/piece))
-	return weights, terms, err
+	piece := unit.Coefficients[material]
+	if piece < max(smallestPiece, unit.Margin(material)) {
+		return fmt.Errorf("%w: the games do not show that a piece is worth anything; play more of them", ErrTooLittleData)
+	}
+	inPieces := func(column int) (worth, margin float64) {
+		if unit == fitted {
+			return fitted.Ratio(column, material)
+		}
+		return fitted.Coefficients[column] / piece, fitted.Margin(column) / piece
+	}
+	const places, customPlaces = 4, 7 // a custom feature's counts may be large, and its worth small
+	worths := map[string]float64{}
+	for column, f := range c.builtIn {
+		worth, margin := inPieces(column)
+		worths[f.String()] = rounded(worth, places)
+		r.Terms = append(r.Terms, Term{Feature: f, Worth: worths[f.String()], Error: rounded(margin, places)})
+	}
+	for i, f := range c.custom {
+		worth, margin := inPieces(len(c.builtIn) + i)
+		worths[f.Name] = rounded(worth/c.units[i], customPlaces)
+		r.CustomTerms = append(r.CustomTerms, CustomTerm{f.Name, f.Meaning, worths[f.Name], rounded(margin/c.units[i], customPlaces)})
+		r.Version = resultVersion
+	}
+	r.Weights, err = options.Features.New(worths, rounded(1/piece, places))
+	return err
 }
 
 // groupsOf returns a row for each sample and a group for each pair of games, without columns.
@@ -59,4 +80,6 @@ func thinned(samples []sample) (kept []sample) {
 	return kept
 }
 
-func rounded(x float64) float64 { return math.Round(x*1e4) / 1e4 }
+func rounded(x float64, places int) float64 {
+	return math.Round(x*math.Pow10(places)) / math.Pow10(places)
+}

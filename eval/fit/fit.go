@@ -21,6 +21,9 @@ type Options struct {
 	// From is what the fit is compared with, and where a network's training goes
 	// on from; nil means [eval.Plain].
 	From *eval.Weights
+	// Features are what is fitted. Nil means those of From: our own, unless a
+	// [eval.FeatureSet] made or loaded it.
+	Features *eval.FeatureSet
 	// Network learns tables over groups of points beside the features. It needs
 	// some tens of thousands of games.
 	Network bool
@@ -38,7 +41,8 @@ type Options struct {
 	// Solved holds more positions with their exact values.
 	Solved []Solved
 	// MaxPositions bounds the memory: beyond it, a random share of each game's
-	// positions is used. Each takes 12 bytes. Zero means 40 million.
+	// positions is used. Each takes 12 bytes, and 2 for each custom feature. Zero
+	// means 40 million.
 	MaxPositions int
 	Seed         uint64
 	// Workers is the number of threads; zero means one for each core.
@@ -57,6 +61,7 @@ func Games(ctx context.Context, games datasets.Set, options Options) (*Result, e
 		return nil, fmt.Errorf("the weight of search scores is %v (accepted: 0 to 1)", options.Scores)
 	}
 	options.From = cmp.Or(options.From, eval.Plain())
+	options.Features = cmp.Or(options.Features, options.From.FeatureSet())
 	options.Epochs = cmp.Or(options.Epochs, 4)
 	options.MaxPositions = cmp.Or(options.MaxPositions, 40_000_000)
 	options.Progress = progress.Func(options.Progress).Report
@@ -68,10 +73,16 @@ func Games(ctx context.Context, games datasets.Set, options Options) (*Result, e
 		return nil, err
 	}
 	result := &Result{Format: resultFormat, Version: 1, Games: data.games, Repeats: data.repeats, Positions: len(data.training), HeldOut: len(data.heldOut)}
-	if result.Weights, result.Terms, err = regress(ctx, data.training, options); err != nil {
+	if err := tryFeatures(ctx, data.heldOut, options); err != nil {
+		return nil, err
+	}
+	if err := result.regress(ctx, data.training, options); err != nil {
 		return nil, err
 	}
 	if options.Network {
+		if err := tryFeatures(ctx, data.training, options); err != nil {
+			return nil, err
+		}
 		if result.Weights, err = trainNetwork(ctx, result.Weights, data.training, options); err != nil {
 			return nil, err
 		}

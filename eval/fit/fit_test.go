@@ -53,10 +53,10 @@ var silent = Options{Progress: func(string, int64, int64) {}}
 func TestRegressionRecoversKnownWeights(t *testing.T) {
 	truth, err := eval.New(map[eval.Feature]float64{eval.Material: 1, eval.Stranded: -0.6, eval.FadingLead: -0.4, eval.Tempo: 0.2}, 1.5)
 	testkit.Check(t, err)
-	got, terms, err := regress(t.Context(), simulated(truth, 3000, 1), silent)
-	testkit.Check(t, err)
-	_, repeated, err := regress(t.Context(), simulated(truth, 3000, 4), silent)
-	testkit.Check(t, err)
+	var once, fourTimes Result
+	testkit.Check(t, once.regress(t.Context(), simulated(truth, 3000, 1), silent))
+	testkit.Check(t, fourTimes.regress(t.Context(), simulated(truth, 3000, 4), silent))
+	got, terms, repeated := once.Weights, once.Terms, fourTimes.Terms
 	for i, term := range terms {
 		if math.Abs(term.Worth-truth.Worth(term.Feature)) > 1.5*term.Error || term.Error > 0.3 {
 			t.Errorf("%+v, want %v", term, truth.Worth(term.Feature))

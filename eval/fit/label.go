@@ -117,5 +117,11 @@ func (s sample) position() game.Position {
 	return game.Rules{QuietLimit: game.MaxQuietLimit}.Position(s.own, s.other, game.Black, game.MaxQuietLimit-int(s.stepsLeft))
 }
 
+// asPlayed returns the position under the usual quiet limit, if that can hold it.
+func (s sample) asPlayed() game.Position {
+	rules := game.Rules{QuietLimit: max(game.DefaultQuietLimit, int(s.stepsLeft))}
+	return rules.Position(s.own, s.other, game.Black, rules.Limit()-int(s.stepsLeft))
+}
+
 // isQuiet reports whether the evaluation is meant for p.
 func isQuiet(p game.Position) bool { return p.StepsLeft() > 0 && p.Jumpers() == 0 && p.CanMove() }

@@ -1,6 +1,8 @@
 package fit
 
 import (
+	"bytes"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -15,7 +17,10 @@ import (
 	"alquerque/internal/textfile"
 )
 
-const resultFormat = "alquerque-fit"
+const (
+	resultFormat  = "alquerque-fit"
+	resultVersion = 2 // a result without custom features is written as version 1
+)
 
 // Result is a fit's weights and the evidence for them.
 type Result struct {
@@ -38,7 +43,9 @@ type Result struct {
 	LossBefore float64 `json:"loss_before"`
 	LossAfter  float64 `json:"loss_after"`
 	LossFloor  float64 `json:"loss_floor"`
-	Terms      []Term  `json:"terms"`
+	// Terms has the built-in features that were fitted, and CustomTerms the others.
+	Terms       []Term       `json:"terms,omitempty"`
+	CustomTerms []CustomTerm `json:"custom_terms,omitempty"`
 	// Calibration groups the held-out positions by what the new weights predict.
 	Calibration []Bin `json:"calibration"`
 }
@@ -49,6 +56,14 @@ type Term struct {
 	Worth   float64      `json:"worth"`
 	// Error is half the 95% interval. It is zero for material, which is the unit.
 	Error float64 `json:"error"`
+}
+
+// CustomTerm is a [Term] for an [eval.CustomFeature].
+type CustomTerm struct {
+	Name    string  `json:"name"`
+	Meaning string  `json:"meaning"`
+	Worth   float64 `json:"worth"`
+	Error   float64 `json:"error"`
 }
 
 // Bin compares the mean prediction for some positions with their mean target.
@@ -138,9 +153,9 @@ func Replace(path string, weights *eval.Weights) (kept string, err error) {
 	if err != nil {
 		return "", err
 	}
-	if earlier != nil && earlier.Hash() != weights.Hash() {
-		kept = fmt.Sprintf("%s.was-%.8s.json", stem(path), earlier.Hash())
-		if err := earlier.Save(kept); err != nil {
+	if earlier != nil && !bytes.Equal(earlier, weights.Encode()) {
+		kept = fmt.Sprintf("%s.was-%.4x.json", stem(path), sha256.Sum256(earlier))
+		if err := atomicfile.Write(kept, earlier); err != nil {
 			return "", err
 		}
 	}
@@ -153,15 +168,19 @@ func CheckPath(path string) error {
 	return err
 }
 
-func weightsAt(path string) (*eval.Weights, error) {
+// weightsAt returns the content of the weights file at path, or nil if there is none.
+func weightsAt(path string) ([]byte, error) {
 	if info, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) || err == nil && info.Mode().IsRegular() && info.Size() == 0 {
 		return nil, nil
 	}
 	weights, err := eval.Load(path)
+	if errors.Is(err, eval.ErrUnknownFeature) {
+		return os.ReadFile(path)
+	}
 	if err != nil {
 		return nil, fmt.Errorf("will not overwrite what is not a weights file: %w", err)
 	}
-	return weights, nil
+	return weights.Encode(), nil
 }
 
 // LoadResult reads the file at a [ResultPath].
@@ -171,7 +190,7 @@ func LoadResult(path string) (*Result, error) {
 		return nil, err
 	}
 	var result Result
-	if err := textfile.DecodeJSON(path, text, resultFormat, 1, &result); err != nil {
+	if err := textfile.DecodeJSON(path, text, resultFormat, resultVersion, &result); err != nil {
 		return nil, err
 	}
 	return &result, nil

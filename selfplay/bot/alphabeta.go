@@ -43,7 +43,7 @@ func startAlphaBeta(spec Spec, rules game.Rules) (Player, error) {
 	}
 	limits := spec.limits()
 	return &alphaBetaPlayer{endgame: tables, limits: limits, share: spec.number("random"), searcher: alphabeta.New(alphabeta.Options{
-		Weights: spec.Weights(), Tables: tables.tables,
+		Weights: spec.Weights(), Evaluator: spec.evaluator, Tables: tables.tables,
 		HashBytes: cmp.Or(spec.integer("hash")<<20, hashBytesFor(limits)),
 		Exact:     spec.on("exact"), Reduction: spec.number("reduction"), Margin: spec.number("margin"),
 		Noise: eval.Score(spec.number("noise") * float64(eval.Piece)), Vary: spec.on(varyKey.Name),

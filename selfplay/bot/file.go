@@ -16,21 +16,21 @@ import (
 
 const fileVersion = 1
 
-func load(path string) (Spec, error) {
+func load(path string, own ...Spec) (Spec, error) {
 	settings, err := tomlfile.Read(path, fileVersion)
 	if err != nil {
 		return Spec{}, err
 	}
-	return fromSettings(path, settings)
+	return fromSettings(path, settings, own...)
 }
 
-func fromSettings(path string, settings []tomlfile.Setting) (_ Spec, err error) {
+func fromSettings(path string, settings []tomlfile.Setting, own ...Spec) (_ Spec, err error) {
 	at := slices.IndexFunc(settings, func(s tomlfile.Setting) bool { return strings.EqualFold(s.Key, "kind") })
 	if at < 0 {
-		return Spec{}, fmt.Errorf("%s: a bot file needs a line such as kind = \"alphabeta\" (accepted: %s)", path, strings.Join(kindNames(), ", "))
+		return Spec{}, fmt.Errorf("%s: a bot file needs a line such as kind = \"alphabeta\" (accepted: %s)", path, strings.Join(kindNames(own...), ", "))
 	}
 	spec := Spec{fileName: strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))}
-	if spec.kind, err = kindNamed(settings[at].Value); err != nil {
+	if spec.kind, err = kindNamed(settings[at].Value, own...); err != nil {
 		return Spec{}, fmt.Errorf("%s: %w", settings[at].Where, err)
 	}
 	for _, set := range slices.Delete(settings, at, at+1) {
@@ -63,6 +63,9 @@ func (k Key) relativeTo(dir, value string) string {
 // Save writes the spec as a bot file, atomically. Weights given by
 // [Spec.WithWeights] are not part of it.
 func (s Spec) Save(path string) error {
+	if s.kind == nil {
+		return errNoBot
+	}
 	if key, err := s.kind.key(s.kind.folderKey); err == nil && s.values(key.Name) == nil {
 		s, _ = s.With(key.Name, ".") // or the file would mean its own folder
 	}
@@ -80,7 +83,7 @@ func (s Spec) Save(path string) error {
 	}
 	// The encoder sorts keys, and these two belong at the top.
 	var text bytes.Buffer
-	for _, part := range []map[string]any{{"version": fileVersion}, {"kind": s.kind.name}, values} {
+	for _, part := range []map[string]any{{"version": fileVersion}, {"kind": s.kind.fullName()}, values} {
 		if err := toml.NewEncoder(&text).Encode(part); err != nil {
 			return fmt.Errorf("%s: %w", path, err)
 		}

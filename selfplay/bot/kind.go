@@ -9,11 +9,13 @@ import (
 	"alquerque/game"
 )
 
-// kind is a family of bots. Each has a file, which registers it.
+// kind is a family of bots. Each built-in one has a file, which registers it.
 type kind struct {
 	name string
-	help string
-	keys []Key
+	// version is empty for a built-in kind, and only for one.
+	version string
+	help    string
+	keys    []Key
 	// start makes a player from a checked spec.
 	start func(Spec, game.Rules) (Player, error)
 	// check, unless nil, refuses a spec whose keys do not fit together.
@@ -33,13 +35,47 @@ func register(k kind) {
 	kinds[k.name] = &k
 }
 
-func kindNames() []string { return slices.Sorted(maps.Keys(kinds)) }
-
-func kindNamed(name string) (*kind, error) {
-	if k, ok := kinds[strings.ToLower(strings.TrimSpace(name))]; ok {
-		return k, nil
+// kindNames lists the built-in kinds, and then those of a user's own bots.
+func kindNames(own ...Spec) []string {
+	names := slices.Sorted(maps.Keys(kinds))
+	for _, spec := range own {
+		names = append(names, spec.Kind())
 	}
-	return nil, fmt.Errorf("unknown kind of bot %.60q (accepted: %s, or the path of a TOML file)", name, strings.Join(kindNames(), ", "))
+	return names
+}
+
+// fullName is the kind as a spec or a bot file writes it.
+func (k *kind) fullName() string {
+	if k.version == "" {
+		return k.name
+	}
+	return k.name + "@" + k.version
+}
+
+// kindNamed reads a full name, or that of a user's own kind without its version.
+func kindNamed(text string, own ...Spec) (*kind, error) {
+	name, version, hasVersion := strings.Cut(strings.TrimSpace(text), "@")
+	name = strings.ToLower(name)
+	var otherVersion *kind
+	for _, spec := range own {
+		if k := spec.kind; k != nil && k.version != "" && k.name == name {
+			if !hasVersion || k.version == version {
+				return k, nil
+			}
+			otherVersion = k
+		}
+	}
+	switch k := kinds[name]; {
+	case k != nil && !hasVersion:
+		return k, nil
+	case otherVersion != nil:
+		return nil, fmt.Errorf("%.110q is not this program's version, %s: to use it with these settings, leave out the @ and the version",
+			text, otherVersion.fullName())
+	case k == nil && isName(name) && isVersion(version):
+		return nil, fmt.Errorf("%s@%s is a bot that another Go program defines: use it there, or have that program serve it "+
+			"(see docs/your-bot.md) and name it ugi:cmd=PROGRAM", name, version)
+	}
+	return nil, fmt.Errorf("unknown kind of bot %.60q (accepted: %s, or the path of a TOML file)", text, strings.Join(kindNames(own...), ", "))
 }
 
 // key finds a key in any case. What follows a prefix keeps its case.

@@ -42,7 +42,7 @@ func startMCTS(spec Spec, rules game.Rules) (Player, error) {
 		return nil, err
 	}
 	return &mctsPlayer{tables, mcts.New(mcts.Options{
-		Playouts: usesPlayouts(spec), Weights: spec.Weights(), Tables: tables.tables,
+		Playouts: usesPlayouts(spec), Weights: spec.Weights(), Evaluator: spec.evaluator, Tables: tables.tables,
 		Explore: spec.number("explore"), Averaging: spec.number("averaging"), Vary: spec.on(varyKey.Name),
 		NoProofs: !spec.on("proofs"), NoReuse: !spec.on("reuse"), MemoryBytes: spec.integer("memory") << 20,
 	}), spec.limits()}, nil

@@ -12,15 +12,19 @@ const maxSpecLength = 16 << 10
 
 // Parse reads "kind[:key=value,...]", or the bot file at that path. A value with
 // a comma goes in double quotes, inside which a double quote is written twice.
-func Parse(text string) (Spec, error) {
+func Parse(text string) (Spec, error) { return ParseWith(text) }
+
+// ParseWith is [Parse] for a program with bots of its own, made by [Define]. It knows
+// their kinds too, as NAME or NAME@VERSION, and refuses another version.
+func ParseWith(text string, own ...Spec) (Spec, error) {
 	if len(text) > maxSpecLength {
 		return Spec{}, fmt.Errorf("a bot's spec is at most %d bytes long", maxSpecLength)
 	}
 	name, settings, _ := strings.Cut(text, ":")
-	k, err := kindNamed(name)
+	k, err := kindNamed(name, own...)
 	if err != nil {
 		if _, missing := os.Stat(text); missing == nil || strings.HasSuffix(strings.ToLower(text), ".toml") {
-			return loadOrHint(text)
+			return loadOrHint(text, own)
 		}
 		return Spec{}, err
 	}
@@ -32,8 +36,8 @@ func Parse(text string) (Spec, error) {
 }
 
 // loadOrHint says how to make a bot of a file that is something else.
-func loadOrHint(path string) (Spec, error) {
-	spec, err := load(path)
+func loadOrHint(path string, own []Spec) (Spec, error) {
+	spec, err := load(path, own...)
 	if extension := strings.ToLower(filepath.Ext(path)); err == nil || extension == ".toml" {
 		return spec, err
 	} else if extension == ".json" {

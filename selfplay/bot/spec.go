@@ -1,5 +1,6 @@
 // Package bot names bots and starts them. One spelling serves every command:
 // "kind[:key=value,...]", or the path of a TOML file with the same keys.
+// [Define] makes a bot of your own player or evaluation.
 package bot
 
 import (
@@ -25,6 +26,8 @@ type Spec struct {
 	settings []setting     // sorted by key
 	weights  *eval.Weights // nil for the default
 	fileName string        // names a bot from a file that gives no name
+	// evaluator is a user's own. It is set only in the copy that starts a search.
+	evaluator eval.Evaluator
 }
 
 type setting struct{ key, value string }
@@ -36,7 +39,8 @@ var errNoBot = errors.New("no bot was given")
 
 func (s Spec) kindOrNone() *kind { return cmp.Or(s.kind, &noKind) }
 
-// Kind returns the part of the spec before the colon.
+// Kind returns the part of the spec before the colon, without the version of a bot
+// that [Define] made.
 func (s Spec) Kind() string { return s.kindOrNone().name }
 
 // Keys lists the settings that the bot's kind accepts.
@@ -52,6 +56,9 @@ func (s Spec) Value(key string) string {
 	}
 	return k.Default
 }
+
+// Number returns the value of an Integer or a Number key, or zero if it has none.
+func (s Spec) Number(key string) float64 { return s.number(key) }
 
 // Settings yields the keys that were given and their values, in the order of [Spec.String].
 func (s Spec) Settings() iter.Seq2[string, string] {
@@ -77,9 +84,9 @@ func (s Spec) String() string {
 		}
 	}
 	if len(parts) == 0 {
-		return s.kindOrNone().name
+		return s.kindOrNone().fullName()
 	}
-	return s.kindOrNone().name + ":" + strings.Join(parts, ",")
+	return s.kindOrNone().fullName() + ":" + strings.Join(parts, ",")
 }
 
 // With returns s with a key set to another value.
@@ -137,7 +144,11 @@ func (s Spec) New(rules game.Rules) (Player, error) {
 	if s.kind == nil {
 		return nil, errNoBot
 	}
-	player, err := s.kind.start(s, rules)
+	start := s.kind.start
+	if s.runsUsersCode() {
+		start = startGuarded
+	}
+	player, err := start(s, rules)
 	if err != nil {
 		return nil, fmt.Errorf("bot %s: %w", s.Name(), err)
 	}
@@ -174,13 +185,21 @@ func (s *Spec) add(k Key, value string) error {
 		return err
 	}
 	if k.Name == weightsKey.Name {
-		if s.weights, err = eval.Open(value); err != nil {
+		if s.weights, err = s.openWeights(value); err != nil {
 			return err
 		}
 	}
 	s.settings = append(s.settings, setting{k.Name, value})
 	slices.SortStableFunc(s.settings, func(a, b setting) int { return cmp.Compare(a.key, b.key) })
 	return nil
+}
+
+// openWeights lets a file use the custom features of the weights that it replaces.
+func (s Spec) openWeights(name string) (*eval.Weights, error) {
+	if s.weights == nil || s.weights.FeatureSet() == nil || slices.Contains(weightsKey.Choices, name) {
+		return eval.Open(name)
+	}
+	return s.weights.FeatureSet().Load(name)
 }
 
 func (s Spec) check() error {

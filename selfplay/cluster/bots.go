@@ -96,7 +96,24 @@ func tablePieces(dir string, rules game.Rules) (int, error) {
 	return tables.Pieces(), nil
 }
 
+// checkSendable refuses a bot that runs Go code of this program's, which no worker has.
+func checkSendable(spec bot.Spec) error {
+	const advice = "play it on this machine, or serve it as a UGI engine and give that to the workers"
+	if _, known := builtIn[spec.Kind()]; !known && spec.Kind() != externalKind && spec.Kind() != "" {
+		return fmt.Errorf("bot %s is defined in this program, so workers do not have it: %s", spec.Name(), advice)
+	}
+	if w := spec.Weights(); w != nil && w.FeatureSet() != nil {
+		if _, err := eval.Decode("", w.Encode()); err != nil {
+			return fmt.Errorf("bot %s uses custom features, which workers do not have: %s", spec.Name(), advice)
+		}
+	}
+	return nil
+}
+
 func configOf(spec bot.Spec, rules game.Rules) (o botConfig, err error) {
+	if err := checkSendable(spec); err != nil {
+		return o, err
+	}
 	o = botConfig{Kind: spec.Kind(), Name: spec.Name()}
 	o.Settings, _ = split(spec)
 	if w := spec.Weights(); w != nil {

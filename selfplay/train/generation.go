@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"alquerque/datasets"
-	"alquerque/eval"
 	"alquerque/eval/fit"
 	"alquerque/internal/rng"
 	"alquerque/selfplay"
@@ -56,7 +55,7 @@ func (r *run) gamesDir(number int) string { return filepath.Join(r.generationDir
 
 // botOf returns spec with a generation's weights and name.
 func (r *run) botOf(spec bot.Spec, number int) (bot.Spec, error) {
-	weights, err := eval.Load(r.weightsPath(number))
+	weights, err := r.Features.Load(r.weightsPath(number))
 	if err == nil {
 		spec, err = spec.WithWeights(weights)
 	}
@@ -89,12 +88,13 @@ func (r *run) fit(ctx context.Context, stage func(string) string, number int, se
 	if err != nil {
 		return nil, err
 	}
-	before, err := eval.Load(r.weightsPath(number - 1))
+	before, err := r.Features.Load(r.weightsPath(number - 1))
 	if err != nil {
 		return nil, err
 	}
 	fitted, err := fit.Games(ctx, games, fit.Options{
-		From: before, Network: true, Epochs: r.Epochs, Scores: *r.Scores, Tables: r.Tables, Nearby: *r.Nearby, Seed: seed, Workers: r.Workers,
+		From: before, Features: r.Features, Network: !r.NoNetwork, Epochs: r.Epochs,
+		Scores: *r.Scores, Tables: r.Tables, Nearby: *r.Nearby, Seed: seed, Workers: r.Workers,
 		Progress: func(name string, done, total int64) { r.progress.Report(stage(name), done, total) },
 	})
 	if err == nil {

@@ -38,6 +38,11 @@ type Options struct {
 
 	// From holds the starting weights.
 	From *eval.Weights
+	// Features are what each generation fits. Nil means those of From: our own, unless
+	// a [eval.FeatureSet] made or loaded it.
+	Features *eval.FeatureSet
+	// NoNetwork fits the features alone, so that their weights are the whole evaluation.
+	NoNetwork bool
 	// Player plays the training games, and Judge the matches. Both are given each
 	// generation's weights.
 	Player, Judge bot.Spec
@@ -78,6 +83,7 @@ func (o *Options) fillDefaults() (err error) {
 		o.Time = cmp.Or(o.Time, DefaultTime)
 	}
 	o.From = cmp.Or(o.From, eval.Plain())
+	o.Features = cmp.Or(o.Features, o.From.FeatureSet())
 	o.Games = cmp.Or(o.Games, DefaultGames)
 	o.MatchGames = cmp.Or(o.MatchGames, DefaultMatchGames)
 	o.FinalGames = cmp.Or(o.FinalGames, DefaultFinalGames)
@@ -109,6 +115,11 @@ func (o Options) check() error {
 	case o.MatchGames < 2:
 		return fmt.Errorf("a generation's match needs at least 2 games, not %d", o.MatchGames)
 	}
+	if o.From.FeatureSet() != nil {
+		if _, err := o.Features.Decode("the starting weights", o.From.Encode()); err != nil {
+			return err
+		}
+	}
 	return o.Rules.Validate()
 }
 
@@ -116,7 +127,10 @@ func (o Options) settings() Settings {
 	s := Settings{
 		Games: o.Games, Window: o.Window, Epochs: o.Epochs, Scores: *o.Scores, Nearby: *o.Nearby, MatchGames: o.MatchGames,
 		QuietLimit: o.Rules.Limit(), Seed: o.Seed, Openings: "generated", Player: o.Player.String(), Judge: o.Judge.String(),
-		From: o.From.Hash(), TablePieces: o.Tables.Pieces(), Signature: selfplay.Signature(),
+		From: o.From.Hash(), TablePieces: o.Tables.Pieces(), Signature: selfplay.Signature(), NoNetwork: o.NoNetwork,
+	}
+	if names := o.Features.String(); names != (*eval.FeatureSet)(nil).String() {
+		s.Features = names
 	}
 	if o.Book != nil {
 		s.Openings = o.Book.String()

@@ -1,6 +1,7 @@
 package train
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -16,7 +17,7 @@ import (
 
 const (
 	stateFormat  = "alquerque-training"
-	stateVersion = 1
+	stateVersion = 2 // version 1 has neither Settings.Features nor NoNetwork, and is written when it will do
 	stateFile    = "train.json"
 )
 
@@ -74,6 +75,16 @@ type Settings struct {
 	From        string  `json:"from_sha256"`
 	TablePieces int     `json:"table_pieces"`
 	Signature   string  `json:"signature"`
+	// Features is empty for our own.
+	Features  string `json:"features,omitempty"`
+	NoNetwork bool   `json:"no_network,omitempty"`
+}
+
+func (s Settings) formatVersion() int {
+	if s.Features == "" && !s.NoNetwork {
+		return 1
+	}
+	return stateVersion
 }
 
 // Last returns the newest generation.
@@ -92,7 +103,7 @@ func resume(dir string, wanted Settings) (*State, error) {
 	state, err := loadState(filepath.Join(dir, stateFile))
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
-		return &State{Format: stateFormat, Version: stateVersion, Settings: wanted}, nil
+		return &State{Format: stateFormat, Version: wanted.formatVersion(), Settings: wanted}, nil
 	case err != nil:
 		return nil, err
 	case state.Settings != wanted:
@@ -124,9 +135,9 @@ func difference(stored, wanted Settings) string {
 		text, _ := json.Marshal(s)
 		_ = json.Unmarshal(text, &fields[i])
 	}
-	for _, key := range slices.Sorted(maps.Keys(fields[0])) {
+	for _, key := range slices.Concat(slices.Sorted(maps.Keys(fields[0])), slices.Sorted(maps.Keys(fields[1]))) {
 		if was, is := string(fields[0][key]), string(fields[1][key]); was != is {
-			return fmt.Sprintf("%s was %s and is now %s", key, was, is)
+			return fmt.Sprintf("%s was %s and is now %s", key, cmp.Or(was, "the default"), cmp.Or(is, "the default"))
 		}
 	}
 	return "none"

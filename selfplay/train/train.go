@@ -11,7 +11,6 @@ import (
 	"fmt"
 	"path/filepath"
 
-	"alquerque/eval"
 	"alquerque/eval/fit"
 	"alquerque/internal/atomicfile"
 	"alquerque/internal/outdir"
@@ -70,6 +69,10 @@ func Run(ctx context.Context, dir string, options Options) (*State, error) {
 
 // begin stores the starting weights as generation 0, unless the run has begun before.
 func (r *run) begin(ctx context.Context) error {
+	// The folder is locked, so a temporary file in it is that of a run that was killed.
+	for number := range len(r.state.Generations) + 1 {
+		atomicfile.RemoveLeftovers(r.generationDir(number))
+	}
 	if len(r.state.Generations) > 0 {
 		return r.publishChampion()
 	}
@@ -130,13 +133,13 @@ func (r *run) save() error {
 // publishChampion copies the champion's weights to the top of the folder. Weights
 // there that are no generation's are kept under another name.
 func (r *run) publishChampion() error {
-	champion, err := eval.Load(r.weightsPath(r.state.Champion))
+	champion, err := r.Features.Load(r.weightsPath(r.state.Champion))
 	if err != nil {
 		return err
 	}
-	if there, err := eval.Load(WeightsPath(r.dir)); err == nil {
+	if there, err := r.Features.Load(WeightsPath(r.dir)); err == nil {
 		for number := r.state.Champion; number >= 0; number-- {
-			if own, err := eval.Load(r.weightsPath(number)); err == nil && own.Hash() == there.Hash() {
+			if own, err := r.Features.Load(r.weightsPath(number)); err == nil && own.Hash() == there.Hash() {
 				return champion.Save(WeightsPath(r.dir))
 			}
 		}

@@ -138,7 +138,7 @@ func TestStateOfVersionOneOpens(t *testing.T) {
 	}
 	text, err := os.ReadFile("testdata/version-1.json")
 	testkit.Check(t, err)
-	newer := testkit.File(t, stateFile, strings.Replace(string(text), `"version": 1`, `"version": 2`, 1))
+	newer := testkit.File(t, stateFile, strings.Replace(string(text), `"version": 1`, `"version": 3`, 1))
 	if _, err := loadState(newer); err == nil || !strings.Contains(err.Error(), "newer") {
 		t.Errorf("got %v", err)
 	}

@@ -78,8 +78,12 @@ func (d Data) moments(from, to int, coefficients []float64) moments {
 }
 
 func (o *objective) scatterAt(coefficients []float64) *mat.SymDense {
-	sum := mat.NewSymDense(o.data.Columns, nil)
-	for _, block := range InBlocks(o.data, o.workers, func(from, to int) *mat.SymDense { return o.data.scatter(from, to, coefficients) }) {
+	return sumOfBlocks(o.data, o.workers, func(from, to int) *mat.SymDense { return o.data.scatter(from, to, coefficients) })
+}
+
+func sumOfBlocks(d Data, workers int, ofBlock func(from, to int) *mat.SymDense) *mat.SymDense {
+	sum := mat.NewSymDense(d.Columns, nil)
+	for _, block := range InBlocks(d, workers, ofBlock) {
 		sum.AddSym(sum, block)
 	}
 	return sum
@@ -96,6 +100,18 @@ func (d Data) scatter(from, to int, coefficients []float64) *mat.SymDense {
 		}
 	}
 	return sum
+}
+
+// Products returns, for every two columns, the sum over the rows of their product.
+func Products(d Data, workers int) *mat.SymDense {
+	return sumOfBlocks(d, workers, func(from, to int) *mat.SymDense {
+		sum, buffer := mat.NewSymDense(d.Columns, nil), make([]float64, 0, d.Columns)
+		for i := from; i < to; i++ {
+			values, _ := d.Row(i, buffer)
+			addSquare(sum, 1, values)
+		}
+		return sum
+	})
 }
 
 func (d Data) endsGroup(i int) bool { return i+1 == d.Rows || d.OpensGroup == nil || d.OpensGroup(i+1) }
