@@ -146,14 +146,16 @@ func (f *fileFinder) addSpec(s Spec) {
 	for _, path := range slices.Concat(engineFiles(s), s.paths(fileKey.Name)) {
 		f.add(path)
 	}
-	workingFolder := inFolder(s.Value("dir"), ".")
+	// These folders, and those above them, hold far more than an engine: its results, for one.
+	home, _ := os.UserHomeDir()
+	shared := []string{inFolder(s.Value("dir"), "."), home, os.TempDir()}
 	for _, set := range s.settings {
 		if set.key != "arg" && !strings.HasPrefix(set.key, optionPrefix) {
 			continue
 		}
 		for _, name := range possibleNames(set.value) {
-			// A folder around the engine holds far more than the engine: its results, for one.
-			if path := filepath.Clean(inFolder(s.Value("dir"), name)); !isLog(path) && !within(workingFolder, path) {
+			path := filepath.Clean(inFolder(s.Value("dir"), name))
+			if !isLog(path) && !slices.ContainsFunc(shared, func(folder string) bool { return within(folder, path) }) {
 				f.add(path)
 			}
 		}

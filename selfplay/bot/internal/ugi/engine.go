@@ -180,7 +180,9 @@ func (e *Engine) readUntil(awaited string, handle func(word, rest string)) error
 	p := e.process
 	for {
 		line, err := p.lines.ReadSlice('\n')
-		p.recent.add(line)
+		if !bytes.HasPrefix(line, []byte("readyok")) { // one for each move would crowd out the rest
+			p.recent.add(line)
+		}
 		p.logLines(">", line)
 		if p.output.Add(int64(len(line))) > maxOutput || err != nil {
 			return err
