@@ -47,6 +47,6 @@ func (r *MatchResult) doubtStoredGames(dir string, bots []bot.Spec) {
 	warnings, newer := uncheckedFiles(dir, bots)
 	r.Warnings = append(r.Warnings, warnings...)
 	if newer && r.Verdict == stats.Pass {
-		r.Verdict = stats.Undecided
+		r.Verdict, r.Obstacle = stats.Undecided, NewerFiles
 	}
 }

@@ -32,7 +32,7 @@ func hashEngineFiles(s Spec) string {
 
 func engineFiles(s Spec) (paths []string) {
 	program, err := findProgram(s)
-	if err != nil {
+	if err != nil || s.Kind() != externalKind {
 		return nil
 	}
 	ignored := s.paths(ignoreKey.Name)
@@ -94,7 +94,7 @@ func (s Spec) NamedFiles() []string {
 // engine, so that a dataset without it is known to be older than this check.
 func hashNamedFiles(s Spec) string {
 	paths := s.NamedFiles()
-	if len(paths) == 0 && s.kindOrNone().files == nil {
+	if len(paths) == 0 && s.Kind() != externalKind {
 		return ""
 	}
 	hash := sha256.New()
@@ -139,7 +139,7 @@ func (f *fileFinder) addSpec(s Spec) {
 			}
 		}
 	}
-	if s.Value("cmd") == "" {
+	if s.Kind() != externalKind {
 		return
 	}
 	f.ignored = append(f.ignored, s.paths(ignoreKey.Name)...)

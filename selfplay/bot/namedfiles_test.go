@@ -11,6 +11,7 @@ import (
 	"alquerque/eval"
 	"alquerque/game"
 	"alquerque/internal/testkit"
+	"alquerque/internal/testtables"
 )
 
 // engineFolder makes a folder of an engine's files the working folder.
@@ -66,5 +67,16 @@ func TestMissingListedFileIsAnError(t *testing.T) {
 	testkit.Check(t, err)
 	if _, err := spec.New(game.Rules{}); err == nil || !strings.Contains(err.Error(), "lbi") {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestTablesAreKnownByTheirContent(t *testing.T) {
+	hash := func(pieces int) string {
+		spec, err := Parse(`alphabeta:tables="` + testtables.Dir(t, pieces, game.Rules{}) + `"`)
+		testkit.Check(t, err)
+		return spec.Describe().NamedFiles
+	}
+	if small, again, large := hash(3), hash(3), hash(4); small != again || small == large {
+		t.Errorf("3, 3 and 4 pieces give %q, %q and %q", small, again, large)
 	}
 }

@@ -15,6 +15,7 @@ import (
 
 	"alquerque/eval"
 	"alquerque/game"
+	"alquerque/internal/bundled"
 	"alquerque/internal/record"
 )
 
@@ -129,6 +130,9 @@ func (s Spec) Describe() record.Bot {
 	}
 	if s.kindOrNone().files != nil {
 		described.Files = s.kindOrNone().files(s)
+	}
+	if !bundled.Engine {
+		described.NamedFiles = hashNamedFiles(s)
 	}
 	return described
 }

@@ -19,14 +19,17 @@ import (
 	"alquerque/selfplay/bot/internal/ugi"
 )
 
-const optionPrefix = "option."
+const (
+	externalKind = "ugi"
+	optionPrefix = "option."
+)
 
 func init() {
 	if bundled.Engine {
 		return
 	}
 	register(kind{
-		name: "ugi",
+		name: externalKind,
 		help: "another program that speaks UGI; without a limit or a clock it gets 100ms a move",
 		keys: []Key{
 			{Name: "cmd", Type: Text, Help: "the program: a path, or a name in PATH; no shell reads it"},
