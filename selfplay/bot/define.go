@@ -22,7 +22,8 @@ type Definition struct {
 	// changes. The spec is written NAME@VERSION, so a stored run refuses another version.
 	Version string
 	// Keys are the bot's own settings, named like the kind. An Integer, a Number or a
-	// Duration needs Min and Max. Read them with [Spec.Value] and [Spec.Number].
+	// Duration needs Min and Max. Read them with [Spec.Value] and [Spec.Number]. A stored
+	// run notices a change to what a Path names, so name a file for output with a Text.
 	Keys []Key
 
 	// NewPlayer starts a player. It is called from several goroutines, and again to
@@ -133,7 +134,7 @@ func (d Definition) searchKind() (*kind, error) {
 
 // reservedKeys lists the names that mean something else in a spec, a bot file or UGI.
 func (d Definition) reservedKeys() []string {
-	reserved := []string{d.Name, "kind", "version", nameKey.Name, strings.ToLower(ugi.SeedOption), strings.ToLower(ugi.QuietLimitOption)}
+	reserved := []string{d.Name, "kind", "version", nameKey.Name, endgameKey.Name, strings.ToLower(ugi.SeedOption), strings.ToLower(ugi.QuietLimitOption)}
 	if d.NewEvaluator != nil {
 		reserved = append(reserved, depthKey.Name, nodesKey.Name, "iterations", "leaf") // either search would read them
 	}

@@ -247,3 +247,26 @@ func TestCustomFeaturesPlayInBothSearches(t *testing.T) {
 		broken = false
 	}
 }
+
+func TestAChangeToAFileThatAKeyNamesIsNoticed(t *testing.T) {
+	d, path := pickerDefinition(new("")), testkit.File(t, "book.txt", "c2-c3")
+	d.Keys = append(d.Keys, bot.Key{Name: "book", Type: bot.Path, Default: path})
+	before := defined(t, d).Describe()
+	testkit.Check(t, os.WriteFile(path, []byte("b2-c3"), 0o666))
+	if after := defined(t, d).Describe(); after == before {
+		t.Errorf("both are described as %+v", after)
+	}
+}
+
+func TestServedWeightsWithoutAFileSurviveTheirDefault(t *testing.T) {
+	spec, err := bot.Parse("alphabeta")
+	testkit.Check(t, err)
+	spec, err = spec.WithWeights(eval.Plain())
+	testkit.Check(t, err)
+	var out strings.Builder
+	in := strings.NewReader("ugi\nsetoption name weights value <empty>\nposition fen ww3/5/5/5/4b w 0\ngo depth 1\n")
+	testkit.Check(t, spec.ServeUGI(t.Context(), in, &out, game.Rules{}, 0))
+	if !strings.Contains(out.String(), "name weights type string default <empty>\n") || !strings.Contains(out.String(), "score cp 100 ") {
+		t.Error(&out)
+	}
+}

@@ -82,7 +82,8 @@ func checkListedFiles(s Spec) error {
 // NamedFiles lists the files that may decide the bot's play, apart from its own
 // weights, program and arguments that are files. They are its endgame tables, and
 // for an engine whatever its key "file" lists or an option, a part of an argument
-// or a bot file among those names. A folder stands for the files in it.
+// or a bot file among those names, and for a [Definition] what its keys of the type
+// [Path] name. A folder stands for the files in it.
 func (s Spec) NamedFiles() []string {
 	finder := fileFinder{seen: map[string]bool{}}
 	finder.addSpec(s)
@@ -139,6 +140,10 @@ func (f *fileFinder) addSpec(s Spec) {
 			}
 		}
 	}
+	if s.kindOrNone().version != "" {
+		f.addPathKeys(s)
+		return
+	}
 	if s.Kind() != externalKind {
 		return
 	}
@@ -158,6 +163,16 @@ func (f *fileFinder) addSpec(s Spec) {
 			if !isLog(path) && !slices.ContainsFunc(shared, func(folder string) bool { return within(folder, path) }) {
 				f.add(path)
 			}
+		}
+	}
+}
+
+// addPathKeys adds what the keys of a user's own kind name.
+func (f *fileFinder) addPathKeys(s Spec) {
+	for _, key := range s.Keys() {
+		value := s.Value(key.Name)
+		if key.Type == Path && value != "" && !slices.Contains(key.Choices, value) && key.Name != weightsKey.Name && key.Name != endgameKey.Name {
+			f.add(inFolder("", value))
 		}
 	}
 }

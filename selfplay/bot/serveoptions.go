@@ -23,6 +23,9 @@ func (b *servedBot) Options() []ugi.Option {
 	}
 	for _, key := range b.spec.Keys() {
 		value := b.spec.Value(key.Name)
+		if key.Name == weightsKey.Name && b.spec.weights != nil && b.spec.values(key.Name) == nil {
+			value = "" // they have no name, and a GUI that sends the default back must not replace them
+		}
 		text := ugi.Option{Name: key.Name, Type: "string", Default: cmp.Or(value, ugi.Empty)}
 		switch key.Type {
 		case Switch:

@@ -1,15 +1,18 @@
 package train
 
 import (
+	"context"
 	"errors"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
 	"alquerque/eval"
 	"alquerque/game"
 	"alquerque/internal/testkit"
+	"alquerque/selfplay/bot"
 )
 
 // walkers returns a set with one feature: the lead in pieces that can still step.
@@ -66,5 +69,36 @@ func TestStateOfVersionTwoOpens(t *testing.T) {
 	testkit.Check(t, err)
 	if state.Settings.Features != walkers(t, 1).String() || !state.Settings.NoNetwork || state.Last().Number != 2 {
 		t.Errorf("got %+v", state)
+	}
+}
+
+// greedy is a user's player, which looks one move ahead with the weights that it is given.
+type greedy struct{ weights *eval.Weights }
+
+func (greedy) NewGame(context.Context, uint64) error { return nil }
+func (greedy) Close() error                          { return nil }
+
+func (g greedy) Choose(_ context.Context, turn bot.Turn) (bot.Choice, error) {
+	worthToOpponent := func(m game.Move) eval.Score { return g.weights.Evaluate(turn.Position.Play(m)) }
+	return bot.Choice{Move: slices.MinFunc(turn.Position.Moves(), func(a, b game.Move) int { return int(worthToOpponent(a) - worthToOpponent(b)) })}, nil
+}
+
+func TestAUsersPlayerIsTrainedInOneVersion(t *testing.T) {
+	options, dir := smallRun(t), t.TempDir()
+	options.NoNetwork, options.Generations, options.MatchGames = true, 1, 200
+	train := func(version string) (*State, error) {
+		spec, err := bot.Define(bot.Definition{Name: "greedy", Version: version, TakesWeights: true,
+			NewPlayer: func(s bot.Spec, _ game.Rules) (bot.Player, error) { return greedy{s.Weights()}, nil }})
+		testkit.Check(t, err)
+		options.Player, options.Judge = spec, spec
+		return Run(t.Context(), dir, options)
+	}
+	state, err := train("1")
+	testkit.Check(t, err)
+	if state.Last().AgainstChampion.EloLow <= 0 {
+		t.Errorf("the fitted weights scored %v", state.Last().AgainstChampion)
+	}
+	if _, err := train("2"); err == nil || !strings.Contains(err.Error(), `bot was "greedy@1" and is now "greedy@2"`) {
+		t.Errorf("another version: %v", err)
 	}
 }
