@@ -80,7 +80,7 @@ func checkListedFiles(s Spec) error {
 }
 
 // NamedFiles lists the files that may decide the bot's play, apart from its own
-// weights, program and arguments that are files. They are its endgame tables, and
+// weights, program and arguments that are files. They are its [Path] keys, and
 // for an engine whatever its key "file" lists or an option, a part of an argument
 // or a bot file among those names, and for a [Definition] what its keys of the type
 // [Path] name. A folder stands for the files in it.
@@ -140,13 +140,14 @@ func (f *fileFinder) addSpec(s Spec) {
 			}
 		}
 	}
-	if s.kindOrNone().version != "" {
+	if s.Kind() == externalKind {
+		f.addEngine(s)
+	} else {
 		f.addPathKeys(s)
-		return
 	}
-	if s.Kind() != externalKind {
-		return
-	}
+}
+
+func (f *fileFinder) addEngine(s Spec) {
 	f.ignored = append(f.ignored, s.paths(ignoreKey.Name)...)
 	for _, path := range slices.Concat(engineFiles(s), s.paths(fileKey.Name)) {
 		f.add(path)

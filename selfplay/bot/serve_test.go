@@ -63,7 +63,8 @@ func (resigner) Choose(context.Context, Turn) (Choice, error) { return Choice{},
 func (resigner) Close() error                                 { return nil }
 
 func TestServedBotResigns(t *testing.T) {
-	spec := Spec{kind: &kind{name: "resigner", start: func(Spec, game.Rules) (Player, error) { return resigner{}, nil }}}
+	spec, err := Define(Definition{Name: "resigner", Version: "1", NewPlayer: func(Spec, game.Rules) (Player, error) { return resigner{}, nil }})
+	testkit.Check(t, err)
 	var out strings.Builder
 	testkit.Check(t, spec.ServeUGI(t.Context(), strings.NewReader("go depth 1\n"), &out, game.Rules{}, 0))
 	if out.String() != "bestmove resign\n" {
