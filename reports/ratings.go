@@ -162,6 +162,7 @@ func ratingNotes(r stats.Ratings) (notes []string) {
 	names := map[string][]string{}
 	for _, p := range r.Players {
 		for _, remark := range []string{p.Remark, p.Caveat} {
+			remark = format.Printable(remark)
 			if remark != "" && names[remark] == nil {
 				remarks = append(remarks, remark)
 			}

@@ -186,15 +186,24 @@ func clockWarning(set datasets.Set) []string {
 // by their forfeits, and returns a warning if some data are too thin.
 func judgeRatings(ratings *stats.Ratings, failures []Failure) []string {
 	thin := 0
-	for i := range ratings.Players {
-		p := &ratings.Players[i]
+	for _, p := range ratings.Players {
 		if p.Caveat != "" {
 			thin++
 		}
-		if forfeits := forfeitsBy(failures, p.Name); tooManyForfeits(forfeits, p.Games.Total()) {
-			p.Caveat, p.LOSNext = fmt.Sprintf("no interval: it forfeited %d of its %d games", forfeits, p.Games.Total()), nil
-			if i > 0 {
-				ratings.Players[i-1].LOSNext = nil
+	}
+	for i, p := range ratings.Players {
+		forfeits := forfeitsBy(failures, p.Name)
+		if !tooManyForfeits(forfeits, p.Games.Total()) {
+			continue
+		}
+		for j := range ratings.Players {
+			// The others are measured from the anchor, and of two players each from the other.
+			other := &ratings.Players[j]
+			if j == i || other.Group == p.Group && (p.Name == ratings.Anchor || len(ratings.Players) == 2) {
+				other.Caveat = fmt.Sprintf("no interval, because %s forfeited %d of its %d games", p.Name, forfeits, p.Games.Total())
+			}
+			if j == i || j == i-1 {
+				other.LOSNext = nil
 			}
 		}
 	}

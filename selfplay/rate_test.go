@@ -118,3 +118,22 @@ func TestTournamentTakesOneMoreBot(t *testing.T) {
 		t.Errorf("after a newcomer that could not start: %v", err)
 	}
 }
+
+func TestForfeitsTakeARatingsInterval(t *testing.T) {
+	runner := scripted(func(g *datasets.Game, random *rng.Source) {
+		laterWins(g, random)
+		if (g.Black == "v1" || g.White == "v1") && random.Float64() < 0.2 {
+			lose(g, "v1", datasets.Crash)
+		}
+	})
+	for anchor, doubted := range map[string]int{"v3": 1, "v1": 3} {
+		result, err := Tournament(t.Context(), contestants(t, "random:name=v3", "random:name=v2", "random:name=v1"),
+			TournamentOptions{Book: bookOf(t, 100), Runner: runner, Anchor: anchor})
+		testkit.Check(t, err)
+		for place, p := range result.Players {
+			if (p.Caveat != "") != (place >= 3-doubted) || (p.LOSNext != nil) != (place == 0) {
+				t.Errorf("from %s: %+v", anchor, p)
+			}
+		}
+	}
+}

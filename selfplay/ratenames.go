@@ -97,7 +97,8 @@ func history(players []stats.Rating, patterns []string) ([]string, error) {
 func largestFamily(players []stats.Rating) []string {
 	families, largest := map[string][]string{}, []string{}
 	for _, p := range players {
-		key := fmt.Sprint(p.Group, " ", digits.ReplaceAllString(p.Name, "0"))
+		name, _, _ := strings.Cut(p.Name, " (") // without the dataset that playerNames may add
+		key := fmt.Sprint(p.Group, " ", digits.ReplaceAllString(name, "0"))
 		families[key] = append(families[key], p.Name)
 		if len(families[key]) > max(1, len(largest)) {
 			largest = families[key]

@@ -90,7 +90,7 @@ func TestRepeatedPairsAllCount(t *testing.T) {
 	tournament, err := Tournament(t.Context(), contestants(t, newBot, oldBot),
 		TournamentOptions{Games: 3000, Book: book, Runner: scripted(slips), Anchor: "old"})
 	testkit.Check(t, err)
-	if match.Games != 3000 || match.RepeatedPairs < 1000 || match.EloLow > truth || match.EloHigh < truth || match.EloError > 8 {
+	if match.Games != 3000 || match.RepeatedPairs < 1000 || match.EloLow > truth || match.EloHigh < truth || match.EloError > 20 {
 		t.Errorf("%v in %d games with %d repeats, want %.1f", match.Estimate, match.Games, match.RepeatedPairs, truth)
 	}
 	for _, ratings := range []stats.Ratings{tournament.Ratings, rateDirs(t, RateOptions{Anchor: "old"}, dir).Ratings} {

@@ -72,13 +72,21 @@ func (p *PairsByOpening) Exhausted() bool {
 	return effect >= mostDesignEffect
 }
 
+// A small book may by chance lack the rare openings that one bot always mishandles,
+// and would then look certain after enough rounds. So the variance is that of the
+// book with one more opening, which is off by this many points in every pair.
+const unseenPoints = 0.5
+
 // designEffect returns the variance of the score over what it would be with a new
 // opening for each pair, and the degrees of freedom of that estimate.
 func (p *PairsByOpening) designEffect() (effect, freedom float64) {
+	const unseen = unseenPoints * unseenPoints / 4 // as a squared score
 	q, total := observe(p)
 	_, deviation := q.meanAndDeviation()
 	standardError, freedom := p.sums.StandardError()
-	return max(1, standardError*standardError*total/(deviation*deviation)), freedom
+	rounds := float64(p.Total()) / float64(p.Openings())
+	between := total*total*standardError*standardError + unseen*rounds*rounds
+	return max(1, between/(total*deviation*deviation+unseen*rounds)), freedom
 }
 
 // evidence says how much a tally is worth.

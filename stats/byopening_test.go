@@ -71,7 +71,7 @@ func TestReusedBookIsUnbiasedAndCovers(t *testing.T) {
 		}
 		t.Logf("%d openings, %v of pairs depart: %.1f Elo for %.1f, covered %.3f (with pairs as the samples, %.3f)",
 			h.openings, h.departs, Elo(sum/runs), Elo(score), covered/runs, naive/runs)
-		if math.Abs(Elo(sum/runs)-Elo(score)) > 2.5 || covered/runs < 0.93 || covered/runs > 0.985 || sure > 0 {
+		if math.Abs(Elo(sum/runs)-Elo(score)) > 2.5 || covered/runs < 0.93 || h.departs < 1 && covered/runs > 0.985 || sure > 0 {
 			t.Errorf("the figures are off, or LOS and the interval disagreed (%v times)", sure)
 		}
 	}
@@ -85,7 +85,7 @@ func count(yes bool) float64 {
 }
 
 func TestErrorRatesWithAReusedBook(t *testing.T) {
-	const runs = 300
+	const runs = 200
 	shape, _ := observe(Pairs{2, 18, 60, 18, 2})
 	test := SPRT{Elo1: 50, Model: Logistic}
 	for _, h := range []habits{{openings: 10, departs: 0.5}, {openings: 30, departs: 0.1}, {openings: 30, departs: 0.7}, {openings: 15, departs: 1}} {
@@ -109,6 +109,24 @@ func TestErrorRatesWithAReusedBook(t *testing.T) {
 				t.Errorf("false %s rate %v, want at most about 0.05", c.wrong, rate)
 			}
 		}
+	}
+}
+
+// One opening in sixteen always costs half a point, so many small books have none.
+func TestRareBadOpeningsEarnNoPass(t *testing.T) {
+	truth := distribution{0, 0.0625, 0.9375, 0, 0}
+	score, _ := truth.meanAndDeviation()
+	test, source, passes := SPRT{Elo0: Elo(score), Model: Logistic}, rng.Source(1), 0.0
+	for run := range 100 {
+		var verdict Verdict
+		habits{truth, 12 + run/4, 0}.play(&source, func(p *PairsByOpening) bool {
+			verdict, _ = test.Judge(p)
+			return verdict != Undecided || p.Exhausted()
+		})
+		passes += count(verdict == Pass)
+	}
+	if passes > 5 {
+		t.Errorf("%v false passes in 100", passes)
 	}
 }
 

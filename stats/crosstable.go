@@ -121,7 +121,7 @@ func (c *Crosstable) evidence() []evidence {
 		count([]int32{int32(at)}, int64(sample.alone))
 	}
 	for i := range all {
-		all[i].unit, all[i].unusual = "independent sample", all[i].samples-slices.Max(uniform[i][:])
+		all[i].unit, all[i].unusual = "opening", all[i].samples-slices.Max(uniform[i][:])
 	}
 	return all
 }

@@ -130,8 +130,35 @@ func (m ratingModel) noise(at *mat.VecDense) *mat.Dense {
 		}
 		addSquare(noise, 1, sum)
 	}
+	m.addUnseenOpenings(noise)
 	addSquare(noise, colourPrior, []term{{m.players, 1}})
 	return noise
+}
+
+// addUnseenOpenings allows, in each pairing that reused its openings, for one that
+// its book lacks; see unseenPoints.
+func (m ratingModel) addUnseenOpenings(noise *mat.Dense) {
+	type use struct{ meetings, openings, lastCluster int }
+	uses, order := map[[2]int]use{}, [][2]int{}
+	for number, cluster := range m.clusters {
+		for _, i := range cluster {
+			for _, g := range m.samples[i].games[:min(1, len(m.samples[i].games))] {
+				pairing := [2]int{min(g.black, g.white), max(g.black, g.white)}
+				u, seen := uses[pairing]
+				if !seen {
+					order = append(order, pairing)
+				}
+				if !seen || u.lastCluster != number {
+					u.openings++
+				}
+				uses[pairing] = use{u.meetings + 1, u.openings, number}
+			}
+		}
+	}
+	for _, pairing := range order {
+		rounds := float64(uses[pairing].meetings) / float64(uses[pairing].openings)
+		addSquare(noise, unseenPoints*unseenPoints*(rounds*rounds-1), []term{{pairing[0], 1}, {pairing[1], -1}})
+	}
 }
 
 func addTerms(sum []term, scale float64, vector []term) []term {

@@ -157,9 +157,9 @@ func (f ratingFit) caveat(player int, origin []int) string {
 	case player == f.anchor:
 		return ""
 	case unbounded && len(origin) == 1:
-		return "no interval: all points between its side and the anchor's went one way"
+		return "no interval, because all points between it and the anchor went one way, directly or through others"
 	case unbounded:
-		return "no interval: some players took all points from others, so the mean is unknown (an anchor may help)"
+		return "no interval, because some players took all points from others, which leaves the mean unknown (an anchor may help)"
 	case own == "" && len(origin) == 1 && f.evidence[origin[0]].caveat() != "":
 		return "too little data for an interval: the anchor's games are too few or too alike"
 	default:
