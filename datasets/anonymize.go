@@ -77,7 +77,7 @@ func (d *Dataset) ShownName(name string) string {
 }
 
 var (
-	notAPerson = regexp.MustCompile(`^(?i:black|white|\?|-|)$|^person-[a-z2-7]{8}$` +
+	notAPerson = regexp.MustCompile(`^(?i:black|white|true|false|yes|no|\?|-|)$|^person-[a-z2-7]{8}$` +
 		`|^(?i:level|computer|engine|bot|cpu)[ :_=-]*\d*$` +
 		`|^(level|alphabeta|mcts|random|greedy|perfect)(:[a-z0-9_=,.+-]*)?$`)
 	personTag = regexp.MustCompile(`^(black|white)?(name|id|ip)$` +

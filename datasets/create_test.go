@@ -51,10 +51,10 @@ func TestCreateLeavesAUsersFilesAlone(t *testing.T) {
 func TestCheckOutput(t *testing.T) {
 	dir := testgames.Store(t, settings, testgames.Many(2))
 	for _, name := range []string{"all.parquet", firstPart, "Manifest.json", ".lock", "x.parquet/", "x.parquet/report", "sub/../all.parquet"} {
-		wantError(t, datasets.CheckOutput(dir+"/"+name), "would break the dataset")
+		wantError(t, datasets.CheckOutput(dir+"/"+name), "would break it")
 	}
 	for _, name := range []string{"", "all.csv", "report", "report/all.parquet", ".hidden.parquet", "../all.parquet", "../manifest.json"} {
 		testkit.Check(t, datasets.CheckOutput(dir+"/"+name))
 	}
-	wantError(t, appendError(filepath.Join(dir, "inner.parquet"), settings), "would break the dataset")
+	wantError(t, appendError(filepath.Join(dir, "inner.parquet"), settings), "would break it")
 }

@@ -15,7 +15,7 @@ func CheckOutput(path string) error {
 			continue
 		}
 		if _, err := readManifest(dir); err == nil || exists(filepath.Join(dir, partName(0))) {
-			return fmt.Errorf("writing %s would break the dataset in %s: choose a place outside it", path, dir)
+			return fmt.Errorf("%s is a dataset, and writing %s would break it: choose a place outside it", dir, path)
 		}
 	}
 	return nil

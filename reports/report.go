@@ -249,6 +249,11 @@ func datasetNames(set datasets.Set) []string {
 			break
 		}
 	}
+	for i, d := range set {
+		if d.Selection != "" {
+			names[i] += " (only " + d.Selection + ")"
+		}
+	}
 	return names
 }
 

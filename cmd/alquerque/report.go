@@ -16,6 +16,7 @@ import (
 )
 
 type reportFlags struct {
+	games           gameFlags
 	out, fit, match string
 	proofs          reportProofFlags
 	options         reports.Options
@@ -52,6 +53,7 @@ differ. DIR must be new, empty or an earlier report.`,
 	command.Flags().StringVar(&flags.match, "match", "", "add the match that checked the fit; `DIR` is its --out")
 	flags.proofs.addTo(command)
 	flags.cache.addTo(command)
+	flags.games.addTo(command)
 	addWorkersFlag(command, &flags.options.Workers)
 	addJSONFlag(command)
 	register(jobReport, command)
@@ -65,6 +67,9 @@ func (f *reportFlags) run(ctx context.Context, dirs []string) (err error) {
 		if set[i], err = datasets.Open(dir); err != nil {
 			return err
 		}
+	}
+	if set, err = f.games.view(ctx, set); err != nil {
+		return err
 	}
 	if f.match != "" {
 		if f.options.Match, err = reports.LoadMatch(f.match); err != nil {

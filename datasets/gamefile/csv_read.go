@@ -8,6 +8,8 @@ import (
 	"io"
 	"slices"
 	"strings"
+
+	"alquerque/internal/format"
 )
 
 // headerLines is how far down a header is looked for, below titles and notes.
@@ -125,7 +127,7 @@ func (s *source) readRow(h *header, cells []string, line int) error {
 		return s.emit(d)
 	}
 	for i, cell := range cells {
-		d.state(h.columns[i], unguarded(h.names[i]), unguarded(strings.TrimSpace(cell)), line)
+		d.state(h.columns[i], format.Unguarded(h.names[i]), format.Unguarded(strings.TrimSpace(cell)), line)
 	}
 	moves := d.fields[movesField].text
 	if moves == "" && len(d.results) == 0 && d.fields[startField].text == "" {
@@ -133,25 +135,4 @@ func (s *source) readRow(h *header, cells []string, line int) error {
 	}
 	playMovetext(d, moves, line)
 	return s.emit(d)
-}
-
-// needsGuard reports whether a spreadsheet could take a cell for a formula. Text
-// that looks guarded already is guarded again, so that reading can undo it.
-func needsGuard(cell string) bool {
-	rest := strings.TrimLeft(cell, "'")
-	return rest != "" && strings.ContainsRune("=+-@ \t\r\n", rune(rest[0]))
-}
-
-func guarded(cell string) string {
-	if needsGuard(cell) {
-		return "'" + cell
-	}
-	return cell
-}
-
-func unguarded(cell string) string {
-	if needsGuard(cell) {
-		return strings.TrimPrefix(cell, "'")
-	}
-	return cell
 }

@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"alquerque/datasets"
+	"alquerque/internal/format"
 )
 
 // Format is a way to write games.
@@ -258,7 +259,7 @@ func csvWriter(out *bufio.Writer, times bool, tags []tagColumn) gameWriter {
 		cells[i] = f.String()
 	}
 	for _, tag := range tags {
-		cells = append(cells, guarded(tagName(tag.name)))
+		cells = append(cells, format.Guarded(tagName(tag.name)))
 	}
 	_ = rows.Write(cells) // The header only fills the buffer.
 	return func(g *datasets.Game) error {
@@ -271,12 +272,12 @@ func csvWriter(out *bufio.Writer, times bool, tags []tagColumn) gameWriter {
 			if f == movesField {
 				text = plainList.Replace(text)
 			}
-			cells[i] = guarded(text)
+			cells[i] = format.Guarded(text)
 		}
 		for i, tag := range tags {
 			text := g.Tags.Get(tag.name)
 			if !isNumber(text) {
-				text = guarded(text)
+				text = format.Guarded(text)
 			}
 			cells[len(fields)+i] = text
 		}

@@ -129,6 +129,9 @@ func (im *importer) admit(d *draft, g *datasets.Game) error {
 	return nil
 }
 
+// hopelessGames invalid games, with few valid ones, end an import that will store nothing anyway.
+const hopelessGames = 1000
+
 func (im *importer) take(g *datasets.Game, err error) bool {
 	err = cmp.Or(im.ctx.Err(), err)
 	switch invalid, isInvalid := errors.AsType[*InvalidGame](err); {
@@ -136,6 +139,11 @@ func (im *importer) take(g *datasets.Game, err error) bool {
 		im.Skipped++
 		if im.options.Invalid != nil {
 			im.options.Invalid(invalid)
+		}
+		if !im.options.SkipInvalid && im.Skipped >= max(hopelessGames, 10*im.Games) {
+			im.yield(nil, fmt.Errorf("%w: reading stopped at %s:%d, with invalid games: %d of %d",
+				ErrInvalidGames, invalid.File, invalid.Line, im.Skipped, im.Games+im.Skipped))
+			im.stopped = true
 		}
 	case err != nil:
 		im.yield(nil, err)

@@ -1,6 +1,7 @@
 package gamefile_test
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 	"testing"
@@ -104,5 +105,16 @@ func BenchmarkRefuseProse(b *testing.B) {
 				}
 			}
 		})
+	}
+}
+
+func TestImportGivesUpOnProse(t *testing.T) {
+	files := []string{testkit.File(t, "a.txt", "It began with a1-b2.\n"+strings.Repeat("And so on.\n", 3000)+"c2-c3")}
+	imported, err := gamefile.Import(t.Context(), files, t.TempDir(), gamefile.ImportOptions{})
+	if !errors.Is(err, gamefile.ErrInvalidGames) || imported.Skipped != 1000 {
+		t.Errorf("got %+v and %v", imported, err)
+	}
+	if imported, err = gamefile.Import(t.Context(), files, t.TempDir(), gamefile.ImportOptions{SkipInvalid: true}); err != nil || imported.Games != 1 {
+		t.Errorf("with SkipInvalid: got %+v and %v", imported, err)
 	}
 }
