@@ -201,5 +201,11 @@ func LoadMatch(path string) (*selfplay.MatchResult, error) {
 	if err := textfile.DecodeJSON(path, text, header.Format, header.Version, &numbers); err != nil {
 		return nil, err
 	}
-	return &numbers.MatchResult, nil
+	r := &numbers.MatchResult
+	if r.RepeatedPairs > 0 && r.Efforts == nil { // only the first release wrote no efforts
+		r.Caveat = "no interval: repeated pairs were left out"
+		r.Warnings = append(r.Warnings, "An earlier release left the repeated pairs out of this match, which can bias its figures and its verdict. "+
+			"Run the same match command again to correct them.")
+	}
+	return r, nil
 }

@@ -1,10 +1,12 @@
 package reports
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
 	"alquerque/datasets"
+	"alquerque/internal/testkit"
 	"alquerque/selfplay"
 	"alquerque/stats"
 )
@@ -42,6 +44,17 @@ func TestEveryConclusionOfAMatch(t *testing.T) {
 		r.New, r.Old, r.Games, r.Openings, r.LLR = datasets.Bot{Name: "a"}, datasets.Bot{Name: "b"}, 20, 7, new(0.0)
 		if got := matchMarkdown(&r); !strings.Contains(got, want) || strings.Contains(got, "1199") {
 			t.Errorf("want %q in:\n%s", want, got)
+		}
+	}
+}
+
+func TestReleasedMatchWithoutItsRepeatsIsDoubted(t *testing.T) {
+	for repeats, doubted := range map[int]bool{0: false, 9: true} {
+		numbers := fmt.Sprintf(`{"format":"alquerque-match","version":1,"elo":-113,"repeated_pairs":%d}`, repeats)
+		r, err := LoadMatch(testkit.File(t, "report.json", numbers))
+		testkit.Check(t, err)
+		if (r.Caveat != "") != doubted || (len(r.Warnings) > 0) != doubted {
+			t.Errorf("%d repeats give %v and %q", repeats, r.Estimate, r.Warnings)
 		}
 	}
 }

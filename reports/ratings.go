@@ -153,7 +153,7 @@ func ratingNotes(r stats.Ratings) (notes []string) {
 	if slices.ContainsFunc(r.Players, func(p stats.Rating) bool { return p.LOSNext != nil }) {
 		notes = append(notes, `"Above next" is the chance that a player is stronger than the one on the next line.`)
 	}
-	colour := fmt.Sprintf("Playing Black is worth %s ± %.0f Elo on these openings.", wholeElo(r.BlackAdvantage), r.BlackAdvantageError)
+	colour := fmt.Sprintf("Playing Black is worth %s ± %.0f Elo on openings like these.", wholeElo(r.BlackAdvantage), r.BlackAdvantageError)
 	if !slices.ContainsFunc(r.Players, func(p stats.Rating) bool { return p.LOSNext != nil || p.Caveat == "" && p.Name != r.Anchor }) {
 		colour = fmt.Sprintf("Playing Black is worth %s Elo in these games, which support no interval for it.", wholeElo(r.BlackAdvantage))
 	}

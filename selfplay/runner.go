@@ -84,17 +84,11 @@ func checkBots(bots ...bot.Spec) error {
 // Pairs yields two games for each opening, in which bots 0 and 1 take Black in
 // turn. It starts at the game with id from, and ends before id to or with the openings.
 func Pairs(book iter.Seq[openings.Opening], from, to int64) iter.Seq[Fixture] {
-	return schedule(book, [][2]int{{0, 1}}, from, to)
-}
-
-// schedule is [Pairs] for several pairings of bots, which play each opening in turn.
-func schedule(book iter.Seq[openings.Opening], pairings [][2]int, from, to int64) iter.Seq[Fixture] {
 	return func(yield func(Fixture) bool) {
 		id := int64(0)
 		for opening := range book {
-			for slot := range 2 * len(pairings) {
-				bots, swapped := pairings[slot/2], slot%2
-				if id >= to || id >= from && !yield(Fixture{id, id / 2, bots[swapped], bots[1-swapped], opening}) {
+			for black := range 2 {
+				if id >= to || id >= from && !yield(Fixture{id, id / 2, black, 1 - black, opening}) {
 					return
 				}
 				id++
