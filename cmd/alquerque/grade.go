@@ -19,6 +19,7 @@ type gradeFlags struct {
 	proverFlags
 	options grade.Options
 	cache   cacheFlags
+	games   gameFlags
 	out     string
 }
 
@@ -43,9 +44,10 @@ built first if they are missing.`,
 	flags.oracle.Limits.Nodes, flags.oracle.MaxPieces = defaultProofNodes, 2*game.MaxPieces
 	flags.addTo(command)
 	addIntFlag(command, &flags.options.Games, "games", 0, 1<<30, "games to sample, or 0 for all")
-	addIntFlag(command, &flags.oracle.MaxPieces, "max-pieces", 2, 2*game.MaxPieces, "search no position that has more pieces")
+	addIntFlag(command, &flags.oracle.MaxPieces, "max-pieces", 2, 2*game.MaxPieces, "grade no position that has more pieces, unless the tables hold it")
 	addIntFlag(command, &flags.options.Worst, "worst", 0, 10_000, "mistakes to show for each bot")
 	flags.cache.addTo(command)
+	flags.games.addTo(command)
 	command.Flags().StringVar(&flags.out, "out", "", "also write a page with the mistakes as boards to `DIR`")
 	addSeedFlag(command, &flags.options.Seed)
 	addJSONFlag(command)
@@ -53,7 +55,7 @@ built first if they are missing.`,
 }
 
 func (f *gradeFlags) run(ctx context.Context, dirs []string) error {
-	set, err := datasets.OpenAll(dirs...)
+	set, err := f.games.open(ctx, dirs...)
 	if err == nil && set.Len() == 0 {
 		err = fmt.Errorf("%s holds no games", dirs[0])
 	}
@@ -72,7 +74,7 @@ func (f *gradeFlags) run(ctx context.Context, dirs []string) error {
 		return err
 	}
 	for _, b := range result.Bots {
-		if b.Unknown > 0 && f.oracle.MaxPieces == 2*game.MaxPieces {
+		if b.Unknown > b.Skipped {
 			notef("Some decisions are unknown. %s", f.advice())
 			break
 		}
@@ -85,7 +87,7 @@ func (f *gradeFlags) run(ctx context.Context, dirs []string) error {
 	if asJSON {
 		return printJSON(result)
 	}
-	if err := reports.PrintGrades(stdout, result); err != nil || f.out == "" {
+	if err := reports.PrintGradesOf(stdout, result, f.games.players); err != nil || f.out == "" {
 		return err
 	}
 	printf("\nreport: %s\n", filepath.Join(f.out, "index.html"))

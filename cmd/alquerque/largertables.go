@@ -104,6 +104,12 @@ func gamesWork(games int, options solver.OracleOptions) (work time.Duration) {
 	return time.Duration(min(games, plenty)) * work
 }
 
+// searchWork is proofWork for a search that keeps so many positions, of several that it proves.
+func searchWork(kept, pieces int, limits solver.Limits) time.Duration {
+	const provedPerKept = 3
+	return time.Duration(provedPerKept*kept) * proofWork(pieces, limits)
+}
+
 func nodesWork(nodes int64) time.Duration {
 	return time.Duration(nodes) * (time.Second / nodesPerSecond)
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"alquerque/game"
 	"alquerque/internal/atomicfile"
 	"alquerque/internal/format"
 	"alquerque/selfplay/openings"
@@ -69,7 +70,7 @@ func (f *openingsFlags) run(ctx context.Context) (err error) {
 		return err
 	}
 	if len(wanted) > 0 {
-		if err := f.prover.open(ctx, f.options.Rules); err != nil {
+		if err := f.prover.openFor(ctx, f.options.Rules, searchWork(f.count, 2*game.MaxPieces, f.prover.oracle.Limits)); err != nil {
 			return err
 		}
 	}

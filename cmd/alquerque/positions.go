@@ -104,7 +104,7 @@ func (f *positionsFlags) run(ctx context.Context, dirs []string) (err error) {
 		return err
 	}
 	if f.values {
-		if err := f.openOracle(ctx, set[0].Settings.Rules); err != nil {
+		if err := f.openOracle(ctx, set[0].Settings.Rules, set.Len()); err != nil {
 			return err
 		}
 	}
@@ -131,12 +131,15 @@ func (f *positionsFlags) checkOutput() (err error) {
 	return f.force.check(f.out)
 }
 
-func (f *positionsFlags) openOracle(ctx context.Context, rules game.Rules) (err error) {
+func (f *positionsFlags) openOracle(ctx context.Context, rules game.Rules, games int) (err error) {
 	// Proofs get harder towards a game's start, so a few failures in a row end them.
 	const maxFailures = 3
 	oracle := &f.prover.oracle
 	f.options.Values, oracle.MaxFailures = oracle, maxFailures
-	if err := f.prover.open(ctx, rules); err != nil {
+	if f.noProofs {
+		games = 0
+	}
+	if err := f.prover.openFor(ctx, rules, gamesWork(games, *oracle)); err != nil {
 		return err
 	}
 	if f.noProofs {

@@ -34,7 +34,8 @@ func init() {
 		Short: "Prove whether a position is won, drawn or lost",
 		Long: `Prove the value of a position for the side to move, and give a best line. The
 position is a FEN, moves from the start, or a FEN and then moves; by default it
-is the start. The built-in opening book is read first, except with --proof.
+is the start. The built-in opening book is read first, except with --proof or
+--no-book.
 
 If the time, nodes or memory end first, the value is "unknown" and the exit status 3.`,
 		Example: `  alquerque solve "1ww1b/2ww1/5/bb3/b4 w 26"
@@ -48,6 +49,7 @@ If the time, nodes or memory end first, the value is "unknown" and the exit stat
 	command.Flags().StringVar(&flags.file, "file", "", "`FILE` with a position a line, or - for standard input")
 	command.Flags().BoolVar(&flags.moves, "moves", false, "value each move too")
 	command.Flags().StringVar(&flags.proof, "proof", "", "`FILE` to write a certificate to, for \"verify\"; uses one core")
+	command.Flags().BoolVar(&flags.oracle.NoBook, "no-book", false, "prove even what the opening book holds")
 	addRulesFlag(command, &flags.rules)
 	addJSONFlag(command)
 	register(jobSolve, command)
@@ -78,7 +80,7 @@ func (f *solveFlags) run(ctx context.Context, args []string) error {
 // work estimates the proofs that the opening book does not spare.
 func (f *solveFlags) work(positions []game.Position) (work time.Duration) {
 	add := func(p game.Position) {
-		if f.proof != "" || solver.OpeningBook().Value(p) == solver.Unknown {
+		if f.proof != "" || f.oracle.NoBook || solver.OpeningBook().Value(p) == solver.Unknown {
 			work += proofWork(p.PieceCount(), f.oracle.Limits)
 		}
 	}

@@ -67,12 +67,7 @@ func (f *proverFlags) addTo(command *cobra.Command) {
 	command.Flags().Var((*memorySize)(&f.oracle.Memory), "memory", "memory for all workers' proofs, besides the tables")
 }
 
-// open loads the tables into f.oracle.
-func (f *proverFlags) open(ctx context.Context, rules game.Rules) error {
-	return f.openFor(ctx, rules, 0)
-}
-
-// openFor is open for a job that larger tables may repay; see proofWork and gamesWork.
+// openFor loads the tables into f.oracle, larger ones if they repay the work; see proofWork and gamesWork.
 func (f *proverFlags) openFor(ctx context.Context, rules game.Rules, work time.Duration) (err error) {
 	f.oracle.Tables, err = f.tables.load(ctx, rules, work)
 	return err

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -70,7 +71,8 @@ func (f *suiteMakeFlags) run(ctx context.Context, dirs []string) (err error) {
 		}
 		f.options.Rules = f.options.Games[0].Settings.Rules
 	}
-	if err := f.open(ctx, f.options.Rules); err != nil {
+	problems := min(f.options.Count, cmp.Or(f.options.Games.Len(), f.options.Count))
+	if err := f.openFor(ctx, f.options.Rules, searchWork(problems, f.options.MaxPieces, f.oracle.Limits)); err != nil {
 		return err
 	}
 	defer f.adviseIfSlow()()

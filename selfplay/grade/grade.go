@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"alquerque/datasets"
+	"alquerque/game"
 	"alquerque/internal/parallel"
 	"alquerque/internal/progress"
 	"alquerque/internal/rng"
@@ -42,6 +43,9 @@ type sampled struct {
 // Datasets grades the moves that the players chose in games of one set of rules.
 func Datasets(ctx context.Context, set datasets.Set, options Options) (*Result, error) {
 	result := &Result{Format: "alquerque-grade", Version: 1, AllGames: set.Len(), TablePieces: options.Oracle.Tables.Pieces(), Bots: []Bot{}}
+	if most := options.Oracle.MaxPieces; most > 0 && most < 2*game.MaxPieces {
+		result.MaxPieces = max(most, result.TablePieces)
+	}
 	options.Oracle.Remember = true // games share enough positions to halve the work
 	games, total := sample(set, options.Games, options.Seed)
 	bots := map[string]*botTally{}
@@ -51,7 +55,7 @@ func Datasets(ctx context.Context, set datasets.Set, options Options) (*Result, 
 		}
 		for _, name := range slices.Compact([]string{g.Black, g.White}) {
 			if bots[name] == nil {
-				bots[name] = &botTally{name: name, keep: max(0, options.Worst), mistakes: map[[2]uint64]Mistake{}}
+				bots[name] = &botTally{name: name, keep: max(0, options.Worst), maxPieces: result.MaxPieces, mistakes: map[[2]uint64]Mistake{}}
 			}
 			bots[name].add(g)
 		}

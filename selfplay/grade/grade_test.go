@@ -90,6 +90,42 @@ func TestGradesMatchACountFromLargerTables(t *testing.T) {
 	}
 }
 
+func TestAPositionCountsOrNotWhateverWasPlayed(t *testing.T) {
+	tables := testtables.Build(t, 4)
+	p := testkit.FEN(t, "5/5/1w1w1/1b1b1/b4 b 0")
+	inferred := 0
+	for _, m := range p.Moves() {
+		if value, _ := tables.Probe(p.Play(m)); value == solver.Loss {
+			inferred++
+		}
+		g := &datasets.Game{Black: "a", White: "b", Start: p, Moves: []game.Move{m}}
+		set, err := datasets.OpenAll(testgames.Store(t, datasets.Settings{Kind: "test"}, []*datasets.Game{g}))
+		testkit.Check(t, err)
+		got := graded(t, set, Options{Oracle: solver.OracleOptions{Tables: tables, MaxPieces: 4}}).Bots[0]
+		if got.Decisions != 0 || got.Unknown != 1 || got.Skipped != 1 || got.Bounds != (Bounds{0, 100}) {
+			t.Errorf("after %v: %+v", m, got.Rate)
+		}
+	}
+	if inferred == 0 {
+		t.Error("no move shows the position to be won")
+	}
+}
+
+func TestBoundsHoldTheTrueRate(t *testing.T) {
+	truth, small := testtables.Build(t, 6), testtables.Build(t, 4)
+	set, _ := endings(t, truth, 40)
+	want := graded(t, set, Options{Oracle: solver.OracleOptions{Tables: truth}}).Bots[0].Per100.Value
+	for _, oracle := range []solver.OracleOptions{{Tables: small, MaxPieces: 4}, {Tables: small, Limits: solver.Limits{Nodes: 1}}} {
+		got := graded(t, set, Options{Oracle: oracle}).Bots[0]
+		if got.UnknownShare < 0.5 || want < got.Bounds.Low || want > got.Bounds.High {
+			t.Errorf("the rate is %.2f, but got %+v", want, got.Rate)
+		}
+		if got.Skipped == 0 && (got.Per100.Low > got.Bounds.Low || got.Per100.High < got.Bounds.High) {
+			t.Errorf("the interval %+v ignores the failed proofs, which allow %+v", got.Per100, got.Bounds)
+		}
+	}
+}
+
 func TestCacheResumesWithoutSearching(t *testing.T) {
 	set, _ := endings(t, testtables.Build(t, 6), 20)
 	path, small := filepath.Join(t.TempDir(), "values"), testtables.Build(t, 5)

@@ -13,10 +13,12 @@ type Result struct {
 	Format  string `json:"format"`
 	Version int    `json:"version"`
 	// Games were graded, out of AllGames.
-	Games       int   `json:"games"`
-	AllGames    int   `json:"all_games"`
-	TablePieces int   `json:"table_pieces"`
-	Bots        []Bot `json:"bots"`
+	Games       int `json:"games"`
+	AllGames    int `json:"all_games"`
+	TablePieces int `json:"table_pieces"`
+	// MaxPieces, unless zero, is the most pieces of a position that was graded.
+	MaxPieces int   `json:"max_pieces,omitempty"`
+	Bots      []Bot `json:"bots"`
 }
 
 // Bot is one player's grade.
@@ -36,16 +38,29 @@ type Bot struct {
 // Rate describes a bot's decisions: the moves where it had a choice, in a
 // position that was not already lost.
 type Rate struct {
-	// Decisions were valued. Unknown counts those that could not be.
+	// Decisions were valued, and Unknown counts those that were not.
 	Decisions    int64   `json:"decisions"`
 	Unknown      int64   `json:"unknown"`
 	UnknownShare float64 `json:"unknown_share"`
-	Mistakes     int64   `json:"mistakes"`
-	// Per100 is the mistakes per 100 decisions.
+	// Skipped counts the unknown ones that had too many pieces, whatever was played.
+	// For the other unknown ones a proof failed.
+	Skipped  int64 `json:"skipped"`
+	Mistakes int64 `json:"mistakes"`
+	// Bounds holds the mistakes per 100 if no unknown decision is one, and if all are.
+	Bounds Bounds `json:"per_100_bounds"`
+	// Per100 is the mistakes per 100 valued decisions. Whether a proof fails can depend
+	// on the move, so the interval counts failures as right moves at its lower end
+	// and as mistakes at its upper end.
 	Per100     stats.Share `json:"per_100"`
 	WinToDraw  KindRate    `json:"win_to_draw"`
 	WinToLoss  KindRate    `json:"win_to_loss"`
 	DrawToLoss KindRate    `json:"draw_to_loss"`
+}
+
+// Bounds are the least and the most that a rate can be in the graded games.
+type Bounds struct {
+	Low  float64 `json:"low"`
+	High float64 `json:"high"`
 }
 
 // KindRate counts one kind of mistake, and gives it per 100 of all decisions.

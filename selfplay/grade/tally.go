@@ -14,13 +14,13 @@ import (
 
 // counts describes a bot's decisions in one game.
 type counts struct {
-	decisions, unknown float64
-	byValues           [solver.Win + 1][solver.Win + 1]float64 // before the move, and after it
+	decisions, failed, skipped float64
+	byValues                   [solver.Win + 1][solver.Win + 1]float64 // before the move, and after it
 }
 
 func (c *counts) add(before, after solver.Value) {
 	if before == solver.Unknown || after == solver.Unknown {
-		c.unknown++
+		c.failed++
 		return
 	}
 	c.decisions++
@@ -34,28 +34,44 @@ func per100(games clustered.Sums) stats.Share {
 	return stats.Share{Value: 100 * s.Value, Low: 100 * s.Low, High: 100 * s.High}
 }
 
-func kindRate(games clustered.Sums) KindRate { return KindRate{int64(games.Total), per100(games)} }
+// mistakeSums counts one kind of mistake in the valued decisions, and in all that were
+// tried, with each failed proof as a right move and as a mistake.
+type mistakeSums struct{ valued, least, most clustered.Sums }
+
+func (s *mistakeSums) add(mistakes float64, c counts) {
+	s.valued.Add(mistakes, c.decisions)
+	s.least.Add(mistakes, c.decisions+c.failed)
+	s.most.Add(mistakes+c.failed, c.decisions+c.failed)
+}
+
+func (s *mistakeSums) rate() KindRate {
+	return KindRate{int64(s.valued.Total), stats.Share{Value: per100(s.valued).Value, Low: per100(s.least).Low, High: per100(s.most).High}}
+}
 
 // tally sums the counts of games.
 type tally struct {
-	unknown                               float64
-	all, winToDraw, winToLoss, drawToLoss clustered.Sums
+	failed, skipped                       float64
+	all, winToDraw, winToLoss, drawToLoss mistakeSums
 }
 
 func (t *tally) add(c counts) {
 	fromWin, fromDraw := c.byValues[solver.Win], c.byValues[solver.Draw]
-	t.unknown += c.unknown
-	t.all.Add(fromWin[solver.Draw]+fromWin[solver.Loss]+fromDraw[solver.Loss], c.decisions)
-	t.winToDraw.Add(fromWin[solver.Draw], c.decisions)
-	t.winToLoss.Add(fromWin[solver.Loss], c.decisions)
-	t.drawToLoss.Add(fromDraw[solver.Loss], c.decisions)
+	t.failed += c.failed
+	t.skipped += c.skipped
+	t.all.add(fromWin[solver.Draw]+fromWin[solver.Loss]+fromDraw[solver.Loss], c)
+	t.winToDraw.add(fromWin[solver.Draw], c)
+	t.winToLoss.add(fromWin[solver.Loss], c)
+	t.drawToLoss.add(fromDraw[solver.Loss], c)
 }
 
 func (t *tally) rate() Rate {
+	valued, unknown := t.all.valued, t.failed+t.skipped
+	every := max(1, unknown+valued.Count)
 	return Rate{
-		Decisions: int64(t.all.Count), Unknown: int64(t.unknown), UnknownShare: t.unknown / max(1, t.unknown+t.all.Count),
-		Mistakes: int64(t.all.Total), Per100: per100(t.all),
-		WinToDraw: kindRate(t.winToDraw), WinToLoss: kindRate(t.winToLoss), DrawToLoss: kindRate(t.drawToLoss),
+		Decisions: int64(valued.Count), Unknown: int64(unknown), UnknownShare: unknown / every, Skipped: int64(t.skipped),
+		Mistakes: int64(valued.Total), Per100: t.all.rate().Per100,
+		Bounds:    Bounds{100 * valued.Total / every, 100 * (valued.Total + unknown) / every},
+		WinToDraw: t.winToDraw.rate(), WinToLoss: t.winToLoss.rate(), DrawToLoss: t.drawToLoss.rate(),
 	}
 }
 
@@ -67,6 +83,7 @@ type botTally struct {
 	byPhase        [len(phases)]tally
 	won, converted int64
 	keep           int
+	maxPieces      int // or zero
 	// mistakes are keyed by the canonical boards before and after.
 	mistakes map[[2]uint64]Mistake
 }
@@ -79,13 +96,22 @@ func (b *botTally) add(g sampled) {
 		if ply < g.OpeningPlies || g.Player(p.Side()) != b.name {
 			continue
 		}
+		phase := &byPhase[slices.IndexFunc(phases[:], func(phase Phase) bool { return phase.Has(p.PieceCount()) })]
+		// A winning capture would give such a position its value. Using that would count only good moves.
+		if b.maxPieces > 0 && p.PieceCount() > b.maxPieces {
+			if hasChoice(p) {
+				whole.skipped++
+				phase.skipped++
+			}
+			continue
+		}
 		before, after := g.values[ply-g.OpeningPlies], g.values[ply-g.OpeningPlies+1].Opposite()
 		hadWin[p.Side()] = hadWin[p.Side()] || before == solver.Win
 		if before == solver.Loss || !hasChoice(p) {
 			continue
 		}
 		whole.add(before, after)
-		byPhase[slices.IndexFunc(phases[:], func(phase Phase) bool { return phase.Has(p.PieceCount()) })].add(before, after)
+		phase.add(before, after)
 		if after != solver.Unknown && after < before && b.keep > 0 {
 			punished := g.Result == p.Side().Opponent().Wins() || g.Result == game.Draw && before == solver.Win
 			b.addMistake(Mistake{g.dataset, g.ID, ply, p, g.Moves[ply], before, after, nil, punished, 1})
