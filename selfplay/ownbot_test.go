@@ -12,6 +12,7 @@ import (
 	"alquerque/game"
 	"alquerque/internal/testkit"
 	"alquerque/internal/testtables"
+	"alquerque/reports"
 	"alquerque/selfplay"
 	"alquerque/selfplay/bot"
 	"alquerque/selfplay/grade"
@@ -146,5 +147,16 @@ func TestOwnBotTakesASuite(t *testing.T) {
 		if !strings.Contains(answer.Failure, "panic: too few pieces") {
 			t.Fatalf("a panic was answered as %+v", answer)
 		}
+	}
+}
+
+func TestOwnBotsKeyIsSwept(t *testing.T) {
+	dir, play := t.TempDir(), selfplay.Options{Bots: []bot.Spec{defineCounter(t, "1"), randomBot(t)}, Games: 20}
+	_, err := reports.Sweep(t.Context(), dir, reports.SweepOptions{Setting: "fear", Values: []string{"1", "2"}, Play: play})
+	testkit.Check(t, err)
+	games, err := datasets.Open(filepath.Join(dir, "fear-2"))
+	testkit.Check(t, err)
+	if got := games.Settings.Bots[0].Spec; got != "counter@1:fear=2" {
+		t.Errorf("the second run is of %s", got)
 	}
 }

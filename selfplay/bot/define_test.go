@@ -270,3 +270,12 @@ func TestServedWeightsWithoutAFileSurviveTheirDefault(t *testing.T) {
 		t.Error(&out)
 	}
 }
+
+func TestPanicEndsAUGISessionWithoutAMove(t *testing.T) {
+	var out strings.Builder
+	in := strings.NewReader("position startpos\ngo nodes 1\n")
+	wantCrash(t, defined(t, pickerDefinition(new("Choose"))).ServeUGI(t.Context(), in, &out, game.Rules{}, 0), "in Choose")
+	if text := out.String(); !strings.Contains(text, "define_test.go:") || strings.Contains(text, "bestmove") {
+		t.Error(text)
+	}
+}

@@ -7,13 +7,15 @@ import (
 	"io"
 
 	"alquerque/game"
+	"alquerque/internal/record"
 	"alquerque/internal/rng"
 	"alquerque/internal/version"
 	"alquerque/selfplay/bot/internal/ugi"
 )
 
 // ServeUGI plays as a UGI engine until "quit" or the end of in. The spec's keys
-// are the engine's options, and seed varies games for which none is sent.
+// are the engine's options, and seed varies games for which none is sent. A panic
+// in a user's code ends the session, with a [*Forfeit] that has the stack.
 func (s Spec) ServeUGI(ctx context.Context, in io.Reader, out io.Writer, rules game.Rules, seed uint64) error {
 	engine := &servedBot{spec: s, rules: rules, seed: seed}
 	if err := engine.NewGame(ctx); err != nil {
@@ -50,7 +52,14 @@ func (b *servedBot) NewGame(ctx context.Context) (err error) {
 	}
 	seed := b.seed
 	b.seed = rng.Derive(seed, 1)
-	return b.player.NewGame(ctx, seed)
+	return b.fatalIfPanic(b.player.NewGame(ctx, seed))
+}
+
+func (b *servedBot) fatalIfPanic(err error) error {
+	if forfeit, ok := errors.AsType[*Forfeit](err); ok && forfeit.Ending == record.Crash && b.spec.runsUsersCode() {
+		return ugi.Fatal{Err: err}
+	}
+	return err
 }
 
 func (b *servedBot) Search(ctx context.Context, s ugi.Search) (ugi.Answer, error) {
@@ -68,7 +77,10 @@ func (b *servedBot) Search(ctx context.Context, s ugi.Search) (ugi.Answer, error
 		turn.Clocks[side] = Clock{s.Limits.Time[side], s.Limits.Increment[side]}
 	}
 	choice, err := b.player.Choose(ctx, turn)
-	if errors.Is(err, ErrResign) {
+	err = b.fatalIfPanic(err)
+	if errors.As(err, new(ugi.Fatal)) {
+		return ugi.Answer{}, err
+	} else if errors.Is(err, ErrResign) {
 		return ugi.Answer{Resigned: true}, nil
 	} else if err != nil && ctx.Err() != nil {
 		return ugi.Answer{Move: s.Position.Moves()[0]}, nil // "stop" must get a move

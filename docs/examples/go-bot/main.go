@@ -91,10 +91,12 @@ func botWith(weights *eval.Weights, name string) bot.Spec {
 	return spec
 }
 
-// play stores self-play by a bot that counts only material.
+// play stores self-play by a bot that counts only material. It varies its moves, or
+// both games from an opening would be the same.
 func play(ctx context.Context, dir string) datasets.Set {
-	player := botWith(eval.Plain(), "plain")
-	_, err := selfplay.Generate(ctx, dir, selfplay.Options{Bots: []bot.Spec{player, player}, Games: trainingGames})
+	player, err := botWith(eval.Plain(), "plain").With("vary", "true")
+	check(err)
+	_, err = selfplay.Generate(ctx, dir, selfplay.Options{Bots: []bot.Spec{player, player}, Games: trainingGames})
 	check(err)
 	games, err := datasets.OpenAll(dir)
 	check(err)

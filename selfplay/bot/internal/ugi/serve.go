@@ -24,6 +24,13 @@ type Bot interface {
 	Search(ctx context.Context, s Search) (Answer, error)
 }
 
+// Fatal is an error of a Bot that ends the session. The other end then sees a
+// crash, where "bestmove none" would read as an illegal move.
+type Fatal struct{ Err error }
+
+func (f Fatal) Error() string { return f.Err.Error() }
+func (f Fatal) Unwrap() error { return f.Err }
+
 // errorPrefix starts the line with which a command is refused.
 const errorPrefix = "info string error: "
 
@@ -34,6 +41,8 @@ type server struct {
 	search  Search
 	refused bool
 	running *runningSearch
+	// end ends the session, from any goroutine.
+	end context.CancelCauseFunc
 
 	mu       sync.Mutex
 	out      io.Writer
@@ -48,13 +57,21 @@ type runningSearch struct {
 
 // Serve answers UGI commands from in until "quit", the end of the input or the
 // end of ctx. A command that it refuses gets "info string error: ..." and does
-// not end the session.
+// not end the session, unless the error is [Fatal].
 func Serve(ctx context.Context, in io.Reader, out io.Writer, name string, bot Bot) error {
 	s := &server{name: name, bot: bot, out: out}
+	ctx, s.end = context.WithCancelCause(ctx)
+	defer s.end(nil)
+	err := s.serve(ctx, in)
+	if fatal, ok := errors.AsType[Fatal](context.Cause(ctx)); ok {
+		return fatal.Err
+	}
+	return err
+}
+
+func (s *server) serve(ctx context.Context, in io.Reader) error {
 	s.reset()
 	defer s.stop()
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
 	// Reading cannot be interrupted, so it has a goroutine of its own.
 	lines, ended := make(chan string), make(chan error, 1)
 	go func() { ended <- readLines(ctx, in, lines) }()
@@ -193,7 +210,9 @@ func (s *server) launch(ctx context.Context, infinite bool, search func(context.
 func (s *server) answer(a Answer, spent time.Duration, err error) {
 	if err != nil {
 		s.refuse("go", err)
-		s.say("bestmove none")
+		if !errors.As(err, new(Fatal)) {
+			s.say("bestmove none")
+		}
 		return
 	}
 	if a.Resigned {
@@ -222,6 +241,9 @@ func (s *server) stop() {
 
 func (s *server) refuse(command string, err error) {
 	s.say(fmt.Sprintf("%s%.40s: %s", errorPrefix, command, strings.ReplaceAll(err.Error(), "\n", " ")))
+	if errors.As(err, new(Fatal)) {
+		s.end(err)
+	}
 }
 
 func (s *server) say(lines string) {
