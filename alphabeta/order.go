@@ -21,12 +21,8 @@ type rankedMove int64
 
 const indexBits = 16
 
-// generate lists p's moves, with one path for each set of captures that end alike.
-func (f *frame) generate(p game.Position) {
-	f.moves = p.AppendMoves(f.moves[:0])
-	if len(f.moves) < 2 || !f.moves[0].IsCapture() {
-		return
-	}
+// dropRepeats keeps one path for each set of captures that end alike. The frame must hold a move.
+func (f *frame) dropRepeats(p game.Position) {
 	distinct := f.moves[:1]
 	for _, m := range f.moves[1:] {
 		const shortestLoop = 3
@@ -39,7 +35,10 @@ func (f *frame) generate(p game.Position) {
 }
 
 // next returns the index of the best move not yet tried. Most nodes end after a
-// move or two, so sorting would be wasted.
+// move or two, so sorting would be wasted. Inlined, it would be compiled with
+// branches, which the processor cannot predict here.
+//
+//go:noinline
 func (f *frame) next(tried int) int {
 	rest := f.ranks[tried:]
 	best := rest[0]
@@ -48,6 +47,10 @@ func (f *frame) next(tried int) int {
 	}
 	rest[0] = best
 	return best.index()
+}
+
+func rankMove(priority, index int) rankedMove {
+	return rankedMove(priority)<<indexBits | rankedMove(^uint16(index))
 }
 
 func (r rankedMove) index() int { return int(^uint16(r)) }
@@ -93,19 +96,21 @@ func (s *Searcher) scoresAt(side game.Side, ply int) (steps, replies *stepScores
 // with a good history.
 func (s *Searcher) rank(side game.Side, ply, hashMove int) {
 	f := &s.frames[ply]
-	steps, replies := s.scoresAt(side, ply)
-	f.ranks = f.ranks[:0]
-	for i, m := range f.moves {
-		var priority int
-		switch {
-		case i == hashMove:
-			priority = math.MaxInt32
-		case m.IsCapture():
-			priority = m.Taken().Count()
-		default:
-			priority = int(steps[stepIndex(m)]) + int(replies[stepIndex(m)])
+	f.ranks = slices.Grow(f.ranks[:0], len(f.moves))[:len(f.moves)]
+	ranks := f.ranks[:len(f.moves)]
+	if f.moves[0].IsCapture() {
+		for i := range f.moves {
+			ranks[i] = rankMove(f.moves[i].Taken().Count(), i)
 		}
-		f.ranks = append(f.ranks, rankedMove(priority)<<indexBits|rankedMove(^uint16(i)))
+	} else {
+		steps, replies := s.scoresAt(side, ply)
+		for i := range f.moves {
+			step := stepIndex(f.moves[i])
+			ranks[i] = rankMove(int(steps[step])+int(replies[step]), i)
+		}
+	}
+	if hashMove >= 0 && hashMove < len(ranks) {
+		ranks[hashMove] = rankMove(math.MaxInt32, hashMove)
 	}
 }
 

@@ -27,11 +27,11 @@ const (
 	windowWidth    = 0.25
 )
 
-func newPruning(options Options) (p pruning) {
+func newPruning(options Options, scale float64) (p pruning) {
 	if options.Exact {
 		return p
 	}
-	unit := float64(eval.Piece) * eval.ScaleOf(options.Evaluator)
+	unit := float64(eval.Piece) * scale
 	p.window = max(1, eval.Score(windowWidth*unit))
 	p.deepest = len(p.margins) - 1
 	for depth := range p.margins {

@@ -36,31 +36,47 @@ func (s *Searcher) search(p game.Position, depth, ply int, alpha, beta eval.Scor
 			return 0
 		}
 	}
-	quiet := p.Jumpers() == 0
+	f.moves = p.AppendCaptures(f.moves[:0])
+	quiet := len(f.moves) == 0
 	if quiet && depth <= 0 || ply == maxPly {
 		if !p.CanMove() {
 			return eval.Score(ply) - eval.Win
 		}
 		return s.evaluator.within(p, alpha, beta)
 	}
-	return s.expand(p, max(depth, 0), ply, alpha, beta, quiet)
+	depth = max(depth, 0)
+	if quiet {
+		return s.expand(p, depth, ply, alpha, beta, true)
+	}
+
+	// Half of all positions have one forced capture, which is not worth a table
+	// entry. Nor is a choice among captures past the horizon.
+	if len(f.moves) > 1 {
+		f.dropRepeats(p)
+	}
+	switch {
+	case len(f.moves) == 1 && ply > 0:
+		if s.options.Exact {
+			depth--
+		}
+		f.played = f.moves[0]
+		score := -s.search(p.Play(f.played), depth, ply+1, -beta, -alpha)
+		if beta-alpha > 1 {
+			f.follow(&s.frames[ply+1])
+		}
+		return score
+	case depth == 0:
+		s.rank(p.Side(), ply, -1)
+		best, _ := s.tryMoves(p, depth, ply, alpha, beta)
+		return best
+	}
+	return s.expand(p, depth, ply, alpha, beta, false)
 }
 
-// expand is search for a position whose moves have to be looked at.
+// expand is search for a position that is worth a table entry. Its captures,
+// if it has any, are in the frame already.
 func (s *Searcher) expand(p game.Position, depth, ply int, alpha, beta eval.Score, quiet bool) eval.Score {
 	f := &s.frames[ply]
-	if !quiet {
-		// Half of all positions have one forced capture, which is not worth a table entry.
-		f.generate(p)
-		if len(f.moves) == 1 && ply > 0 {
-			return s.forced(p, depth, ply, alpha, beta)
-		}
-		if depth == 0 { // nor is a choice among captures past the horizon
-			s.rank(p.Side(), ply, -1)
-			best, _ := s.tryMoves(p, depth, ply, alpha, beta)
-			return best
-		}
-	}
 	principal := beta-alpha > 1
 	slot, hashMove := s.table.slot(p), -1
 	if s.table.holds(slot, p) {
@@ -70,8 +86,7 @@ func (s *Searcher) expand(p game.Position, depth, ply int, alpha, beta eval.Scor
 		}
 	}
 	if quiet {
-		f.generate(p)
-		if len(f.moves) == 0 {
+		if !p.CanMove() {
 			return eval.Score(ply) - eval.Win
 		}
 		if !principal && depth <= s.pruning.deepest && !beta.Decisive() {
@@ -80,6 +95,7 @@ func (s *Searcher) expand(p game.Position, depth, ply int, alpha, beta eval.Scor
 				return (static + beta) / 2
 			}
 		}
+		f.moves = p.AppendMoves(f.moves[:0])
 	}
 	if ply == 0 {
 		hashMove = s.rootMove()
@@ -94,19 +110,6 @@ func (s *Searcher) expand(p game.Position, depth, ply int, alpha, beta eval.Scor
 	}
 	s.table.store(slot, p, depth, ply, best, boundOf(best, alpha, beta), chosen)
 	return best
-}
-
-func (s *Searcher) forced(p game.Position, depth, ply int, alpha, beta eval.Score) eval.Score {
-	f := &s.frames[ply]
-	if s.options.Exact {
-		depth--
-	}
-	f.played = f.moves[0]
-	score := -s.search(p.Play(f.played), depth, ply+1, -beta, -alpha)
-	if beta-alpha > 1 {
-		f.follow(&s.frames[ply+1])
-	}
-	return score
 }
 
 // tryMoves searches the frame's moves until one reaches beta, and returns the

@@ -11,7 +11,6 @@ import (
 
 	"alquerque/eval"
 	"alquerque/game"
-	"alquerque/internal/quiescence"
 	"alquerque/solver"
 )
 
@@ -92,9 +91,12 @@ func New(options Options) *Searcher {
 	} else if options.Evaluator == nil {
 		options.Evaluator = options.Weights
 	}
-	s := &Searcher{options: options, pruning: newPruning(options), variety: newVariety(options), table: newTable(cmp.Or(options.HashBytes, 16<<20))}
-	s.evaluator.prepare(options)
-	return s
+	evaluator := newEvaluator(options)
+	scale := evaluator.full.Scale()
+	return &Searcher{
+		options: options, evaluator: evaluator, pruning: newPruning(options, scale), variety: newVariety(options, scale),
+		table: newTable(cmp.Or(options.HashBytes, 16<<20)),
+	}
 }
 
 // Reset forgets all earlier searches, at next to no cost. The seed decides the
@@ -111,10 +113,11 @@ func (s *Searcher) Search(ctx context.Context, p game.Position, limits Limits) R
 	s.begin(ctx, limits)
 	s.table.useRules(p.Rules())
 	root := &s.frames[0]
-	root.generate(p)
+	root.moves = p.AppendMoves(root.moves[:0])
 	if len(root.moves) == 0 {
 		return Result{Score: finalScore(p, 0)}
 	}
+	root.dropRepeats(p)
 	if score, known := probe(s.options.Tables, p, 0); known {
 		return s.lookUp(p, score, limits.Report)
 	}
@@ -148,7 +151,7 @@ func (s *Searcher) lookUp(p game.Position, score eval.Score, report func(Result)
 		if !known {
 			answer = finalScore(child, 1)
 		} else if answer == 0 {
-			answer = quiescence.Search(s.evaluator.exact, eval.Limit, child, root.moves[len(root.moves):])
+			answer = s.evaluator.full.AfterCaptures(child)
 			answer = -s.variety.with(child, -answer)
 		}
 		if -answer > best {

@@ -22,11 +22,11 @@ const (
 	deficitShare = 4
 )
 
-func newVariety(options Options) variety {
+func newVariety(options Options, scale float64) variety {
 	if !options.Vary {
 		return variety{}
 	}
-	return variety{levelWidth: max(2, eval.Score(levelBonus*eval.ScaleOf(options.Evaluator)*float64(eval.Piece)))}
+	return variety{levelWidth: max(2, eval.Score(levelBonus*scale*float64(eval.Piece)))}
 }
 
 // expect sets the width for an iteration, from the score of the one before.

@@ -215,9 +215,9 @@ func (f *CustomFeature) count(p game.Position) int {
 // asCounted keeps of p only what a fit keeps: the board as the mover sees it, and
 // the steps left. So a feature cannot count one thing in a fit and another in a search.
 func asCounted(p game.Position) game.Position {
-	own, other := moverUp(p)
+	own, other := viewsOf(p)
 	rules := game.Rules{QuietLimit: max(game.DefaultQuietLimit, p.StepsLeft())}
-	return rules.Position(own, other, game.Black, rules.Limit()-p.StepsLeft())
+	return rules.Position(own.first(), other.first(), game.Black, rules.Limit()-p.StepsLeft())
 }
 
 func (f *CustomFeature) check(positions []game.Position) (string, error) {

@@ -19,23 +19,15 @@ type EvaluatorFunc func(game.Position) Score
 // Evaluate returns f(p).
 func (f EvaluatorFunc) Evaluate(p game.Position) Score { return f(p) }
 
-// ScaleOf returns the lead, in pieces, that means odds of e to 1 for an evaluator.
-func ScaleOf(e Evaluator) float64 {
-	if scaled, ok := e.(interface{ Scale() float64 }); ok && scaled.Scale() > 0 {
-		return scaled.Scale()
-	}
-	return 1
-}
-
 // Evaluate scores p for the mover. It is meant for unfinished positions in which
 // the mover has no capture, and does not allocate.
 func (w *Weights) Evaluate(p game.Position) Score {
 	var counts featureCounts
-	own, other := moverUp(p)
-	counts.measure(own, other, p.StepsLeft())
+	mine, theirs := viewsOf(p)
+	counts.measure(mine, theirs, p.StepsLeft())
 	var sum int64
 	term := func(f int) int64 { return int64(counts[f]) * int64(w.fixed[f]) }
-	for f := 0; f < len(counts); f += 4 { // the compiler unrolls no loop
+	for f := 0; f <= len(counts)-4; f += 4 { // the compiler unrolls no loop
 		sum += term(f) + term(f+1) + term(f+2) + term(f+3)
 	}
 	if w.custom != nil {
@@ -43,7 +35,7 @@ func (w *Weights) Evaluate(p game.Position) Score {
 	}
 	sum /= fixedOne
 	if w.network != nil {
-		sum += w.network.Evaluate(own, other, p.StepsLeft())
+		sum += w.network.Evaluate(mine.first(), theirs.first(), p.StepsLeft())
 	}
 	return Score(max(-int64(Limit), min(sum, int64(Limit))))
 }

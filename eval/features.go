@@ -93,8 +93,8 @@ func (f *Feature) UnmarshalText(text []byte) error {
 // AppendValues appends the value of each feature in p, in the order of [Features].
 func AppendValues(values []float64, p game.Position) []float64 {
 	var counts featureCounts
-	own, other := moverUp(p)
-	counts.measure(own, other, p.StepsLeft())
+	mine, theirs := viewsOf(p)
+	counts.measure(mine, theirs, p.StepsLeft())
 	for f, count := range counts[:featureCount] {
 		values = append(values, float64(count)/float64(Feature(f).divisor()))
 	}
@@ -124,19 +124,10 @@ func (f Feature) divisor() int32 {
 	return 1
 }
 
-// moverUp returns both sides' pieces on a board turned so that the mover heads up.
-func moverUp(p game.Position) (own, other game.Points) {
-	if p.Side() == game.White {
-		return p.Mover().Flip(), p.Other().Flip()
-	}
-	return p.Mover(), p.Other()
-}
-
-func (c *featureCounts) measure(own, other game.Points, stepsLeft int) {
-	mine, theirs := viewsOf(own, other)
+func (c *featureCounts) measure(mine, theirs views, stepsLeft int) {
 	lead := mine.lead()
 	c[Material] = lead
-	c[EndgameLead] = lead * int32(piecesAtPar-(own|other).Count())
+	c[EndgameLead] = lead * int32(piecesAtPar-(mine|theirs).first().Count())
 	c[FadingLead] = lead * int32(max(0, fadingSteps-stepsLeft))
 	c[BackRank] = (mine & firstRank).lead()
 	c[ThirdRank] = (mine & (firstRank << (2 * up))).lead()

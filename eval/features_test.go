@@ -43,7 +43,8 @@ func plainCounts(own, other game.Points) (counts [featureCount]float64) {
 func TestFeaturesAgreeWithPlainCounting(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		p := testkit.Positions(game.MaxPieces).Draw(t, "position")
-		own, other := moverUp(p)
+		ownViews, otherViews := viewsOf(p)
+		own, other := ownViews.first(), otherViews.first()
 		want, theirs := plainCounts(own, other), plainCounts(other.Flip(), own.Flip())
 		for f := range want {
 			want[f] -= theirs[f]

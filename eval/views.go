@@ -27,13 +27,20 @@ const (
 )
 
 // viewsOf returns the viewer's own pieces and its enemy's, in both views.
-func viewsOf(own, other game.Points) (mine, theirs views) {
-	return views(own) | views(other.Flip())<<secondView, views(other) | views(own.Flip())<<secondView
+func viewsOf(p game.Position) (mine, theirs views) {
+	black, white := p.Pieces(game.Black), p.Pieces(game.White)
+	turn := secondView * int(p.Side()) // White's view comes first when White moves
+	return views(bits.RotateLeft64(uint64(black)|uint64(white.Flip())<<secondView, turn)),
+		views(bits.RotateLeft64(uint64(white)|uint64(black.Flip())<<secondView, turn))
 }
+
+// first returns the mover's view.
+func (v views) first() game.Points { return game.Points(v) }
 
 // lead counts the points in the mover's view less those in the other's.
 func (v views) lead() int32 {
-	return int32(bits.OnesCount32(uint32(v)) - bits.OnesCount64(uint64(v>>secondView)))
+	// With the second view inverted, one count serves for both.
+	return int32(bits.OnesCount64(uint64(v^(1<<secondView-1)<<secondView))) - secondView
 }
 
 // ahead returns the points one step forward or diagonally forward.

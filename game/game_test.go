@@ -157,3 +157,22 @@ func BenchmarkPerft(b *testing.B) {
 	}
 	b.ReportMetric(float64(nodes)/b.Elapsed().Seconds(), "nodes/s")
 }
+
+func TestCaptureShortcutsAgreeWithTheMoveList(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		p := testkit.Positions(game.MaxPieces).Draw(t, "position")
+		captures := func(p game.Position) []game.Move {
+			return slices.DeleteFunc(p.Moves(), func(m game.Move) bool { return !m.IsCapture() })
+		}
+		want := p
+		for len(captures(want)) == 1 {
+			want = want.Play(captures(want)[0])
+		}
+		if got, choice := p.PlayOnlyCaptures(); got != want || choice != (len(captures(want)) > 1) {
+			t.Fatalf("%v leads to %v (choice: %v), want %v", p, got, choice, want)
+		}
+		if got := p.AppendCaptures(nil); !slices.Equal(got, captures(p)) {
+			t.Fatalf("%v has the captures %v, want %v", p, got, captures(p))
+		}
+	})
+}

@@ -54,11 +54,12 @@ func (p Position) Jumpers() Points { return jumpers(p.mover, p.other, p.Empty())
 
 // CanMove reports whether the mover has a step or a capture, whatever the quiet count.
 func (p Position) CanMove() bool {
-	walkers, forward := p.walkers(), p.side.forward()
-	slanting := walkers & Crossings
-	reach := walkers<<alongRank | walkers>>alongRank | walkers.shifted(forward*alongFile) |
-		slanting.shifted(forward*alongRising) | slanting.shifted(forward*alongFalling)
-	return reach&p.Empty() != 0 || p.Jumpers() != 0
+	walkers, empty := p.walkers(), p.Empty()
+	if (walkers<<alongRank|walkers>>alongRank)&empty != 0 { // nearly always
+		return true
+	}
+	ahead, slanting, _ := stepTargets(walkers, empty, p.side.forward())
+	return ahead|slanting != 0 || p.Jumpers() != 0
 }
 
 // walkers returns the mover's pieces that are not stranded on the far rank.
@@ -93,17 +94,36 @@ func appendSteps(list []Move, walkers, empty Points, by int) []Move {
 	return list
 }
 
+// AppendCaptures is AppendMoves for a mover who must capture, and appends nothing otherwise.
+func (p Position) AppendCaptures(list []Move) []Move {
+	empty := p.Empty()
+	if origins := jumpers(p.mover, p.other, empty); origins != 0 && p.StepsLeft() > 0 {
+		return appendCaptures(list, origins, p.other, empty)
+	}
+	return list
+}
+
 func appendCaptures(list []Move, origins, enemies, empty Points) []Move {
 	for ; origins != 0; origins &= origins - 1 {
 		from := origins.First()
-		gaps := gapsOf(empty | from.Set())
-		list = gaps.appendChains(list, Move{from: from, to: from}, enemies)
+		gaps, m := gapsOf(empty|from.Set()), Move{from: from, to: from}
+		// Most chains never fork, and are followed here without a call.
+		victims := gaps.victims(from, enemies)
+		for victims != 0 && !victims.several() {
+			m = m.hop(victims.First())
+			victims = gaps.victims(m.to, enemies&^m.taken)
+		}
+		if victims == 0 {
+			list = append(list, m)
+		} else {
+			list = gaps.appendChains(list, m, enemies)
+		}
 	}
 	return list
 }
 
 // appendChains appends every way to finish the capture begun by m.
-func (gaps *lines) appendChains(list []Move, m Move, enemies Points) []Move {
+func (gaps lines) appendChains(list []Move, m Move, enemies Points) []Move {
 	for {
 		victims := gaps.victims(m.to, enemies&^m.taken)
 		if victims == 0 {

@@ -37,6 +37,25 @@ func (p Position) Playout(seed uint64) (result Result, plies int) {
 	return result, plies
 }
 
+// PlayOnlyCaptures plays on for as long as the mover has exactly one capture, and
+// makes no list of moves. It returns the position reached, and whether the mover
+// there has a choice of captures.
+func (p Position) PlayOnlyCaptures() (end Position, choice bool) {
+	for p.StepsLeft() > 0 {
+		empty := p.Empty()
+		origins := jumpers(p.mover, p.other, empty)
+		if origins == 0 || origins.several() {
+			return p, origins != 0
+		}
+		at, survivors, forked := followChain(origins.First(), p.other, empty)
+		if forked {
+			return p, true
+		}
+		p = Position{survivors, p.mover ^ origins ^ at.Set(), p.side ^ 1, quietCount{0, p.quiet.limit}}
+	}
+	return p, false
+}
+
 // followChain hops while there is just one way to go on, which is the usual case.
 func followChain(at Point, enemies, empty Points) (end Point, survivors Points, forked bool) {
 	gaps := gapsOf(empty | at.Set())

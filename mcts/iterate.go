@@ -49,7 +49,9 @@ func (s *Searcher) expand(at nodeIndex, p game.Position) bool {
 		s.prove(n)
 	}
 	if !s.options.Playouts {
-		s.evaluateChildren(children, p)
+		if n.proven == solver.Unknown { // the search never enters a proven node again
+			s.evaluateChildren(children, p)
+		}
 		return true
 	}
 	for i := range children {
@@ -65,11 +67,10 @@ func (s *Searcher) pickByUCB(parent *node) nodeIndex {
 	if len(children) == 1 {
 		return 0
 	}
-	// Positive floats order as their bits do, so the choice needs no branch.
 	best, exploration := uint64(0), s.explore*squareRoot(2*logarithm(parent.visits))
 	for i := range children {
 		bound := children[i].estimate + float32(exploration*children[i].bonusWeight)
-		best = max(best, uint64(math.Float32bits(bound))<<32|uint64(^uint32(i)))
+		best = max(best, rankOf(bound, i))
 	}
 	return nodeIndex(^uint32(best))
 }
@@ -93,25 +94,30 @@ const puctConstant = 0.5
 
 // pickByPrior returns the child with the largest worth + c * prior * sqrt(N) / (1 + n),
 // which is AlphaZero's PUCT rule (Silver and others, 2017).
-func (s *Searcher) pickByPrior(parent *node) (chosen nodeIndex) {
+func (s *Searcher) pickByPrior(parent *node) nodeIndex {
 	children := s.tree.childrenOf(parent)
-	best, exploration := float32(-1), puctConstant*s.explore*squareRoot(float32(parent.visits)+1)
+	if len(children) == 1 {
+		return 0
+	}
+	best, exploration := uint64(0), puctConstant*s.explore*squareRoot(float32(parent.visits)+1)
 	for i := range children {
 		child := &children[i]
-		bound := s.worth(child)
+		bound := child.estimate
 		if child.proven == solver.Unknown {
-			bound += exploration * child.bonusWeight / (1 + float32(child.visits))
+			bound = s.blendedWorth(child) + exploration*child.bonusWeight/(1+float32(child.visits))
 		}
-		if bound > best && child.proven != solver.Win {
-			best, chosen = bound, nodeIndex(i)
-		}
+		best = max(best, rankOf(bound, i))
 	}
-	return chosen
+	return nodeIndex(^uint32(best))
 }
 
-// worth is the expected result of the side that makes n's move. Each product is
-// rounded by a conversion, or some processors would fuse it with the sum and
-// play other games.
+// rankOf orders children by their bounds, and then the earlier first. Positive
+// floats order as their bits do, so choosing the largest needs no branch.
+func rankOf(bound float32, child int) uint64 {
+	return uint64(math.Float32bits(bound))<<32 | uint64(^uint32(child))
+}
+
+// worth is the expected result of the side that makes n's move.
 func (s *Searcher) worth(n *node) float32 {
 	switch {
 	case n.proven != solver.Unknown:
@@ -120,10 +126,17 @@ func (s *Searcher) worth(n *node) float32 {
 		return 0.5
 	case s.options.Playouts:
 		return float32(n.total / n.visits)
-	case n.visits == 0:
-		return n.estimate
 	}
-	return n.estimate + float32(s.averaging*(float32(n.total)/float32(n.visits)-n.estimate))
+	return s.blendedWorth(n)
+}
+
+// blendedWorth mixes a node's minimax value with the mean of its leaves, if it has
+// any. The product is rounded by a conversion, or some processors would fuse it
+// with the sum and play other games.
+func (s *Searcher) blendedWorth(n *node) float32 {
+	visits := int64(n.visits)
+	share := s.averaging * float32(min(visits, 1))
+	return n.estimate + float32(share*(float32(n.total)/float32(max(visits, 1))-n.estimate))
 }
 
 // backUp adds a leaf's result, for the side that moved into it, along the path.
@@ -152,13 +165,11 @@ func (s *Searcher) updateMinimax(n *node) {
 	if n.proven != solver.Unknown {
 		n.estimate = provenWorth(n.proven)
 	} else if children := s.tree.childrenOf(n); len(children) > 0 {
-		best := children[0].estimate
-		for i := 1; i < len(children); i++ {
-			if children[i].estimate > best {
-				best = children[i].estimate
-			}
+		var best uint32 // as in rankOf
+		for i := range children {
+			best = max(best, math.Float32bits(children[i].estimate))
 		}
-		n.estimate = 1 - best
+		n.estimate = 1 - math.Float32frombits(best)
 	}
 }
 

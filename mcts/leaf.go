@@ -1,11 +1,7 @@
 package mcts
 
 import (
-	"math"
-
-	"alquerque/eval"
 	"alquerque/game"
-	"alquerque/internal/quiescence"
 	"alquerque/solver"
 )
 
@@ -34,8 +30,7 @@ func (s *Searcher) evaluateChildren(children []node, p game.Position) {
 		if child.proven != solver.Unknown {
 			child.estimate = provenWorth(child.proven)
 		} else {
-			score := quiescence.Search(s.evaluate, eval.Limit, p.Play(child.move), s.moves[:0])
-			child.estimate = s.expected(-score)
+			child.estimate = s.scorer.Expected(-s.scorer.AfterCaptures(p.Play(child.move)))
 		}
 		best = max(best, child.estimate)
 	}
@@ -46,13 +41,4 @@ func (s *Searcher) evaluateChildren(children []node, p game.Position) {
 	for i := range children {
 		children[i].bonusWeight /= sum
 	}
-}
-
-func (s *Searcher) evaluate(p game.Position) eval.Score {
-	return max(-eval.Limit, min(s.options.Evaluator.Evaluate(p), eval.Limit))
-}
-
-// expected turns a score into the mover's expected result.
-func (s *Searcher) expected(score eval.Score) float32 {
-	return float32(1 / (1 + math.Exp(-float64(score)/(float64(eval.Piece)*s.scale))))
 }

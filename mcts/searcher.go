@@ -73,7 +73,7 @@ type Searcher struct {
 	options   Options
 	explore   float32
 	averaging float32
-	scale     float64
+	scorer    *eval.Scorer
 	tree      tree
 	seed      uint64
 	random    rng.Source
@@ -84,15 +84,13 @@ type Searcher struct {
 
 // New returns a searcher that is ready for a game.
 func New(options Options) *Searcher {
-	if options.Evaluator == nil && options.Weights == nil {
-		options.Evaluator = eval.Default()
-	} else if options.Evaluator == nil {
+	if options.Evaluator == nil {
 		options.Evaluator = options.Weights
 	}
 	return &Searcher{
 		options: options, tree: newTree(cmp.Or(options.MemoryBytes, 256<<20)),
 		explore: float32(cmp.Or(options.Explore, 1)), averaging: float32(cmp.Or(options.Averaging, DefaultAveraging)),
-		scale: eval.ScaleOf(options.Evaluator), moves: make([]game.Move, 0, 256),
+		scorer: eval.NewScorer(options.Evaluator), moves: make([]game.Move, 0, 256),
 	}
 }
 
@@ -152,7 +150,7 @@ func (s *Searcher) result(iterations int64) Result {
 	} else {
 		const surest = 0.9999
 		expected := float64(max(1-surest, min(surest, s.worth(&nodes[first]))))
-		score := math.Round(math.Log(expected/(1-expected)) * s.scale * float64(eval.Piece))
+		score := math.Round(math.Log(expected/(1-expected)) * s.scorer.Scale() * float64(eval.Piece))
 		result.Score = max(-eval.Limit, min(eval.Limit, eval.Score(score)))
 	}
 	return result

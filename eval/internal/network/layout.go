@@ -51,8 +51,10 @@ func (w *words) lookups() *Lookups { return (*Lookups)(unsafe.Pointer(w)) }
 type Layout struct {
 	groups [][]game.Point
 	starts []int // each table's first row, and then the number of rows
-	// shares holds what a rank of the mover's pieces, or the other side's, adds to each lookup.
-	shares [2][game.Size][1 << game.Size]words
+	// A lookup is its table's first row, plus a share for each rank of the mover's
+	// pieces, plus twice the share for each rank of the other side's.
+	firstRows words
+	shares    [game.Size][1 << game.Size]words
 }
 
 // DefaultGroups are the groups of a new network. With their mirror images they
@@ -88,18 +90,13 @@ func (l *Layout) add(group []game.Point) {
 	place := 1
 	for _, at := range group {
 		for view, file := range [2]int{at.File(), game.Size - 1 - at.File()} {
-			for side := range l.shares {
-				for pieces := range l.shares[side][at.Rank()] {
-					l.shares[side][at.Rank()][pieces].lookups()[lookup+view] += uint16(pieces >> file & 1 * place * (side + 1))
-				}
+			for pieces := range l.shares[at.Rank()] {
+				l.shares[at.Rank()][pieces].lookups()[lookup+view] += uint16(pieces >> file & 1 * place)
 			}
 		}
 		place *= 3
 	}
-	for pieces := range l.shares[0][0] {
-		l.shares[0][0][pieces].lookups()[lookup] += uint16(start)
-		l.shares[0][0][pieces].lookups()[lookup+1] += uint16(start)
-	}
+	l.firstRows.lookups()[lookup], l.firstRows.lookups()[lookup+1] = uint16(start), uint16(start)
 	l.groups, l.starts = append(l.groups, group), append(l.starts, start+place)
 }
 
@@ -130,14 +127,17 @@ func (l *Layout) Groups() (groups []string) {
 
 // Look finds the rows for a board on which the mover heads up.
 func (l *Layout) Look(rows *Lookups, own, other game.Points, stepsLeft int) {
-	mine, theirs := &l.shares[0], &l.shares[1]
-	a, b, c, d, e := &mine[0][own&31], &mine[1][own>>6&31], &mine[2][own>>12&31], &mine[3][own>>18&31], &mine[4][own>>24&31]
-	f, g, h, i, j := &theirs[0][other&31], &theirs[1][other>>6&31], &theirs[2][other>>12&31], &theirs[3][other>>18&31], &theirs[4][other>>24&31]
-	sums := (*words)(unsafe.Pointer(rows))
-	for w := 1; w < min(len(sums), len(l.starts)/2); w++ {
-		sums[w] = a[w] + b[w] + c[w] + d[w] + e[w] + f[w] + g[w] + h[w] + i[w] + j[w]
-	}
 	material := uint16(min(own.Count(), game.MaxPieces)*sideCounts + min(other.Count(), game.MaxPieces))
 	steps := uint16(materialRows + max(0, min((stepsLeft+1)/2, stepsRows-1)))
+	first := &l.firstRows
+	w1, w2, w3, w4, w5, w6, w7 := first[1], first[2], first[3], first[4], first[5], first[6], first[7]
+	for rank := range l.shares {
+		a, b := &l.shares[rank][own&31], &l.shares[rank][other&31]
+		w1, w2, w3, w4 = w1+a[1]+2*b[1], w2+a[2]+2*b[2], w3+a[3]+2*b[3], w4+a[4]+2*b[4]
+		w5, w6, w7 = w5+a[5]+2*b[5], w6+a[6]+2*b[6], w7+a[7]+2*b[7]
+		own, other = own>>6, other>>6
+	}
+	sums := (*words)(unsafe.Pointer(rows))
+	sums[1], sums[2], sums[3], sums[4], sums[5], sums[6], sums[7] = w1, w2, w3, w4, w5, w6, w7
 	rows[0], rows[1], rows[2], rows[3] = material, material, steps, steps
 }

@@ -1,0 +1,116 @@
+package eval
+
+import (
+	"math"
+	"slices"
+
+	"alquerque/game"
+)
+
+// Scorer gives a search what it needs of an [Evaluator]: scores that are within
+// ±[Limit] and remembered, and scores after forced captures. It is not safe for
+// concurrent use. Once warm, it does not allocate.
+type Scorer struct {
+	evaluator Evaluator
+	scale     float64
+	// perPiece is in units of 1/fixedOne of a Score. It is used if only material counts.
+	perPiece     int32
+	materialOnly bool
+	// With this many steps left or more, the quiet count changes no score.
+	farFromLimit int
+
+	cache    *[1 << cacheBits]cacheEntry
+	expected []float32 // by score, from -Limit on; negative until computed
+	captures []game.Move
+}
+
+// cacheBits keeps the cache small enough for the processor's.
+const cacheBits = 12
+
+type cacheEntry struct {
+	board uint64
+	// steps holds the quiet steps made and left.
+	steps uint32
+	score Score
+}
+
+// NewScorer returns a scorer for e, or for [Default] if e is nil.
+func NewScorer(e Evaluator) *Scorer {
+	w, isWeights := e.(*Weights)
+	if e == nil || isWeights && w == nil {
+		return NewScorer(Default())
+	}
+	s := &Scorer{evaluator: e, scale: 1, farFromLimit: math.MaxInt, captures: make([]game.Move, 0, 256)}
+	if scaled, ok := e.(interface{ Scale() float64 }); ok && scaled.Scale() > 0 {
+		s.scale = scaled.Scale()
+	}
+	if isWeights && w.custom == nil {
+		s.farFromLimit, s.perPiece = fadingSteps, w.fixed[Material]
+		s.materialOnly = w.network == nil && w.fixed == [paddedCount]int32{Material: s.perPiece}
+	}
+	if !s.materialOnly {
+		s.cache = new([1 << cacheBits]cacheEntry)
+	}
+	return s
+}
+
+// Scale returns the lead, in pieces, that means odds of e to 1.
+func (s *Scorer) Scale() float64 { return s.scale }
+
+// Evaluate returns the evaluator's score.
+func (s *Scorer) Evaluate(p game.Position) Score {
+	if s.materialOnly {
+		return bounded(Score(int32(p.Mover().Count()-p.Other().Count()) * s.perPiece / fixedOne))
+	}
+	board, steps := p.Key(), uint32(p.Quiet()<<8|p.StepsLeft())
+	if p.StepsLeft() >= s.farFromLimit {
+		steps = uint32(s.farFromLimit)
+	}
+	entry := &s.cache[(board+uint64(steps)<<21)*0x9E3779B97F4A7C15>>(64-cacheBits)]
+	if entry.board != board || entry.steps != steps {
+		score := bounded(s.evaluator.Evaluate(p))
+		entry.board, entry.steps, entry.score = board, steps, score
+	}
+	return entry.score
+}
+
+func bounded(score Score) Score { return max(-Limit, min(score, Limit)) }
+
+// AfterCaptures evaluates p after the best sequence of forced captures. A won game
+// scores [Limit].
+func (s *Scorer) AfterCaptures(p game.Position) Score { return s.quiesce(p, -Limit, Limit, s.captures) }
+
+func (s *Scorer) quiesce(p game.Position, alpha, beta Score, scratch []game.Move) Score {
+	end, choice := p.PlayOnlyCaptures()
+	sign := Score(1)
+	if end.Side() != p.Side() {
+		sign, alpha, beta = -1, -beta, -alpha
+	}
+	switch {
+	case choice:
+		captures := end.AppendCaptures(scratch)
+		for i := 0; i < len(captures) && alpha < beta; i++ {
+			alpha = max(alpha, -s.quiesce(end.Play(captures[i]), -beta, -alpha, captures[len(captures):]))
+		}
+		return sign * alpha
+	case !end.CanMove():
+		return sign * -Limit
+	case end.StepsLeft() <= 0:
+		return 0
+	}
+	return sign * s.Evaluate(end)
+}
+
+// Expected turns a score into the mover's expected result, from 0 to 1. A score
+// beyond ±[Limit] counts as that limit.
+func (s *Scorer) Expected(score Score) float32 {
+	if s.expected == nil {
+		s.expected = slices.Repeat([]float32{-1}, int(2*Limit+1))
+	}
+	score = bounded(score)
+	known := &s.expected[score+Limit]
+	if *known < 0 {
+		*known = float32(1 / (1 + math.Exp(-float64(score)/(float64(Piece)*s.scale))))
+	}
+	return *known
+}
