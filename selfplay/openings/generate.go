@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"alquerque/game"
+	"alquerque/internal/parallel"
 	"alquerque/internal/rng"
 )
 
@@ -47,6 +48,8 @@ type Options struct {
 	Pool  Pool
 	Seed  uint64
 	Rules game.Rules
+	// Workers judge openings at once; zero means one for each core. The book does not depend on it.
+	Workers int
 }
 
 // Generate returns a book of openings reached by random play from the start.
@@ -74,52 +77,71 @@ const maxMisses = 200_000
 func (o Options) round(recipe recipe, n uint64) iter.Seq[Opening] {
 	return func(yield func(Opening) bool) {
 		w := walker{recipe: recipe, start: o.Rules.Start(), pool: o.Pool, random: rng.Source(rng.Derive(o.Seed, n)), seen: map[uint64]struct{}{}}
-		for misses := 0; misses < maxMisses; misses++ {
-			if w.walk() {
-				misses = 0
+		verdicts := verdicts{workers: parallel.Workers(o.Workers), known: map[game.Position]bool{}}
+		for w.next() {
+			if verdicts.accepts(&w) {
 				if !yield(Opening{w.start, slices.Clone(w.line)}) {
 					return
 				}
+				w.restart()
 			}
 		}
 	}
 }
 
+// walker plays at random from the start, and stops at each position that may be an opening.
 type walker struct {
 	recipe
-	start       game.Position
-	pool        Pool
-	random      rng.Source
-	seen        map[uint64]struct{}
+	start  game.Position
+	pool   Pool
+	random rng.Source
+	// seen holds the positions met. A copy that looks ahead has the original's in seenBefore.
+	seen, seenBefore map[uint64]struct{}
+	misses           int
+
+	// line leads to position. It is empty between walks.
 	line, moves []game.Move
-	judge       judge
+	position    game.Position
+	earliest    int
 }
 
-// walk plays at random, and reports whether line ends in a new opening.
-func (w *walker) walk() bool {
-	earliest := w.minPlies + w.random.IntN((w.maxPlies-w.minPlies)/2+1)
-	w.line = w.line[:0]
-	for p := w.start; len(w.line) <= w.maxPlies && p.PieceCount() >= w.minPieces; {
-		w.moves = p.AppendMoves(w.moves[:0])
-		if len(w.moves) == 0 {
-			break
+// next goes on to the next candidate, and reports false if the book has run out.
+func (w *walker) next() bool {
+	for ; w.misses < maxMisses; w.misses++ {
+		if len(w.line) == 0 {
+			w.position, w.earliest = w.start, w.minPlies+w.random.IntN((w.maxPlies-w.minPlies)/2+1)
+			w.moves = w.start.AppendMoves(w.moves[:0])
 		}
-		if len(w.line) >= earliest && len(w.moves) > 1 && !w.moves[0].IsCapture() && w.isNew(p) && w.accepts(&w.judge, p) {
-			return true
+		for len(w.moves) > 0 {
+			m := w.moves[w.random.IntN(len(w.moves))]
+			w.line, w.position = append(w.line, m), w.position.Play(m)
+			if len(w.line) > w.maxPlies || w.position.PieceCount() < w.minPieces {
+				break
+			}
+			w.moves = w.position.AppendMoves(w.moves[:0])
+			if len(w.line) >= w.earliest && len(w.moves) > 1 && !w.moves[0].IsCapture() && w.isNew(w.position) {
+				return true
+			}
 		}
-		m := w.moves[w.random.IntN(len(w.moves))]
-		w.line, p = append(w.line, m), p.Play(m)
+		w.line = w.line[:0]
 	}
 	return false
 }
 
+// restart ends a walk whose candidate was accepted.
+func (w *walker) restart() { w.line, w.misses = w.line[:0], 0 }
+
 // isNew reports whether p is in the pool and has not been met before.
 func (w *walker) isNew(p game.Position) bool {
+	if lead(p) > w.maxLead {
+		return false
+	}
 	canonical := p.Canonical()
-	if lead(p) > 1 || poolOf(canonical) != w.pool {
+	if poolOf(canonical) != w.pool {
 		return false
 	}
 	_, seen := w.seen[canonical.Key()]
+	_, seenBefore := w.seenBefore[canonical.Key()]
 	w.seen[canonical.Key()] = struct{}{}
-	return !seen
+	return !seen && !seenBefore
 }

@@ -30,24 +30,23 @@ type recipe struct {
 	kind                          Kind
 	help                          string
 	minPlies, maxPlies, minPieces int
-	accepts                       func(*judge, game.Position) bool
+	maxLead                       int
+	// accepts is nil if nothing is searched.
+	accepts func(*judge, game.Position) bool
 }
 
 // A dataset names its book by kind, so a recipe must never change.
 var recipes = []recipe{
-	{Level, "14 or more pieces; material is equal and stays so for six plies", 8, 24, 14, isLevel},
-	{Unbalanced, "14 or more pieces; one side is a piece up after four plies", 8, 24, 14, isUnbalanced},
-	{Varied, "12 or more pieces and a lead of at most one, not searched", 6, 24, 12, isClose},
+	{Level, "14 or more pieces; material is equal and stays so for six plies", 8, 24, 14, 0, isLevel},
+	{Unbalanced, "14 or more pieces; one side is a piece up after four plies", 8, 24, 14, 1, isUnbalanced},
+	{Varied, "12 or more pieces and a lead of at most one, not searched", 6, 24, 12, 1, nil},
 }
 
-func isLevel(j *judge, p game.Position) bool { return lead(p) == 0 && j.balance(p, 6, -1, 1) == 0 }
+func isLevel(j *judge, p game.Position) bool { return j.leadIs(p, 6, 0) }
 
 func isUnbalanced(j *judge, p game.Position) bool {
-	balance := j.balance(p, 4, -2, 2)
-	return balance == 1 || balance == -1
+	return j.leadIs(p, 4, 1) || j.leadIs(p, 4, -1)
 }
-
-func isClose(_ *judge, p game.Position) bool { return lead(p) <= 1 }
 
 func lead(p game.Position) int {
 	difference := p.Mover().Count() - p.Other().Count()
@@ -70,33 +69,4 @@ func KindReference() string {
 		lines = append(lines, fmt.Sprintf("  %-11s %s", r.kind, r.help))
 	}
 	return strings.Join(lines, "\n")
-}
-
-// judge is a plain alpha-beta search that counts material. It is apart from the
-// bots' search and weights, so that improving those changes no book.
-type judge struct{ stack []game.Move }
-
-// balance returns the mover's lead in pieces after depth plies and any captures
-// then pending, held within low and high. Forced moves cost no depth.
-func (j *judge) balance(p game.Position, depth, low, high int) int {
-	if depth <= 0 && p.Jumpers() == 0 && p.CanMove() {
-		return min(max(p.Mover().Count()-p.Other().Count(), low), high)
-	}
-	first := len(j.stack)
-	j.stack = p.AppendMoves(j.stack)
-	moves := j.stack[first:]
-	if len(moves) == 0 && p.CanMove() {
-		low = max(low, 0) // drawn by the quiet limit
-	}
-	if len(moves) > 1 {
-		depth--
-	}
-	for _, m := range moves {
-		low = max(low, -j.balance(p.Play(m), depth, -high, -low))
-		if low >= high {
-			break
-		}
-	}
-	j.stack = j.stack[:first]
-	return min(low, high)
 }

@@ -7,8 +7,6 @@ import (
 	"strings"
 	"testing"
 
-	"pgregory.net/rapid"
-
 	"alquerque/game"
 	"alquerque/internal/testkit"
 )
@@ -48,36 +46,13 @@ func TestOpeningsAreQuietPlayableAndDistinctAcrossPools(t *testing.T) {
 // mean other openings.
 func TestBooksNeverChange(t *testing.T) {
 	for kind, want := range map[Kind]string{Varied: "6a688204", Level: "021e3940", Unbalanced: "1d3298d6"} {
-		if got := fmt.Sprintf("%.4x", sha256.Sum256([]byte(fmt.Sprint(first(t, 100, Options{Kind: kind, Seed: 1}))))); got != want {
-			t.Errorf("the %s book's hash is %s, not %s", kind, got, want)
+		for _, workers := range []int{1, 5} {
+			book := first(t, 100, Options{Kind: kind, Seed: 1, Workers: workers})
+			if got := fmt.Sprintf("%.4x", sha256.Sum256([]byte(fmt.Sprint(book)))); got != want {
+				t.Errorf("with %d workers the %s book's hash is %s, not %s", workers, kind, got, want)
+			}
 		}
 	}
-}
-
-func plainBalance(p game.Position, depth int) int {
-	const lost = -2
-	moves := p.Moves()
-	if depth <= 0 && p.Jumpers() == 0 && p.CanMove() {
-		return min(max(p.Mover().Count()-p.Other().Count(), lost), -lost)
-	} else if result, _ := p.Outcome(); result == game.Draw {
-		return 0
-	} else if len(moves) > 1 {
-		depth--
-	}
-	best := lost
-	for _, m := range moves {
-		best = max(best, -plainBalance(p.Play(m), depth))
-	}
-	return best
-}
-
-func TestJudgeAgreesWithMinimax(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		p := testkit.Positions(6).Draw(t, "position")
-		if got, want := new(judge).balance(p, 3, -2, 2), plainBalance(p, 3); got != want {
-			t.Fatalf("got %d, want %d", got, want)
-		}
-	})
 }
 
 func TestWrittenOpeningsReadBack(t *testing.T) {
