@@ -39,10 +39,10 @@ func (j *judge) reaches(p game.Position, depth, goal int, scratch []game.Move) b
 		goal = 1 - goal
 	}
 	switch {
+	case end.StepsLeft() <= 0 && (depth > 0 || end.Jumpers() != 0):
+		return turned != (goal <= 0 && end.CanMove()) // drawn by the quiet limit
 	case !choice && depth <= 0:
 		return turned != (end.Mover().Count()-end.Other().Count() >= goal && end.CanMove())
-	case end.StepsLeft() <= 0:
-		return turned != (goal <= 0 && end.CanMove())
 	case choice:
 		return turned != j.tryCaptures(end, depth, goal, scratch)
 	case depth == 1:
