@@ -3,14 +3,13 @@
 package eval
 
 import (
-	"encoding/base64"
 	"syscall/js"
 
 	"alquerque/eval/internal/network"
 )
 
-// FromJS reads a file that [Weights.Encode] wrote and JavaScript has parsed. It
-// spares a bundle's engine the size of encoding/json, and the time.
+// FromJS reads a weights file that JavaScript has parsed, with the network's tables in a
+// Uint8Array. It spares a bundle's engine the size of encoding/json, and the time.
 func FromJS(file js.Value) (*Weights, error) {
 	features := map[Feature]float64{}
 	for f := range Feature(featureCount) {
@@ -24,9 +23,8 @@ func FromJS(file js.Value) (*Weights, error) {
 		return w, err
 	}
 	numbers := network.Numbers{Groups: listOf(stored.Get("groups"), js.Value.String), Phases: listOf(stored.Get("phases"), layerOf)}
-	if numbers.Tables, err = base64.StdEncoding.DecodeString(stored.Get("tables").String()); err != nil {
-		return nil, err
-	}
+	numbers.Tables = make([]byte, stored.Get("tables").Length())
+	js.CopyBytesToGo(numbers.Tables, stored.Get("tables"))
 	learned, err := network.New(numbers)
 	return w.WithNetwork(learned), err
 }

@@ -1,5 +1,5 @@
-// Package tomlfile reads users' flat TOML files, such as bot and run files, as
-// a list of settings that know their lines.
+//go:build !bundled
+
 package tomlfile
 
 import (
@@ -15,7 +15,6 @@ import (
 	"github.com/pelletier/go-toml/v2"
 	"github.com/pelletier/go-toml/v2/unstable"
 
-	"alquerque/internal/bundled"
 	"alquerque/internal/textfile"
 	"alquerque/internal/version"
 )
@@ -25,20 +24,9 @@ const (
 	maxBrackets = 256 // bounds the nesting too
 )
 
-// Setting is a key and one value. A key in a table is written "table.key", and
-// an array gives a Setting for each element.
-type Setting struct {
-	Key, Value string
-	// Where is "file:line".
-	Where string
-}
-
 // Read returns a file's settings in order. Its "version", 1 if it gives none,
 // may be at most newest and is not among them.
 func Read(path string, newest int) ([]Setting, error) {
-	if bundled.Engine {
-		return nil, fmt.Errorf("%s: a bundle reads no TOML", path)
-	}
 	text, err := textfile.Read(path, maxSize)
 	if err != nil {
 		return nil, err
@@ -46,11 +34,11 @@ func Read(path string, newest int) ([]Setting, error) {
 	return Parse(path, text, newest)
 }
 
+// Encode returns values as TOML, with the keys sorted.
+func Encode(values map[string]any) ([]byte, error) { return toml.Marshal(values) }
+
 // Parse is Read for text in memory.
 func Parse(name string, text []byte, newest int) ([]Setting, error) {
-	if bundled.Engine {
-		return nil, fmt.Errorf("%s: a bundle reads no TOML", name)
-	}
 	if bytes.Count(text, []byte("["))+bytes.Count(text, []byte("{")) > maxBrackets {
 		return nil, fmt.Errorf("%s: the file has more than the limit of %d brackets", name, maxBrackets)
 	}

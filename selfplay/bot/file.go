@@ -8,8 +8,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/pelletier/go-toml/v2"
-
 	"alquerque/internal/atomicfile"
 	"alquerque/internal/tomlfile"
 )
@@ -84,9 +82,11 @@ func (s Spec) Save(path string) error {
 	// The encoder sorts keys, and these two belong at the top.
 	var text bytes.Buffer
 	for _, part := range []map[string]any{{"version": fileVersion}, {"kind": s.kind.fullName()}, values} {
-		if err := toml.NewEncoder(&text).Encode(part); err != nil {
+		encoded, err := tomlfile.Encode(part)
+		if err != nil {
 			return fmt.Errorf("%s: %w", path, err)
 		}
+		text.Write(encoded)
 	}
 	return atomicfile.Write(path, text.Bytes())
 }

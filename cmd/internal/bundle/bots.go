@@ -77,13 +77,26 @@ func (s *Site) addBot(spec bot.Spec, vary bool) (err error) {
 			return err
 		}
 	}
-	entry := botEntry{Name: name, Spec: resolved.String(), Weights: "weights-" + weights.Hash()[:12] + ".json"}
+	entry := botEntry{Name: name, Spec: resolved.String()}
+	if entry.Weights, err = s.addWeights(weights); err != nil {
+		return err
+	}
 	if match := levelName.FindStringSubmatch(name); match != nil {
 		entry.Level, _ = strconv.Atoi(match[1])
 	}
-	if s.files[entry.Weights] == nil {
-		s.files[entry.Weights] = weights.Encode()
-	}
 	s.Bots, s.manifest.Bots = append(s.Bots, Bot{name, spec.String()}), append(s.manifest.Bots, entry)
 	return nil
+}
+
+// addWeights returns the name of their file. It changes with the content, so browsers may cache it.
+func (s *Site) addWeights(weights *eval.Weights) (string, error) {
+	if s.weightsFiles[weights.Hash()] == "" {
+		packed, err := packWeights(weights)
+		if err != nil {
+			return "", err
+		}
+		name := "weights-" + hashOf(packed)[:12] + ".json"
+		s.files[name], s.weightsFiles[weights.Hash()] = packed, name
+	}
+	return s.weightsFiles[weights.Hash()], nil
 }

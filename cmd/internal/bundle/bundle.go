@@ -72,6 +72,8 @@ type Site struct {
 
 	manifest manifest
 	files    map[string][]byte
+	// weightsFiles names the file of each set of weights, by their hash.
+	weightsFiles map[string]string
 }
 
 // Plan checks the options and the folder. It writes nothing.
@@ -79,7 +81,7 @@ func Plan(dir string, options Options) (*Site, error) {
 	if address, err := url.Parse(options.LogURL); err != nil || !slices.Contains([]string{"", "http", "https"}, address.Scheme) {
 		return nil, fmt.Errorf("games cannot be posted to %.200q (accepted: a path such as /games, or an address that starts with https:// or http://)", options.LogURL)
 	}
-	s := &Site{Dir: dir, files: pageFiles()}
+	s := &Site{Dir: dir, files: pageFiles(), weightsFiles: map[string]string{}}
 	s.manifest = manifest{Format: manifestFormat, Version: manifestVersion, QuietLimit: options.Rules.Limit(), LogURL: options.LogURL}
 	if len(options.Bots) == 0 {
 		options.Bots = bot.Levels()

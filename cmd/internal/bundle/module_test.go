@@ -247,3 +247,18 @@ func TestUGISession(t *testing.T) {
 		t.Errorf("got %s (%v)", out, err)
 	}
 }
+
+func TestPackedWeightsUnpackToTheSameBytes(t *testing.T) {
+	node := testkit.Program(t, "node")
+	site, err := write(t.TempDir(), Options{Bots: specs(t, "alphabeta", "alphabeta:weights="+networkWeights)}, standIn())
+	testkit.Check(t, err)
+	for i, entry := range site.manifest.Bots {
+		command := exec.Command(node, "--input-type=module", "-e", `import { unpack } from "./weights.js"; import { readFileSync } from "node:fs";
+			process.stdout.write(unpack(JSON.parse(readFileSync(process.argv[1], "utf8"))).network.tables)`, entry.Weights)
+		command.Dir = site.Dir
+		got, err := command.Output()
+		if want := specs(t, site.Bots[i].Spec)[0].Weights().Network().Numbers().Tables; !slices.Equal(got, want) {
+			t.Errorf("%s: the tables differ (%v)", entry.Name, err)
+		}
+	}
+}

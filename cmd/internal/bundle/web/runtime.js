@@ -1,5 +1,6 @@
 // Starts the Go engine on this thread, in a browser or in Node, and calls its functions.
 import "./wasm_exec.js";
+import { unpack } from "./weights.js";
 
 const manifestVersion = 1;
 
@@ -53,7 +54,7 @@ export async function start(onExit) {
   const loading = new Map();
   function loadWeights(name) {
     if (!loading.has(name)) {
-      loading.set(name, readJSON(name).then((file) => call("addWeights", { name, file })));
+      loading.set(name, readJSON(name).then((file) => call("addWeights", { name, file: unpack(file) })));
       loading.get(name).catch(() => loading.delete(name));
     }
     return loading.get(name);
