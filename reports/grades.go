@@ -7,6 +7,7 @@ import (
 	"io"
 	"math"
 	"slices"
+	"strings"
 
 	"alquerque/internal/format"
 	"alquerque/reports/internal/chart"
@@ -92,11 +93,11 @@ func mistakesChart(r *grade.Result) chart.Chart {
 }
 
 // gradeSentences says what the table of phases does not.
-func gradeSentences(b grade.Bot) string {
-	if b.UnknownShare < manyUnknown {
-		return prose.Fill("conversion", b)
+func gradeSentences(b grade.Bot) (sentences []string) {
+	if b.UnknownShare >= manyUnknown {
+		sentences = append(sentences, gradeProse.Fill("bounds", b))
 	}
-	return gradeProse.Fill("bounds", b) + " " + prose.Fill("conversion", b)
+	return append(sentences, prose.Fill("conversion", b))
 }
 
 // playersTable has a row for each player, the lowest rate first.
@@ -117,7 +118,7 @@ func playersTable(bots []grade.Bot) format.Table {
 
 func gradeSection(b grade.Bot) page.Section {
 	s := page.Section{Title: b.Name}
-	s.Add(page.Table(phasesTable(b)), page.Text(gradeSentences(b)))
+	s.Add(page.Table(phasesTable(b)), page.Text(strings.Join(gradeSentences(b), " ")))
 	var boards page.Row
 	for _, m := range b.Worst {
 		caption := fmt.Sprintf("Game %d: %s.", m.Game, prose.Fill("mistake", m))
@@ -142,7 +143,7 @@ const mostDetailed, mostListed = 6, 100
 // players it gives only a line each.
 func PrintGrades(w io.Writer, r *grade.Result) error { return PrintGradesOf(w, r, nil) }
 
-// PrintGradesOf is [PrintGrades], but always shows the named players in full.
+// PrintGradesOf is [PrintGrades], but shows just the named players in full, if there are any.
 func PrintGradesOf(w io.Writer, r *grade.Result, players []string) error {
 	text := prose.Fill("graded games", r) + ".\n"
 	if r.MaxPieces > 0 {
@@ -150,7 +151,7 @@ func PrintGradesOf(w io.Writer, r *grade.Result, players []string) error {
 	}
 	var others []grade.Bot
 	for _, b := range r.Bots {
-		if len(r.Bots) <= mostDetailed || slices.Contains(players, b.Name) {
+		if len(players) == 0 && len(r.Bots) <= mostDetailed || slices.Contains(players, b.Name) {
 			text += gradeText(b)
 		} else {
 			others = append(others, b)
@@ -165,7 +166,8 @@ func PrintGradesOf(w io.Writer, r *grade.Result, players []string) error {
 }
 
 func gradeText(b grade.Bot) string {
-	text := fmt.Sprintf("\n%s, %s\n%s  %s\n", format.Printable(b.Name), format.Plural(b.Games, "game"), phasesTable(b).Indented("  "), gradeSentences(b))
+	text := fmt.Sprintf("\n%s, %s\n%s  %s\n", format.Printable(b.Name), format.Plural(b.Games, "game"), phasesTable(b).Indented("  "),
+		strings.Join(gradeSentences(b), "\n  "))
 	var worst format.Table
 	for _, m := range b.Worst {
 		worst.Add(m.Position.String(), fmt.Sprint("game ", m.Game), prose.Fill("mistake", m))
