@@ -94,7 +94,7 @@ func WriteGameAnalysis(path string, record *datasets.Game, g analysis.Game) erro
 		Y: chart.Axis{Label: "Black's advantage (pieces)", Min: -edge - 0.5, Max: edge + 0.5}, Layers: []chart.Layer{proved, estimate},
 	}
 	return page.Page{Kind: "analysis", Title: "Game analysis", Subtitle: page.GameTitle(record), Sections: []page.Section{{Blocks: []page.Block{
-		page.Text(g.Verdict), page.Annotated(g), page.Note(analysis.Legend), page.Figure{Name: "course", Chart: course},
+		page.Text(g.Verdict), page.Annotated(record, g), page.Note(analysis.Legend), page.Figure{Name: "course", Chart: course},
 		page.Details{Summary: "Every move", Blocks: []page.Block{page.Table(gameTable(g))}},
 	}}}}.WriteFile(path)
 }

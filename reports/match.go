@@ -131,9 +131,8 @@ func worstPairsSection(r *selfplay.MatchResult) page.Section {
 func pairReplay(g *datasets.Game, side game.Side) page.Replay {
 	outcome := [...]string{"loses", "draws", "wins"}[int(2*g.Result.Score(side))]
 	replay := page.Replay{
-		Title:   fmt.Sprintf("Game %d: the new bot %s as %v", g.ID, outcome, side),
-		Caption: fmt.Sprintf("Ending: %s.", g.Ending),
-		Start:   g.Start, Moves: g.Moves, Shown: g.OpeningPlies, Remarks: map[int]page.Remark{},
+		Title: fmt.Sprintf("Game %d: the new bot %s as %v", g.ID, outcome, side), Ending: page.Ending(g),
+		Start: g.Start, Moves: g.Moves, Shown: g.OpeningPlies, Given: g.OpeningPlies, Remarks: map[int]page.Remark{},
 	}
 	for ply, search := range g.Searches {
 		if search.Scored {

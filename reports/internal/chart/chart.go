@@ -7,12 +7,14 @@ import (
 	"bytes"
 	"image/color"
 	"slices"
+	"strings"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 	"gonum.org/v1/plot/vg/vgimg"
-	"gonum.org/v1/plot/vg/vgsvg"
+
+	"alquerque/internal/format"
 )
 
 // Chart is a plot with two axes. Numbers that an axis cannot show (NaN,
@@ -31,6 +33,8 @@ type Chart struct {
 type Picture interface {
 	// Caption returns the title.
 	Caption() string
+	// Description says in words what is drawn, for a reader who cannot see it.
+	Description() string
 	height() vg.Length
 	draw(draw.Canvas)
 }
@@ -65,15 +69,12 @@ const (
 	margin      vg.Length = 8
 )
 
-// SVG draws a picture as SVG, with its text kept as text.
-func SVG(p Picture) ([]byte, error) {
-	canvas := vgsvg.New(width, p.height())
-	paint(p, draw.New(canvas))
-	var out bytes.Buffer
-	_, err := canvas.WriteTo(&out)
-	// Arial and Helvetica have the letter widths that the layout was made with.
-	const family = `style="font-family:Liberation Sans`
-	return bytes.ReplaceAll(out.Bytes(), []byte(family), []byte(family+",Arial,Helvetica,sans-serif")), err
+// SVG draws a picture as SVG that needs no font. Each text's outlines have it as their title.
+func SVG(p Picture) []byte {
+	canvas := new(svgCanvas)
+	vg.Initialize(canvas)
+	paint(p, draw.NewCanvas(canvas, width, p.height()))
+	return canvas.document(format.Printable(p.Caption()), width, p.height())
 }
 
 // PNG draws a picture as PNG, 950 pixels wide.
@@ -93,6 +94,18 @@ func paint(p Picture, c draw.Canvas) {
 
 // Caption returns the title.
 func (c Chart) Caption() string { return c.Title }
+
+// Description names the axes, the categories and the layers.
+func (c Chart) Description() string {
+	var layers []string
+	for _, k := range c.compose().header.keys {
+		layers = append(layers, k.name)
+	}
+	blank := func(text string) bool { return text == "" }
+	list := func(texts ...string) string { return strings.Join(slices.DeleteFunc(slices.Clone(texts), blank), ", ") }
+	parts := []string{c.Title, list(c.Y.Label, c.X.Label), list(c.X.Categories...), list(layers...)}
+	return strings.Join(slices.DeleteFunc(parts, blank), ". ")
+}
 
 func (c Chart) height() vg.Length {
 	body := usualHeight

@@ -17,8 +17,7 @@ import (
 // texts returns the text in a picture, and fails unless its SVG is well formed.
 func texts(t *testing.T, p Picture) (found []string) {
 	t.Helper()
-	svg, err := SVG(p)
-	testkit.Check(t, err)
+	svg := SVG(p)
 	if bytes.Contains(svg, []byte("NaN")) || bytes.Contains(svg, []byte("Inf")) {
 		t.Errorf("%s: the SVG holds a number that is not finite", p.Caption())
 	}
@@ -98,5 +97,25 @@ func TestHeatIsReproducible(t *testing.T) {
 	size, err := png.DecodeConfig(bytes.NewReader(first))
 	if err != nil || size.Width != 950 || !bytes.Equal(first, second) {
 		t.Errorf("width %d, error %v, same bytes %t", size.Width, err, bytes.Equal(first, second))
+	}
+}
+
+func TestPlotsNeedNoFont(t *testing.T) {
+	svg := string(SVG(Chart{Title: "Draw – 5%", X: Axis{Label: "Zoë’s −3"}}))
+	if strings.Contains(svg, "<text") || strings.Contains(svg, "font") || strings.Count(svg, `<path id="g44" d="M`) != 1 {
+		t.Errorf("the letters are not outlines: %s", svg)
+	}
+	// The typeface has no such letters, so the reader's must fit the room.
+	if svg := string(SVG(Chart{Title: "棋手"})); !strings.Contains(svg, "textLength=") || !strings.Contains(svg, ">棋手</text>") {
+		t.Errorf("a name in another script is lost: %s", svg)
+	}
+}
+
+func TestHeatLabelsFitTheirCircles(t *testing.T) {
+	for _, label := range []string{"1", "(−10.3)", "(−100.0)", ">99.9%"} {
+		size := Heat{Spots: map[game.Point]Spot{0: {1, label}}}.labelSize()
+		if corner := math.Hypot(float64(lettering(size).Width(label)), float64(size)) / 2; corner > float64(heatRadius) || size < 8 {
+			t.Errorf("%s, at size %.1f, reaches %.1f from the centre", label, size, corner)
+		}
 	}
 }

@@ -3,6 +3,7 @@ package chart
 import (
 	"image/color"
 	"math"
+	"strings"
 
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
@@ -27,11 +28,32 @@ type Spot struct {
 
 const (
 	heatSpacing vg.Length = 56
-	heatRadius  vg.Length = 20
+	heatRadius  vg.Length = 22
 )
 
 // Caption returns the title.
 func (h Heat) Caption() string { return h.Title }
+
+// Description lists every point's label.
+func (h Heat) Description() string {
+	var spots []string
+	for p := range game.Board.All() {
+		if spot, ok := h.Spots[p]; ok {
+			spots = append(spots, p.String()+" "+spot.Label)
+		}
+	}
+	return h.Title + ". " + strings.Join(spots, ", ")
+}
+
+// labelSize returns one size at which every label fits its circle.
+func (h Heat) labelSize() vg.Length {
+	const room, largest = 2*heatRadius - 8, titleSize - 1
+	widest := room
+	for _, spot := range h.Spots {
+		widest = max(widest, lettering(largest).Width(format.Printable(spot.Label)))
+	}
+	return largest * room / widest
+}
 
 func (h Heat) height() vg.Length {
 	return header{title: h.Title}.height() + game.Size*heatSpacing + 3*margin
@@ -56,6 +78,7 @@ func (h Heat) draw(c draw.Canvas) {
 		c.FillText(label, place(game.PointAt(i, 0)).Sub(vg.Point{Y: heatRadius + 12}), name[:1])
 		c.FillText(label, place(game.PointAt(0, i)).Sub(vg.Point{X: heatRadius + 12}), name[1:])
 	}
+	label.Font.Size = h.labelSize()
 	for p := range game.Board.All() {
 		spot, ok := h.Spots[p]
 		if !ok {

@@ -18,6 +18,8 @@ type Block interface {
 type (
 	// Text is a paragraph.
 	Text string
+	// Lead is a paragraph in large print.
+	Lead string
 	// Note is a paragraph in small print, for a method or a caveat.
 	Note string
 	// Warning is a paragraph that must not be missed.
@@ -39,10 +41,12 @@ type (
 // Fact is a headline figure, such as {"Elo", "+31", "+12 to +50"}.
 type Fact struct{ Label, Value, Detail string }
 
-// Finding is a claim, its evidence, and optionally the title of the section that has more.
+// Finding is a claim and its evidence, and optionally how that was measured and the
+// title of the section that has more.
 type Finding struct {
 	Claim    string `json:"claim"`
 	Evidence string `json:"evidence"`
+	Method   string `json:"method,omitempty"`
 	Section  string `json:"section,omitempty"`
 }
 
@@ -69,7 +73,9 @@ type Tree struct {
 type Branch struct {
 	Label string
 	// Badge is a word that makes the row stand out.
-	Badge    string
+	Badge string
+	// Given greys a row whose moves no player chose.
+	Given    bool
 	Cells    []string
 	Open     bool
 	Branches []Branch
@@ -83,6 +89,7 @@ type Figure struct {
 }
 
 func (b Text) render(r *renderer, w io.Writer) error     { return r.show(w, "text", b) }
+func (b Lead) render(r *renderer, w io.Writer) error     { return r.show(w, "lead", b) }
 func (b Note) render(r *renderer, w io.Writer) error     { return r.show(w, "note", b) }
 func (b Warning) render(r *renderer, w io.Writer) error  { return r.show(w, "warning", b) }
 func (b Heading) render(r *renderer, w io.Writer) error  { return r.show(w, "heading", b) }
@@ -100,10 +107,7 @@ func (b Table) render(r *renderer, w io.Writer) error {
 }
 
 func (b Figure) render(r *renderer, w io.Writer) error {
-	svg, err := chart.SVG(b.Chart)
-	if err != nil {
-		return err
-	}
+	svg := chart.SVG(b.Chart)
 	name := format.Anchor(b.Name)
 	if name == "" || r.hasPlot(name) {
 		name = format.Anchor(fmt.Sprint(name, " ", len(r.plots)+1))
@@ -111,8 +115,8 @@ func (b Figure) render(r *renderer, w io.Writer) error {
 	r.plots = append(r.plots, plotFile{name, b.Chart, svg})
 	source := template.URL("data:image/svg+xml;base64," + base64.StdEncoding.EncodeToString(svg))
 	return r.show(w, "figure", struct {
-		Name, Title, Caption string
-		Source               template.URL
-		Linked               bool
-	}{name, b.Chart.Caption(), b.Caption, source, r.linked})
+		Name, Description, Caption string
+		Source                     template.URL
+		Linked                     bool
+	}{name, b.Chart.Description(), b.Caption, source, r.linked})
 }

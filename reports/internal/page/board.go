@@ -3,6 +3,8 @@ package page
 import (
 	"fmt"
 	"io"
+	"slices"
+	"strings"
 
 	"alquerque/datasets"
 	"alquerque/game"
@@ -29,6 +31,24 @@ type Replay struct {
 	Shown int
 	// Given counts the first moves, which the opening gave and no player chose.
 	Given int
+	// Ending says how the game ended. If it is empty, the last position is asked.
+	Ending string
+}
+
+// Puzzle is a board on which the reader tries the moves of its start, which must be
+// quiet steps. Only the first of Moves wins, and they are hidden until it is found.
+type Puzzle struct {
+	Replay
+	Solution string
+}
+
+// Lines is a list of games, of which one is open at a time.
+type Lines []Line
+
+// Line is a row of Lines, and the game that it opens.
+type Line struct {
+	Label, Comment string
+	Replay         Replay
 }
 
 // Remark is a comment on a move. Mark, such as "?", is added to the move's name.
@@ -78,7 +98,33 @@ type frame struct {
 	Given, LastGiven bool
 }
 
-func (b Replay) render(r *renderer, w io.Writer) error {
+type replayView struct {
+	Replay
+	Board  boardView
+	Frames []frame
+	// Solution and Tries are set for a puzzle.
+	Solution string
+	Tries    []game.Move
+}
+
+func (b Replay) render(r *renderer, w io.Writer) error { return r.show(w, "replay", b.view()) }
+
+func (b Puzzle) render(r *renderer, w io.Writer) error {
+	view := b.view()
+	view.Solution, view.Tries = b.Solution, b.Start.Moves()
+	slices.SortFunc(view.Tries, func(a, b game.Move) int { return strings.Compare(a.String(), b.String()) })
+	return r.show(w, "replay", view)
+}
+
+func (b Lines) render(r *renderer, w io.Writer) error {
+	r.lists++
+	return r.show(w, "lines", struct {
+		Number int
+		Lines  Lines
+	}{r.lists, b})
+}
+
+func (b Replay) view() replayView {
 	b.Shown = max(0, min(b.Shown, len(b.Moves)))
 	board, frames := viewOf(b.Start, game.Move{}), make([]frame, len(b.Moves))
 	p := b.Start
@@ -92,16 +138,42 @@ func (b Replay) render(r *renderer, w io.Writer) error {
 			board = viewOf(p, m)
 		}
 	}
-	return r.show(w, "replay", struct {
-		Replay
-		Board  boardView
-		Frames []frame
-	}{b, board, frames})
+	if result, ending := p.Outcome(); b.Ending == "" && result != game.Unfinished {
+		b.Ending = Ending(&datasets.Game{Start: p, Result: result, Ending: ending})
+	}
+	return replayView{Replay: b, Board: board, Frames: frames}
+}
+
+// Ending says in a sentence how a game ended.
+func Ending(g *datasets.Game) string {
+	switch {
+	case g.Result == game.Unfinished:
+		return "The game was not finished."
+	case g.Ending == game.QuietLimit:
+		return fmt.Sprintf("The game is drawn, after %s in a row without a capture.", format.Plural(g.Start.Rules().Limit(), "step"))
+	case g.Result == game.Draw:
+		return fmt.Sprintf("The game is drawn by %s.", g.Ending)
+	}
+	winner := game.Black
+	if g.Result == game.WhiteWins {
+		winner = game.White
+	}
+	if cause, ok := defeats[g.Ending]; ok {
+		return fmt.Sprintf("%s wins: %s %s.", format.Side(winner), format.Side(winner.Opponent()), cause)
+	}
+	return fmt.Sprintf("%s wins by %s.", format.Side(winner), g.Ending)
+}
+
+// defeats says what happened to the loser.
+var defeats = map[game.Ending]string{
+	game.NoPieces: "has no pieces left", game.Blocked: "cannot move", datasets.Resignation: "resigned",
+	datasets.OutOfTime: "ran out of time", datasets.IllegalMove: "played an illegal move",
+	datasets.Crash: "crashed", datasets.Hang: "stopped answering", datasets.Flood: "flooded its output",
 }
 
 // Annotated returns an analysed game, opened where the players took over or else where it turned.
-func Annotated(g analysis.Game) Replay {
-	replay := Replay{Start: g.Start, Moves: g.Moves(), Remarks: map[int]Remark{}, Shown: g.OpensAt(), Given: g.OpeningPlies}
+func Annotated(record *datasets.Game, g analysis.Game) Replay {
+	replay := Replay{Start: g.Start, Moves: g.Moves(), Remarks: map[int]Remark{}, Shown: g.OpensAt(), Given: g.OpeningPlies, Ending: Ending(record)}
 	for i, ply := range g.Plies {
 		replay.Remarks[i] = Remark{Mark: string(ply.Mark), Text: ply.Comment}
 	}

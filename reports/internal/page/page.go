@@ -64,6 +64,8 @@ type renderer struct {
 	// linked says that the plots will lie beside the page as files.
 	linked bool
 	plots  []plotFile
+	// lists counts the Lines so far.
+	lists int
 }
 
 type plotFile struct {

@@ -37,8 +37,8 @@
       moves.forEach((m) => m.classList.toggle("current", m === current));
       list.scrollTop = current ? current.offsetTop - list.clientHeight / 2 : 0;
       const [, side, quiet] = fen.split(" ");
-      const turn = shown === moves.length ? "Last position" : `${side === "b" ? "Black" : "White"} to move`;
-      replay.querySelector(".status").textContent = `${turn}. Quiet steps: ${quiet}.`;
+      const ending = shown === moves.length && replay.querySelector(".ending")?.textContent;
+      replay.querySelector(".status").textContent = ending || `${side === "b" ? "Black" : "White"} to move. Quiet steps: ${quiet}.`;
     };
     const steps = { first: () => 0, back: () => shown - 1, next: () => shown + 1, last: () => moves.length };
     const keys = { Home: steps.first, ArrowLeft: steps.back, ArrowRight: steps.next, End: steps.last };
@@ -47,12 +47,51 @@
       else if (moves.includes(target)) show(moves.indexOf(target) + 1);
     });
     replay.addEventListener("keydown", (event) => {
-      if (!keys[event.key] || event.altKey || event.metaKey) return;
+      if (!keys[event.key] || replay.classList.contains("trying") || event.altKey || event.metaKey) return;
       event.preventDefault();
       show(keys[event.key]());
     });
     replay.querySelector(".controls").hidden = false;
     show(Number(replay.dataset.shown));
+    replay.closest("details")?.addEventListener("toggle", () => show(shown)); // a closed list cannot scroll
+    if (replay.classList.contains("puzzle")) setUpPuzzle(replay, moves[0].dataset.move, show);
+  }
+
+  // Until the solution is open, the reader tries moves on the board or with their buttons.
+  function setUpPuzzle(replay, winner, show) {
+    const [board, tries, solution, status] = [".board", ".tries", "details", ".status"].map((s) => replay.querySelector(s));
+    let picked = "";
+    let found = false;
+    const update = () => {
+      replay.classList.toggle("trying", !solution.open);
+      replay.querySelector(".controls").hidden = !solution.open;
+      tries.hidden = solution.open;
+      show(solution.open ? 1 : 0);
+      if (found && solution.open) status.textContent = `Yes, ${winner} wins.`;
+    };
+    const attempt = (button) => {
+      found = button.dataset.try === winner;
+      if (found) {
+        solution.open = true;
+        replay.focus({ preventScroll: true });
+      } else {
+        button.classList.add("wrong");
+        status.textContent = `${button.dataset.try} does not win. Try again.`;
+      }
+    };
+    tries.addEventListener("click", ({ target }) => target.dataset.try && attempt(target));
+    board.addEventListener("click", ({ clientX, clientY }) => {
+      if (solution.open) return;
+      const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(board.getScreenCTM().inverse());
+      const point = `${"abcde"[Math.round(x / spacing)]}${5 - Math.round(y / spacing)}`;
+      const move = tries.querySelector(`[data-try="${picked}-${point}"]`);
+      show(0);
+      picked = tries.querySelector(`[data-try^="${point}-"]`) ? point : "";
+      if (move) attempt(move);
+      else if (picked) board.querySelector(`[cx="${spot(point)[0]}"][cy="${spot(point)[1]}"]`).classList.add("picked");
+    });
+    solution.addEventListener("toggle", update);
+    update();
   }
 
   document.querySelectorAll(".replay").forEach(setUp);
@@ -60,7 +99,16 @@
   let openedForPrint = [];
   addEventListener("beforeprint", () => {
     openedForPrint = [...document.querySelectorAll("details.more:not([open])")];
-    openedForPrint.forEach((details) => (details.open = true));
+    for (const details of openedForPrint) {
+      details.dataset.group = details.name ?? ""; // only one of a group can be open
+      details.name = "";
+      details.open = true;
+    }
   });
-  addEventListener("afterprint", () => openedForPrint.forEach((details) => (details.open = false)));
+  addEventListener("afterprint", () => {
+    for (const details of openedForPrint) {
+      details.open = false;
+      details.name = details.dataset.group;
+    }
+  });
 })();

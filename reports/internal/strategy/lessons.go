@@ -131,7 +131,7 @@ func lessonSection(lessons []Lesson) page.Section {
 	section := page.Section{Title: "Instructive games"}
 	section.Add(page.Text("Each game opens at its key moment. " + analysis.Legend))
 	for _, l := range lessons {
-		replay := page.Annotated(l.notes)
+		replay := page.Annotated(l.game, l.notes)
 		maps.DeleteFunc(replay.Remarks, func(ply int, _ page.Remark) bool {
 			return l.notes.Plies[ply].Mark != analysis.Proved && ply != l.notes.Turn
 		})
