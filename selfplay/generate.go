@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"iter"
+	"maps"
+	"slices"
 
 	"alquerque/datasets"
 	"alquerque/game"
@@ -22,6 +24,9 @@ type Options struct {
 	Rules game.Rules
 	// Book is where the games start; nil means varied openings from the training pool.
 	Book *openings.Book
+	// FromStart, instead of Book, lets the bots choose every move from the start position.
+	// It sets vary=true in those that have the key and leave it open.
+	FromStart bool
 	// Shard, unless zero, plays only a share of the games.
 	Shard datasets.Shard
 	// Refereeing adds a clock for each bot, a time margin, adjudication and a protocol log.
@@ -86,10 +91,31 @@ func (o *Options) fillDefaults() (err error) {
 	if o.Progress == nil {
 		o.Progress = func(int64, int64) {}
 	}
+	if o.FromStart {
+		return o.useStart()
+	}
 	if o.Book == nil {
 		o.Book, err = openings.Generate(openings.Options{Kind: openings.Varied, Pool: openings.Training, Seed: o.Seed, Rules: o.Rules})
 	}
 	return err
+}
+
+func (o *Options) useStart() error {
+	if o.Book != nil {
+		return errors.New("games cannot begin both from the start position and from a book of openings")
+	}
+	o.Book, o.Bots = openings.FromStart(o.Rules), slices.Clone(o.Bots)
+	for i, spec := range o.Bots {
+		hasKey := slices.ContainsFunc(spec.Keys(), func(k bot.Key) bool { return k.Name == "vary" && k.Type == bot.Switch })
+		if _, given := maps.Collect(spec.Settings())["vary"]; hasKey && !given {
+			varied, err := spec.With("vary", "true")
+			if err != nil {
+				return err
+			}
+			o.Bots[i] = varied
+		}
+	}
+	return nil
 }
 
 func inShard(fixtures iter.Seq[Fixture], shard datasets.Shard) iter.Seq[Fixture] {

@@ -80,6 +80,9 @@ func (r stoppedRun) finish(f userFolder) []string {
 	_, status := f.run(r.command)
 	ending := []string{status.Error()}
 	for name, games := range f.games() {
+		if r.name == "run" && name == "out/from-start" {
+			continue // the first release played no such games
+		}
 		hash := sha256.New()
 		for _, g := range games {
 			fmt.Fprintln(hash, g.ID, g.Pair, g.Black, g.White, g.Start, g.Moves, g.OpeningPlies, g.Result, g.Ending)

@@ -26,13 +26,17 @@ func init() {
 	command := &cobra.Command{
 		Use:   "selfplay [BOT BOT] --out DIR",
 		Short: "Play two bots against each other into a dataset",
-		Long: `Play colour-swapped pairs of games from varied openings, and store them as a
-dataset. Without bots, MCTS plays alpha-beta; see "alquerque help bots".
+		Long: `Play colour-swapped pairs of games and store them as a dataset. Without bots,
+MCTS plays alpha-beta; see "alquerque help bots".
+
+Each pair begins with random moves that no bot chose. With --from-start the bots
+choose every move, and the seed decides among those of about equal worth.
 
 The same command again resumes a run that was stopped, and a larger --games
 extends it.`,
 		Example: `  alquerque selfplay --games 2000 --out games
-  alquerque selfplay alphabeta:nodes=2000 mcts:iterations=500 --games 400 --seed 7 --out duel`,
+  alquerque selfplay alphabeta:nodes=2000 mcts:iterations=500 --games 400 --seed 7 --out duel
+  alquerque selfplay --from-start --out from-start`,
 		Args: twoBotsOrNone,
 		RunE: func(command *cobra.Command, args []string) error { return flags.run(command.Context(), args) },
 	}
@@ -41,6 +45,8 @@ extends it.`,
 	flags.referee.addClocksTo(command)
 	addIntFlag(command, &flags.options.Games, "games", 1, maxGames, "games that the dataset should hold")
 	command.Flags().TextVar(&flags.options.Shard, "shard", flags.options.Shard, "play only share `I/N` of the games; merge joins the shares")
+	command.Flags().BoolVar(&flags.options.FromStart, "from-start", false, "begin at the start position, with vary=true for the bots that have it")
+	command.MarkFlagsMutuallyExclusive("from-start", "openings")
 	addRequiredFlag(command, &flags.out, "out", "`DIR` of the dataset")
 	addJSONFlag(command)
 	register(jobTune, command)
@@ -79,6 +85,10 @@ func (f *selfplayFlags) run(ctx context.Context, bots []string) (err error) {
 	summary, err := selfplay.Summarize(ctx, f.out)
 	if err != nil {
 		return err
+	}
+	if options.FromStart && summary.Distinct < summary.Games/2 {
+		notef("Only %d of the %d games are distinct. For more variety give a bot noise or random, or let an engine use its GameSeed.",
+			summary.Distinct, summary.Games)
 	}
 	if asJSON {
 		return printJSON(summary)

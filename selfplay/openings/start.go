@@ -1,0 +1,15 @@
+package openings
+
+import (
+	"iter"
+	"slices"
+
+	"alquerque/game"
+)
+
+// FromStart returns the book that gives no move: its one opening is the start position.
+// Its games differ only as far as their players vary.
+func FromStart(rules game.Rules) *Book {
+	only := []Opening{{Start: rules.Start()}}
+	return &Book{name: "the start position", round: func(uint64) iter.Seq[Opening] { return slices.Values(only) }}
+}
