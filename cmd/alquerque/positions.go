@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"path/filepath"
 	"runtime/debug"
 	"strings"
 
@@ -121,12 +120,6 @@ func (f *positionsFlags) run(ctx context.Context, dirs []string) (err error) {
 func (f *positionsFlags) checkOutput() (err error) {
 	if f.options.Format, err = positions.FormatOf(f.out); err != nil {
 		return err
-	}
-	// A dataset refuses to open with a Parquet file in it that is not its own.
-	if dir := filepath.Dir(f.out); f.options.Format == positions.Parquet {
-		if _, err := datasets.Open(dir); err == nil {
-			return fmt.Errorf("%s is a dataset, which may hold no other Parquet file: write %s elsewhere", dir, filepath.Base(f.out))
-		}
 	}
 	return f.force.check(f.out)
 }
