@@ -55,7 +55,20 @@ func packWeights(w *eval.Weights) ([]byte, error) {
 	return text.Bytes(), err
 }
 
-func packTable(table []byte, width int) (packed packedTable) {
+// packTable tries the whole guess for every row too. That leaves larger numbers, but
+// rows that training never met then repeat each other, which gzip can use.
+func packTable(table []byte, width int) packedTable {
+	nearest, whole := packRows(table, width, 0), packRows(table, width, wholeShare)
+	if gzippedSize([]byte(whole.Text)) < gzippedSize([]byte(nearest.Text)) {
+		return whole
+	}
+	return nearest
+}
+
+const wholeShare = 8
+
+// packRows gives each row the share, from leastShare up, that leaves the smallest numbers.
+func packRows(table []byte, width, leastShare int) (packed packedTable) {
 	var text []rune
 	guesses := make([]int, width)
 	for row, place := 0, 1; row*width < len(table); row++ {
@@ -74,13 +87,13 @@ func packTable(table []byte, width int) (packed packedTable) {
 			left := int8(value(row, column) - (guesses[column]*share+4)>>3)
 			return int(uint8(left<<1 ^ left>>7))
 		}
-		var costs [9]int
+		var costs [wholeShare + 1]int
 		for share := range costs {
 			for column := range width {
 				costs[share] += code(column, share)
 			}
 		}
-		best := slices.Index(costs[:], slices.Min(costs[:]))
+		best := leastShare + slices.Index(costs[leastShare:], slices.Min(costs[leastShare:]))
 		packed.Shares = append(packed.Shares, best)
 		for column := range width {
 			text = append(text, firstCharacter+rune(code(column, best)))
