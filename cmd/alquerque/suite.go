@@ -23,6 +23,7 @@ func init() {
 
 type suiteMakeFlags struct {
 	proverFlags
+	games   gameFlags
 	options suite.MakeOptions
 	out     string
 	force   replacing
@@ -37,19 +38,36 @@ func suiteMakeCommand() *cobra.Command {
 one from each game. Without a dataset, games are played for the purpose.
 
 In many critical positions the wrong moves just drop a piece. --subtle keeps only
-those in which a search of material cannot tell right from wrong.`,
+those in which a search of material cannot tell right from wrong.
+
+--theme keeps one kind of position:
+  quiet-limit     at most ten quiet steps are left, and that changes the right moves
+  capture-choice  a choice among captures
+  chains          a right move is a chain of hops, or forces the way to one
+  blocking        one side can be left without a move within five plies
+  far-rank        a right move goes to or from the far rank
+  opening         17 pieces or more; --max-pieces is then 24 by default`,
 		Example: `  alquerque suite make --count 200 --min-pieces 7 --max-pieces 9 --out endings.json
-  alquerque suite make games --subtle 6 --max-pieces 16 --tables tables --out hard.json`,
+  alquerque suite make games --subtle 6 --max-pieces 16 --tables tables --out hard.json
+  alquerque suite make --theme quiet-limit --count 100 --max-pieces 6 --out limit.json`,
 		Args: cobra.ArbitraryArgs,
 		RunE: func(command *cobra.Command, args []string) error {
 			if len(args) > 0 && command.Flags().Changed("quiet-limit") {
 				return errors.New("--quiet-limit is for played games; a dataset has its own")
+			}
+			if len(args) == 0 && len(flags.games.players)+len(flags.games.tags) > 0 {
+				return errors.New("--player and --tag choose among the games of a dataset, and none is named")
+			}
+			if flags.options.Theme == suite.Opening && !command.Flags().Changed("max-pieces") {
+				flags.options.MaxPieces = 2 * game.MaxPieces
 			}
 			return flags.run(command.Context(), args)
 		},
 	}
 	flags.oracle.Limits.Nodes = defaultProofNodes / 10
 	flags.addTo(command)
+	flags.games.addTo(command)
+	command.Flags().StringVar((*string)(&flags.options.Theme), "theme", "", "collect only positions of the `THEME`")
 	addIntFlag(command, &flags.options.Count, "count", 1, suite.MaxProblems, "positions to collect")
 	addIntFlag(command, &flags.options.MinPieces, "min-pieces", 2, 2*game.MaxPieces, "fewest pieces, of both sides together")
 	addIntFlag(command, &flags.options.MaxPieces, "max-pieces", 2, 2*game.MaxPieces, "most pieces")
@@ -66,7 +84,7 @@ func (f *suiteMakeFlags) run(ctx context.Context, dirs []string) (err error) {
 		return err
 	}
 	if len(dirs) > 0 {
-		if f.options.Games, err = datasets.OpenAll(dirs...); err != nil {
+		if f.options.Games, err = f.games.open(ctx, dirs...); err != nil {
 			return err
 		}
 		f.options.Rules = f.options.Games[0].Settings.Rules
@@ -104,6 +122,7 @@ func suiteRunCommand() *cobra.Command {
 		Use:   "run BOT",
 		Short: "Score a bot, and compare it with a saved result",
 		Long: `Ask a bot for its move in each position of a suite, and count the right ones.
+Themes, such as blocking and the quiet limit, are also scored apart.
 
 With --compare, the answers are set against saved ones position by position, and
 the exit status is 1 if significantly more were lost than gained.`,
@@ -127,7 +146,10 @@ the exit status is 1 if significantly more were lost than gained.`,
 type suiteReport struct {
 	Bot datasets.Bot `json:"bot"`
 	suite.Score
-	Groups     []suite.Score     `json:"groups"`
+	Groups []suite.Score `json:"groups"`
+	Themes []suite.Score `json:"themes"`
+	// Answered counts the positions of the score, and those added for the themes.
+	Answered   int               `json:"answered"`
 	Failures   int               `json:"failures"`
 	Comparison *suite.Comparison `json:"comparison,omitempty"`
 }
@@ -140,7 +162,7 @@ func (f *suiteRunFlags) run(ctx context.Context, botText string) error {
 	if err != nil {
 		return err
 	}
-	problems, err := suite.Open(f.suite)
+	problems, err := f.open()
 	if err != nil {
 		return err
 	}
@@ -162,8 +184,15 @@ func (f *suiteRunFlags) run(ctx context.Context, botText string) error {
 	return f.report(problems, result, before)
 }
 
+func (f *suiteRunFlags) open() (*suite.Suite, error) {
+	if f.suite == "" {
+		return suite.Shipped()
+	}
+	return suite.Open(f.suite)
+}
+
 func (f *suiteRunFlags) report(problems *suite.Suite, result, before *suite.Result) (err error) {
-	report := suiteReport{Bot: result.Bot}
+	report := suiteReport{Bot: result.Bot, Themes: problems.ScoreThemes(result), Answered: len(result.Answers)}
 	report.Score, report.Groups = problems.Score(result)
 	for _, answer := range result.Answers {
 		if answer.Failure == "" {
@@ -195,13 +224,32 @@ func (r suiteReport) String() string {
 	}
 	share := format.PercentInterval(r.Share.Value, r.Share.Low, r.Share.High)
 	text := fmt.Sprintf("%s: %d of %d right, %s\n%s", r.Bot.Name, r.Right, r.Positions, share, groups.Indented("  "))
+	text += r.themesText()
 	if r.Failures > 0 {
 		text += fmt.Sprintf("It gave no legal move in %s.\n", format.Plural(r.Failures, "position"))
 	}
 	if r.Comparison != nil {
+		if r.Comparison.Positions < r.Answered {
+			text += fmt.Sprintf("The saved answers are to the first %d positions, so only those are compared.\n", r.Comparison.Positions)
+		}
 		text += comparisonText(*r.Comparison)
 	}
 	return text
+}
+
+func (r suiteReport) themesText() string {
+	var table format.Table
+	for _, theme := range r.Themes {
+		share := theme.Share
+		table.Add(theme.Group, fmt.Sprintf("%d of %d", theme.Right, theme.Positions), format.PercentInterval(share.Value, share.Low, share.High))
+	}
+	switch {
+	case len(r.Themes) == 0:
+		return ""
+	case r.Answered > r.Positions:
+		return fmt.Sprintf("By theme, with %d more positions:\n%s", r.Answered-r.Positions, table.Indented("  "))
+	}
+	return "By theme:\n" + table.Indented("  ")
 }
 
 func comparisonText(c suite.Comparison) string {
@@ -215,7 +263,11 @@ func comparisonText(c suite.Comparison) string {
 		table.Add("lost "+lost.Position.String(), "played "+played, fmt.Sprintf("to %v: %s", lost.Value, movesText(lost.Right)))
 	}
 	text := fmt.Sprintf("Against %s, which had %d right: %d gained, %d lost (p = %.2g)\n", c.Bot.Name, c.Right, len(c.Gained), len(c.Lost), c.P)
-	text += table.Indented("  ")
+	var themes format.Table
+	for _, change := range c.Themes {
+		themes.Add(string(change.Theme), fmt.Sprintf("%d gained, %d lost", change.Gained, change.Lost))
+	}
+	text += themes.Indented("  ") + table.Indented("  ")
 	if len(c.Lost) > mostListed {
 		text += fmt.Sprintf("  and %d more, which --json lists\n", len(c.Lost)-mostListed)
 	}

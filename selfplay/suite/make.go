@@ -14,6 +14,7 @@ import (
 	"alquerque/game"
 	"alquerque/internal/progress"
 	"alquerque/internal/rng"
+	"alquerque/selfplay/grade"
 	"alquerque/selfplay/openings"
 	"alquerque/solver"
 )
@@ -37,6 +38,8 @@ type MakeOptions struct {
 	// Subtle, unless zero, keeps only positions in which some wrong move does as
 	// well as every right one in material, with this many plies searched after it.
 	Subtle int
+	// Theme, unless empty, keeps only problems of that theme.
+	Theme Theme
 	// Progress, if set, is told the problems found and the number wanted.
 	Progress func(stage string, done, total int64)
 }
@@ -61,6 +64,14 @@ func Make(ctx context.Context, o MakeOptions) (*Suite, error) {
 	o.Count, o.MaxPieces = cmp.Or(o.Count, DefaultCount), cmp.Or(o.MaxPieces, 2*game.MaxPieces)
 	if o.MinPieces > o.MaxPieces {
 		return nil, fmt.Errorf("no position has from %d to %d pieces", o.MinPieces, o.MaxPieces)
+	}
+	if err := o.Theme.validate(); err != nil {
+		return nil, err
+	}
+	if least := grade.Phases()[0].MinPieces; o.Theme == Opening {
+		if o.MinPieces = max(o.MinPieces, least); o.MaxPieces < least {
+			return nil, fmt.Errorf("the theme %s needs positions of %d pieces or more, and at most %d are allowed", Opening, least, o.MaxPieces)
+		}
 	}
 	lines := o.openingLines
 	if len(o.Games) > 0 {
@@ -145,27 +156,61 @@ func (o MakeOptions) playOut(ctx context.Context, p game.Position, random *rand.
 	return positions
 }
 
+// openAtRandom plays random moves from the start, since most generated openings end with too few pieces.
+func (o MakeOptions) openAtRandom(random *rand.Rand) (positions []game.Position) {
+	p := o.Rules.Start()
+	for moves := p.Moves(); len(moves) > 0 && p.PieceCount() >= o.MinPieces; moves = p.Moves() {
+		positions = append(positions, p)
+		p = p.Play(moves[random.IntN(len(moves))])
+	}
+	return positions
+}
+
 // pick returns a problem from a game, or nil.
 func (o MakeOptions) pick(ctx context.Context, oracle *solver.Oracle, l line) *Problem {
 	source := rng.Source(l.seed)
 	random := rand.New(&source)
-	if len(o.Games) == 0 {
+	if len(o.Games) == 0 && o.Theme == Opening {
+		l.positions = o.openAtRandom(random)
+	} else if len(o.Games) == 0 {
 		l.positions = o.playOut(ctx, l.positions[0], random)
 	}
+	if len(o.Games) == 0 && o.Theme == QuietLimit {
+		// Few games come near the limit while there is still something to play for.
+		for i, p := range l.positions {
+			l.positions[i] = p.WithQuiet(max(0, o.Rules.Limit()-2-random.IntN(nearLimitSteps-1)))
+		}
+	}
 	candidates := slices.DeleteFunc(l.positions, func(p game.Position) bool {
-		return p.PieceCount() < o.MinPieces || p.PieceCount() > o.MaxPieces || len(p.Moves()) < 3
+		return p.PieceCount() < o.MinPieces || p.PieceCount() > o.MaxPieces || !o.isCritical(1, len(p.Moves())) || !o.Theme.fits(p, p.Moves())
 	})
 	random.Shuffle(len(candidates), func(i, j int) { candidates[i], candidates[j] = candidates[j], candidates[i] })
 	for _, p := range candidates[:min(triesPerGame, len(candidates))] {
-		if problem := problemAt(ctx, oracle, p); problem != nil && o.isSubtle(ctx, problem) {
+		if problem := o.problemAt(ctx, oracle, p); problem != nil && o.showsTheme(ctx, oracle, problem) && o.isSubtle(ctx, problem) {
 			return problem
 		}
 	}
 	return nil
 }
 
+// isCritical reports whether so few of the moves are right. Most choices of
+// capture are between two, so for that theme half is few enough.
+func (o MakeOptions) isCritical(right, moves int) bool {
+	return 2*right < moves || 2*right == moves && o.Theme == CaptureChoice
+}
+
+// showsTheme also asks, near the limit, that the count changes which moves are right.
+func (o MakeOptions) showsTheme(ctx context.Context, oracle *solver.Oracle, problem *Problem) bool {
+	if o.Theme != QuietLimit {
+		return problem.Has(o.Theme)
+	}
+	early := problem.Position.WithQuiet(0)
+	value := oracle.Value(ctx, early)
+	return value == solver.Loss || value != solver.Unknown && !slices.Equal(oracle.RightMoves(ctx, early, value), problem.Right)
+}
+
 // problemAt returns nil unless p is proved critical.
-func problemAt(ctx context.Context, oracle *solver.Oracle, p game.Position) *Problem {
+func (o MakeOptions) problemAt(ctx context.Context, oracle *solver.Oracle, p game.Position) *Problem {
 	value := oracle.Value(ctx, p)
 	if value < solver.Draw {
 		return nil
@@ -176,7 +221,7 @@ func problemAt(ctx context.Context, oracle *solver.Oracle, p game.Position) *Pro
 		if keeps {
 			problem.Right = append(problem.Right, m)
 		}
-		if !settled || 2*len(problem.Right) >= len(moves) {
+		if !settled || !o.isCritical(len(problem.Right), len(moves)) {
 			return nil
 		}
 	}

@@ -47,6 +47,9 @@ func (s *Suite) LoadResult(path string) (*Result, error) {
 	if err := textfile.DecodeJSON(path, text, resultFormat, version, &r); err != nil {
 		return nil, err
 	}
+	if general := s.general(); len(r.Answers) == len(general.Problems) {
+		s = general
+	}
 	if r.Suite != s.hash() || len(r.Answers) != len(s.Problems) {
 		return nil, fmt.Errorf("%s holds the answers to another suite: name that one with --suite, or save a new result", path)
 	}
@@ -70,6 +73,7 @@ type Score struct {
 // Score returns the score on all problems, and on each group by value and by
 // phase. The result must hold answers to s.
 func (s *Suite) Score(r *Result) (all Score, groups []Score) {
+	s = s.general()
 	groups = []Score{
 		s.score(r, "find the win", func(p Problem) bool { return p.Value == solver.Win }),
 		s.score(r, "hold the draw", func(p Problem) bool { return p.Value == solver.Draw }),
@@ -80,9 +84,20 @@ func (s *Suite) Score(r *Result) (all Score, groups []Score) {
 	return s.score(r, "", func(Problem) bool { return true }), slices.DeleteFunc(groups, func(g Score) bool { return g.Positions == 0 })
 }
 
+// ScoreThemes returns the score on each theme that the answered problems have.
+func (s *Suite) ScoreThemes(r *Result) []Score {
+	scores := []Score{}
+	for _, theme := range Themes() {
+		if score := s.score(r, string(theme), func(p Problem) bool { return p.Has(theme) }); score.Positions > 0 {
+			scores = append(scores, score)
+		}
+	}
+	return scores
+}
+
 func (s *Suite) score(r *Result, group string, holds func(Problem) bool) Score {
 	score := Score{Group: group}
-	for i, problem := range s.Problems {
+	for i, problem := range s.Problems[:min(len(s.Problems), len(r.Answers))] {
 		if holds(problem) {
 			score.Positions++
 			if r.Answers[i].Right {
@@ -97,7 +112,9 @@ func (s *Suite) score(r *Result, group string, holds func(Problem) bool) Score {
 // Comparison sets a result against an earlier one, position by position.
 type Comparison struct {
 	Bot datasets.Bot `json:"bot"`
-	// Right counts the earlier result's right answers.
+	// Positions counts the problems that both results answered.
+	Positions int `json:"positions"`
+	// Right counts the earlier result's right answers, as [Suite.Score] does.
 	Right int `json:"right"`
 	// Gained and Lost list the problems that only the new, or only the earlier, result got right.
 	Gained []Change `json:"gained"`
@@ -105,6 +122,15 @@ type Comparison struct {
 	// P is the chance of so many of the changes being losses, if the bots were equally good.
 	P       float64       `json:"p"`
 	Verdict stats.Verdict `json:"verdict"`
+	// Themes counts the changes in each theme that has any. They have no verdict of their own.
+	Themes []ThemeChange `json:"themes"`
+}
+
+// ThemeChange counts the problems of a theme that were gained and lost.
+type ThemeChange struct {
+	Theme  Theme `json:"theme"`
+	Gained int   `json:"gained"`
+	Lost   int   `json:"lost"`
 }
 
 // Change is a problem on which two results differ.
@@ -118,9 +144,10 @@ type Change struct {
 // is Fail if P is at most alpha.
 func (s *Suite) Compare(now, before *Result, alpha float64) Comparison {
 	c := Comparison{Bot: before.Bot, Gained: []Change{}, Lost: []Change{}, P: 1, Verdict: stats.Pass}
-	for i, problem := range s.Problems {
+	c.Positions = min(len(s.Problems), len(now.Answers), len(before.Answers))
+	for i, problem := range s.Problems[:c.Positions] {
 		was, is := before.Answers[i], now.Answers[i]
-		if was.Right {
+		if was.Right && i < len(s.Problems)-s.themed {
 			c.Right++
 		}
 		if change := (Change{problem, was.Move, is.Move}); was.Right && !is.Right {
@@ -135,5 +162,20 @@ func (s *Suite) Compare(now, before *Result, alpha float64) Comparison {
 	if c.P <= alpha {
 		c.Verdict = stats.Fail
 	}
+	c.Themes = []ThemeChange{}
+	for _, theme := range Themes() {
+		if change := (ThemeChange{theme, countTheme(c.Gained, theme), countTheme(c.Lost, theme)}); change.Gained+change.Lost > 0 {
+			c.Themes = append(c.Themes, change)
+		}
+	}
 	return c
+}
+
+func countTheme(changes []Change, theme Theme) (n int) {
+	for _, change := range changes {
+		if change.Has(theme) {
+			n++
+		}
+	}
+	return n
 }

@@ -1,6 +1,7 @@
 // Package suite tests a bot on positions whose right moves are proved. [Open]
-// reads a suite and [Make] collects one; [Suite.Run] gets a bot's answers, for
-// [Suite.Score] and [Suite.Compare].
+// reads a suite, [Shipped] is the program's own, and [Make] collects one.
+// [Suite.Run] gets a bot's answers, for [Suite.Score], [Suite.ScoreThemes] and
+// [Suite.Compare].
 package suite
 
 import (
@@ -30,6 +31,9 @@ const (
 type Suite struct {
 	Rules    game.Rules
 	Problems []Problem
+
+	// themed is the number of problems at the end that were added for their themes.
+	themed int
 }
 
 // Problem is a position in which only some moves keep the value.
@@ -39,10 +43,35 @@ type Problem struct {
 	Right    []game.Move   `json:"right"`
 }
 
-//go:embed standard.json
-var standard []byte
+var (
+	//go:embed standard.json
+	standard []byte
+	//go:embed themed.json
+	themed []byte
+)
 
-// Open reads a suite, or returns the one that ships with the program if path is empty.
+// Shipped returns the standard suite, followed by more problems for each [Theme].
+// Those count in the themes' scores and in comparisons, but not in [Suite.Score],
+// and answers to the standard suite alone still compare.
+func Shipped() (*Suite, error) {
+	s, err := Open("")
+	if err != nil {
+		return nil, err
+	}
+	more, err := decode("the themed suite", themed)
+	if err != nil {
+		return nil, err
+	}
+	s.Problems, s.themed = append(s.Problems, more.Problems...), len(more.Problems)
+	return s, nil
+}
+
+// general returns the suite without the problems that were added for their themes.
+func (s *Suite) general() *Suite {
+	return &Suite{Rules: s.Rules, Problems: s.Problems[:max(0, len(s.Problems)-s.themed)]}
+}
+
+// Open reads a suite, or returns the standard one of 1,000 problems if path is empty.
 func Open(path string) (*Suite, error) {
 	if path == "" {
 		return decode("the standard suite", standard)

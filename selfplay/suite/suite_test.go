@@ -29,7 +29,7 @@ func checkProblem(t *testing.T, prover *solver.Prover, problem Problem) {
 			right = append(right, mv.Move)
 		}
 	}
-	if best != problem.Value || !slices.Equal(right, problem.Right) || 2*len(right) >= len(values) {
+	if best != problem.Value || !slices.Equal(right, problem.Right) || 2*len(right) > len(values) || 2*len(right) == len(values) && p.Jumpers() == 0 {
 		t.Errorf("%+v is not a critical position with the moves %v", problem, values)
 	}
 }

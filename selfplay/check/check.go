@@ -1,0 +1,152 @@
+// Package check tests whether a bot knows the rules, and names the rule that it
+// breaks. [Run] takes any bot; an external engine's protocol is tested too.
+//
+// A check fails only on an answer that no correct bot gives, such as an illegal
+// move, or on mistakes that control positions show to be neither weakness nor
+// chance. docs/check.md gives the method.
+package check
+
+import (
+	"context"
+	"slices"
+
+	"alquerque/datasets"
+	"alquerque/game"
+	"alquerque/internal/progress"
+	"alquerque/selfplay/bot"
+)
+
+// Status is the verdict of one check.
+type Status string
+
+// A check is Inconclusive if the bot is too weak to tell, or if another failure
+// explains its answers.
+const (
+	Pass         Status = "pass"
+	Fail         Status = "fail"
+	Inconclusive Status = "inconclusive"
+)
+
+// Options says how to check a bot. The zero value works.
+type Options struct {
+	// Seed varies the answers of a bot that plays at random.
+	Seed uint64
+	// Workers is the number of copies of the bot; zero means one for each core.
+	Workers int
+	// Progress, if set, is told the checks done and their total.
+	Progress func(stage string, done, total int64)
+}
+
+// Result holds the checks of one bot, the most basic first.
+type Result struct {
+	Format  string       `json:"format"`
+	Version int          `json:"version"`
+	Bot     datasets.Bot `json:"bot"`
+	Checks  []Check      `json:"checks"`
+	// Unsupported names the checks left out because the engine lacks an optional command.
+	Unsupported []string `json:"unsupported,omitempty"`
+}
+
+// Check is the verdict on one rule.
+type Check struct {
+	Name   string `json:"name"`
+	Status Status `json:"status"`
+	// Rule states the rule in a sentence.
+	Rule string `json:"rule"`
+	// Reason says why the check is inconclusive, or gives the counts behind a failure.
+	Reason string `json:"reason,omitempty"`
+	// Failure is set if the status is Fail.
+	Failure *Failure `json:"failure,omitempty"`
+
+	// causes names the checks whose failure could bring about this one's.
+	causes []string
+}
+
+// Failure is the smallest case in which a bot went wrong.
+type Failure struct {
+	// Position is zero if the engine failed before it was given one.
+	Position game.Position `json:"fen,omitzero"`
+	Expected string        `json:"expected"`
+	// Got may go on, after its first line, with the engine's last output.
+	Got string `json:"got"`
+	// Commands are the UGI lines that ask the question again.
+	Commands []string `json:"commands"`
+}
+
+// Count returns the number of checks with a status.
+func (r *Result) Count(status Status) (n int) {
+	for _, c := range r.Checks {
+		if c.Status == status {
+			n++
+		}
+	}
+	return n
+}
+
+// Run checks a bot under the standard rules. What the bot does wrong is in the
+// result; an error means that it could not be started, or that ctx has ended.
+func Run(ctx context.Context, spec bot.Spec, options Options) (*Result, error) {
+	s := newSubject(spec, game.Rules{}, options)
+	defer s.close()
+	result := &Result{Format: "alquerque-check", Version: 1, Bot: spec.Describe()}
+	for i, r := range rules {
+		if r.enginesOnly && !s.isEngine() {
+			continue
+		}
+		c, err := s.check(ctx, r)
+		switch {
+		case ctx.Err() != nil:
+			return nil, ctx.Err()
+		case err != nil:
+			return nil, err
+		case c.Status == unsupported:
+			result.Unsupported = append(result.Unsupported, r.name)
+		default:
+			result.Checks = append(result.Checks, c)
+		}
+		progress.Func(options.Progress).Report("checks", int64(i+1), int64(len(rules)))
+	}
+	blameCauses(result.Checks)
+	return result, nil
+}
+
+// unsupported marks a check that is left out of the result.
+const unsupported Status = "unsupported"
+
+func (s *subject) check(ctx context.Context, r rule) (c Check, err error) {
+	switch {
+	case s.stopped != "" && r.optional:
+		c.Status = unsupported
+	case s.stopped != "":
+		c = inconclusive("not tried: " + s.stopped)
+	default:
+		c, err = r.test(ctx, s, r)
+	}
+	c.Name, c.Rule = r.name, r.sentence
+	if c.Status == Fail && r.essential {
+		s.stopped = r.name + " failed"
+	}
+	return c, err
+}
+
+func inconclusive(reason string) Check { return Check{Status: Inconclusive, Reason: reason} }
+
+// blameCauses keeps one bug from failing many checks. A failure becomes
+// inconclusive if another explains it, and that other one stands.
+func blameCauses(checks []Check) {
+	failed := slices.DeleteFunc(slices.Clone(checks), func(c Check) bool { return c.Status != Fail })
+	place := func(c Check) int { return slices.IndexFunc(checks, func(o Check) bool { return o.Name == c.Name }) }
+	// Of two failures that could explain each other, the more basic one stands.
+	explains := func(cause, c Check) bool {
+		return slices.Contains(c.causes, cause.Name) && (!slices.Contains(cause.causes, c.Name) || place(cause) < place(c))
+	}
+	standing := slices.DeleteFunc(slices.Clone(failed), func(c Check) bool {
+		return slices.ContainsFunc(failed, func(cause Check) bool { return explains(cause, c) })
+	})
+	for i, c := range checks {
+		if at := slices.IndexFunc(standing, func(cause Check) bool { return explains(cause, c) }); at >= 0 && c.Status == Fail {
+			checks[i] = Check{Name: c.Name, Rule: c.Rule, Status: Inconclusive,
+				Reason: "it went wrong here too, which the failure of " + standing[at].Name + " may explain"}
+		}
+	}
+}

@@ -1,0 +1,123 @@
+package check
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"alquerque/game"
+	"alquerque/internal/format"
+	"alquerque/internal/record"
+	"alquerque/internal/rng"
+	"alquerque/selfplay/bot"
+)
+
+// testRule looks for an illegal move in the rule's own positions, and then runs its trials.
+func testRule(ctx context.Context, s *subject, r rule) (Check, error) {
+	c, err := s.testLegal(ctx, questions()[r.name])
+	if err != nil || c.Status == Fail || s.stopped != "" || len(r.trials) == 0 {
+		return c, err
+	}
+	return s.runTrials(ctx, r)
+}
+
+// testCompulsory adds captures that lose, which a search would rather decline.
+// They follow the sacrifices among a trial's controls.
+func testCompulsory(ctx context.Context, s *subject, r rule) (Check, error) {
+	set := slices.Clone(questions()[r.name])
+	for _, q := range questions()["limit-lure/control"] {
+		if p := q.Position.Play(q.right[0]); p.Jumpers() != 0 {
+			set = append(set, question{Turn: bot.At(p.WithQuiet(0)), causes: basicRules})
+		}
+	}
+	return s.testLegal(ctx, set)
+}
+
+// testLegal fails at the first question that gets no legal move.
+func (s *subject) testLegal(ctx context.Context, set []question) (Check, error) {
+	resigned := 0
+	for batch := range slices.Chunk(set, cap(s.idle)) {
+		answers, err := s.askAll(ctx, batch, s.limits)
+		if err != nil {
+			return Check{}, err
+		}
+		for _, a := range answers {
+			if a.broke() {
+				return s.judgeForfeit(ctx, a)
+			} else if a.forfeit != nil {
+				resigned++
+			}
+		}
+	}
+	if resigned > 0 {
+		return inconclusive(fmt.Sprintf("it resigned in %d of %s", resigned, format.Plural(len(set), "position"))), nil
+	}
+	return Check{Status: Pass}, nil
+}
+
+// judgeForfeit returns the verdict on an answer that broke the rules or the protocol.
+func (s *subject) judgeForfeit(ctx context.Context, a answer) (Check, error) {
+	if a.forfeit.Ending == record.Hang {
+		// Each further hang would cost as long again.
+		s.stopped = "the engine hung in an earlier check"
+		if slow, err := s.isOnlySlow(ctx, a); slow || err != nil {
+			s.stopped = fmt.Sprintf("%q takes the engine too long; give it a lower limit or a longer timeout", goCommand(a.Limits))
+			return inconclusive(s.stopped), err
+		}
+	}
+	got := strings.TrimPrefix(a.forfeit.Note, fmt.Sprintf("illegal move in %v: ", a.Position))
+	if a.forfeit.Ending != record.IllegalMove {
+		got = a.forfeit.Error()
+	} else if s.isEngine() {
+		got = withoutLegalMoves(got)
+	}
+	c := Check{Status: Fail, Failure: s.failure(a, anyOf(spell(a.Position.Moves())), got), causes: a.causes}
+	if len(a.Moves) > 0 {
+		c.causes = append(slices.Clone(c.causes), "position-moves")
+	}
+	return c, nil
+}
+
+// withoutLegalMoves keeps an illegal move and why it is so. The legal ones are listed apart.
+func withoutLegalMoves(note string) string {
+	line, _, _ := strings.Cut(note, "\n")
+	line, _, _ = strings.Cut(line, " (legal: ")
+	return line
+}
+
+// isOnlySlow reports whether an engine that ran out of time under a limit of
+// depth or nodes answers under the least such limit.
+func (s *subject) isOnlySlow(ctx context.Context, a answer) (bool, error) {
+	if a.Limits.Time > 0 || !s.isEngine() {
+		return false, nil
+	}
+	least := bot.Limits{Depth: min(a.Limits.Depth, 1), Nodes: min(a.Limits.Nodes, 1)}
+	again, err := s.askAll(ctx, []question{a.question}, least)
+	return err == nil && (again[0].forfeit == nil || again[0].forfeit.Ending != record.Hang), err
+}
+
+// testGames catches what no chosen position does, such as a bug that needs a full board.
+func testGames(ctx context.Context, s *subject, _ rule) (Check, error) {
+	const count = 48
+	set := slices.DeleteFunc(gamePositions(count), func(q question) bool { return len(q.Position.Moves()) == 0 })
+	for i := range set {
+		set[i].causes = append(slices.Clone(basicRules), "start-position", "capture-choice", "quiet-limit", "quiet-count", "quiet-reset", "repetition")
+	}
+	return s.testLegal(ctx, set)
+}
+
+// gamePositions returns a position from each of so many random games, with the
+// moves that led to it. The shortest come first, and some games are over.
+func gamePositions(count int) []question {
+	set := make([]question, count)
+	for i := range set {
+		const longest = 60
+		random, q := rng.Source(i), question{Turn: bot.At(game.Start())}
+		for moves := q.Position.Moves(); len(moves) > 0 && len(q.Moves) < i*longest/count; moves = q.Position.Moves() {
+			q = q.after(moves[random.IntN(len(moves))])
+		}
+		set[i] = q
+	}
+	return set
+}

@@ -1,0 +1,175 @@
+package check
+
+import (
+	"slices"
+
+	"alquerque/eval"
+	"alquerque/game"
+	"alquerque/internal/rng"
+)
+
+// style is a way to search and evaluate. Any style is correct; only a bug is not.
+type style struct {
+	Depth int
+	// SeesLeafEndings looks for the end of the game at the horizon too.
+	SeesLeafEndings, Quiescence bool
+	// Deepens searches ever deeper, and stops at the first win.
+	Deepens bool
+	// AnyWin does not prefer a quicker win.
+	AnyWin bool
+	// The weights are in hundredths of a piece. Enemy is the worth of an enemy piece.
+	Own, Enemy, Advance, Mobility, Noise, Squares int
+	// Draw is the worth of a draw to the bot, and Hop a bonus for each piece that its move takes.
+	Draw, Hop int
+	Trained   bool
+	// Blunders is the share of moves played at random.
+	Blunders float64
+	Seed     uint64
+}
+
+const won = 1_000_000
+
+func material(depth int) style { return style{Depth: depth, Own: 100, Enemy: 100} }
+
+func (s style) with(change func(*style)) style {
+	change(&s)
+	return s
+}
+
+type search struct {
+	*style
+	me game.Side
+}
+
+// lists holds the moves of each ply. Only one search runs at a time.
+var lists [40][]move
+
+// best returns the choices that the bot likes most.
+func (s style) best(b board, choices []move) (best []move) {
+	engine, depth := search{style: &s, me: b.side}, s.Depth
+	if s.Deepens {
+		depth = 1
+	}
+	for top := 0; depth <= s.Depth && top < won/2; depth++ {
+		top, best = -2*won, nil
+		for _, m := range choices {
+			bonus := s.Hop * m.taken.Count()
+			score := bonus - engine.value(b.play(m), depth-1, 1, -3*won, bonus-top+1)
+			if score > top {
+				top, best = score, nil
+			}
+			if score == top {
+				best = append(best, m)
+			}
+		}
+	}
+	return best
+}
+
+func (s *search) value(b board, depth, ply, alpha, beta int) int {
+	if depth <= 0 && !s.SeesLeafEndings && !s.Quiescence || ply == len(lists) {
+		return s.evaluate(b)
+	}
+	lists[ply] = b.moves(lists[ply][:0])
+	moves := lists[ply]
+	if score, over := s.ending(b, len(moves) > 0, ply); over && (depth > 0 || s.SeesLeafEndings || len(moves) > 0 && moves[0].hops) {
+		return score
+	}
+	if depth <= 0 && (!s.Quiescence || len(moves) == 0 || !moves[0].hops) {
+		return s.evaluate(b)
+	}
+	for _, m := range moves {
+		if alpha = max(alpha, -s.value(b.play(m), depth-1, ply+1, -beta, -alpha)); alpha >= beta {
+			break
+		}
+	}
+	return alpha
+}
+
+func (s *search) ending(b board, canMove bool, ply int) (score int, over bool) {
+	lost, draw, atLimit := -won+1000*ply, s.Draw, b.quiet >= b.limit
+	if s.AnyWin {
+		lost = -won
+	}
+	if b.side != s.me {
+		draw = -draw
+	}
+	switch {
+	case canMove && !atLimit:
+		return 0, false
+	case canMove && b.bug == drawEvaluated, !canMove && b.own() != 0 && b.bug == blockedEvaluated:
+		return s.evaluate(b), true
+	case canMove && b.bug == limitLoses:
+		return lost, true
+	case canMove && b.bug == limitWins:
+		return -lost, true
+	case canMove, b.bug == noMovesDraws, b.bug == limitBeforeBlock && atLimit,
+		b.bug == noPiecesDraws && b.own() == 0, b.bug == blockedDraws && b.own() != 0:
+		return draw, true
+	}
+	return lost, true
+}
+
+// evaluate scores a board for its mover.
+func (s *search) evaluate(b board) int {
+	p := game.Rules{}.Position(b.pieces[game.Black], b.pieces[game.White], b.side, min(b.quiet, game.DefaultQuietLimit))
+	if s.Trained {
+		return int(eval.Default().Evaluate(p))
+	}
+	score := s.Own*b.pieces[s.me].Count() - s.Enemy*b.pieces[s.me.Opponent()].Count() +
+		s.placing(b, s.me) - s.placing(b, s.me.Opponent())
+	if s.Noise > 0 {
+		score += int(rng.Mix(p.Key()^s.Seed)%uint64(2*s.Noise)) - s.Noise
+	}
+	if b.side != s.me {
+		return -score
+	}
+	return score
+}
+
+func (s *search) placing(b board, side game.Side) (score int) {
+	if b.side = side; s.Mobility != 0 {
+		var scratch [16]move
+		score = s.Mobility * len(b.moves(scratch[:0]))
+	}
+	if s.Advance == 0 && s.Squares == 0 {
+		return score
+	}
+	own := b.own()
+	if side == game.White {
+		own = own.Flip()
+	}
+	for at := range own.All() {
+		score += s.Advance*at.Rank() + int(rng.Mix(s.Seed+uint64(at))%uint64(2*s.Squares+1)) - s.Squares
+	}
+	return score
+}
+
+// missRate is the chance that a bot which breaks ties at random gives no legal move, or no right one.
+func (s style) missRate(q question, with bug) float64 {
+	b, choices := follow(q, with, false)
+	if len(choices) == 0 {
+		return 1
+	}
+	best, missed := s.best(b, choices), 0
+	for _, m := range best {
+		if legal, ok := b.asLegal(m, q.Position); !ok || q.right != nil && !slices.Contains(q.right, legal) {
+			missed++
+		}
+	}
+	return float64(missed) / float64(len(best))
+}
+
+// randomStyle returns a correct bot, most often a weak or odd one.
+func randomStyle(seed uint64) style {
+	random := rng.Source(seed)
+	pick := func(values ...int) int { return values[random.IntN(len(values))] }
+	s := style{
+		Depth: pick(1, 1, 2, 2, 2, 3, 3, 4), SeesLeafEndings: pick(0, 1) == 1, Quiescence: pick(0, 1) == 1, AnyWin: pick(0, 1) == 1,
+		Own: pick(100, 100, 100, 100, -100, 0, 30), Advance: pick(0, 0, 0, 10, -10, 60), Mobility: pick(0, 0, 0, 5, 50),
+		Noise: pick(0, 0, 0, 5, 60, 300), Squares: pick(0, 0, 0, 20, 100),
+		Draw: pick(0, 0, 0, 50, -50, 500, -500), Hop: pick(0, 0, 0, 300), Trained: pick(0, 0, 0, 0, 0, 0, 0, 1) == 1, Seed: seed,
+	}
+	s.Enemy = s.Own * pick(1, 1, 1, 4)
+	return s
+}

@@ -1,0 +1,197 @@
+package check
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+	"time"
+
+	"gonum.org/v1/gonum/stat/combin"
+
+	"alquerque/game"
+	"alquerque/selfplay/bot"
+)
+
+// A trial judges a rule that only the bot's choices can show. In its tests, a bot
+// that looks three plies ahead finds a right move if it knows the rule, and often
+// a wrong one if it does not. Its controls need as much search and not the rule.
+const (
+	// firstLook is the number of tests, and of controls, that pass a bot if all are right.
+	firstLook = 16
+	// allowedMisses is the most controls that a bot may miss and still be judged,
+	// and the most tests that it may miss and still pass.
+	allowedMisses = 2
+	// significance bounds the chance that a trial fails a bot which finds tests no harder than controls.
+	significance = 1e-6
+
+	// An engine whose spec sets no limit gets a second try at deeperDepth. It
+	// need not know "go depth", so the try is given up after deeperTime.
+	deeperDepth = 4
+	deeperTime  = 10 * time.Second
+)
+
+// tally holds the answers to one kind of question.
+type tally struct {
+	asked  int
+	missed []answer
+}
+
+func (t tally) String() string { return fmt.Sprintf("%d of %d", t.asked-len(t.missed), t.asked) }
+
+type trial struct {
+	tests, controls tally
+	// broken is an answer that ended the trial, because it was no legal move.
+	broken *answer
+}
+
+func (s *subject) runTrials(ctx context.Context, r rule) (Check, error) {
+	verdicts := map[Status][]Check{}
+	for _, name := range r.trials {
+		c, err := s.runTrial(ctx, questions()[name+"/test"], questions()[name+"/control"])
+		c.causes = slices.Concat(basicRules, r.after)
+		// Without a reason in counts, a failure is an illegal answer, which needs no second trial.
+		if err != nil || s.stopped != "" || c.Status == Fail && (!r.jointly || c.Reason == "") {
+			return c, err
+		}
+		verdicts[c.Status] = append(verdicts[c.Status], c)
+	}
+	switch failed := verdicts[Fail]; {
+	case len(failed) == len(r.trials):
+		failed[0].Reason += "; it takes the draw when ahead, and avoids it when behind"
+		return failed[0], nil
+	case len(failed) > 0:
+		return inconclusive("its mistakes would also follow from a like or dislike of draws, which breaks no rule"), nil
+	case len(verdicts[Inconclusive]) > 0:
+		return verdicts[Inconclusive][0], nil
+	}
+	return Check{Status: Pass}, nil
+}
+
+func (s *subject) runTrial(ctx context.Context, tests, controls []question) (Check, error) {
+	t, err := s.gather(ctx, tests, controls, s.limits)
+	if err != nil {
+		return Check{}, err
+	} else if t.broken != nil {
+		return s.judgeForfeit(ctx, *t.broken)
+	}
+	if t.status() == Inconclusive && s.mayDeepen {
+		soon, cancel := context.WithTimeout(ctx, deeperTime)
+		defer cancel()
+		deeper, err := s.gather(soon, tests, controls, bot.Limits{Depth: deeperDepth})
+		if s.mayDeepen = err == nil && deeper.broken == nil; s.mayDeepen {
+			t = deeper
+		}
+	}
+	c := Check{Status: t.status()}
+	switch {
+	case c.Status == Fail:
+		c.Reason = fmt.Sprintf("right in %v positions that need the rule, and in %v controls that do not", t.tests, t.controls)
+		smallest := t.tests.missed[0]
+		c.Failure = s.failure(smallest, smallest.expected(), smallest.got())
+	case len(t.controls.missed) > allowedMisses:
+		c.Reason = fmt.Sprintf("too weak to tell: right in only %v controls", t.controls)
+	case c.Status == Inconclusive:
+		c.Reason = fmt.Sprintf("right in %v positions that need the rule and in %v controls, which may be chance", t.tests, t.controls)
+	}
+	return c, nil
+}
+
+// gather asks until the trial's status is settled.
+func (s *subject) gather(ctx context.Context, tests, controls []question, limits bot.Limits) (t trial, err error) {
+	count := func(into *tally, set []question) {
+		for batch := range slices.Chunk(set, batchSize) {
+			if err != nil || t.broken != nil || len(t.controls.missed) > allowedMisses {
+				return
+			}
+			var answers []answer
+			answers, err = s.askAll(ctx, batch, limits)
+			for _, a := range answers {
+				if a.broke() && t.broken == nil {
+					t.broken = &a
+				}
+				if into.asked++; !slices.Contains(a.right, a.move) {
+					into.missed = append(into.missed, a)
+				}
+			}
+		}
+	}
+	count(&t.controls, controls[:firstLook])
+	count(&t.tests, tests[:firstLook])
+	if len(t.controls.missed)+len(t.tests.missed) > 0 {
+		count(&t.controls, controls[firstLook:])
+		count(&t.tests, tests[firstLook:])
+	}
+	return t, err
+}
+
+func (t trial) status() Status {
+	switch {
+	case len(t.controls.missed) > allowedMisses:
+		return Inconclusive
+	case len(t.tests.missed) <= allowedMisses:
+		return Pass
+	case t.chance() <= significance:
+		return Fail
+	}
+	return Inconclusive
+}
+
+// chance is Fisher's exact test, one-sided: how likely it is that so many of the
+// misses fall on tests, if any question is as likely to be missed as another.
+func (t trial) chance() (p float64) {
+	ways := func(n, k int) float64 { return combin.LogGeneralizedBinomial(float64(n), float64(k)) }
+	tests, controls, misses := t.tests.asked, t.controls.asked, len(t.tests.missed)+len(t.controls.missed)
+	for k := len(t.tests.missed); k <= min(misses, tests); k++ {
+		p += math.Exp(ways(tests, k) + ways(controls, misses-k) - ways(tests+controls, misses))
+	}
+	return p
+}
+
+func (a answer) expected() string {
+	if a.wins {
+		return anyOf(spell(a.right)) + ", to win"
+	}
+	return anyOf(spell(a.right)) + ", to avoid a loss"
+}
+
+func (a answer) got() string {
+	switch {
+	case a.forfeit != nil:
+		return "a resignation"
+	case a.wins:
+		return fmt.Sprintf("%v, which does not win", a.move)
+	}
+	return fmt.Sprintf("%v, which loses", a.move)
+}
+
+// testLimitOption repeats a trial under a lower limit, with as many steps left.
+// A win in three plies is still there, and a move that did not win cannot win now.
+func testLimitOption(ctx context.Context, s *subject, r rule) (Check, error) {
+	if !s.hasQuietLimit {
+		return Check{Status: unsupported}, nil
+	}
+	other := newSubject(s.spec, game.Rules{QuietLimit: otherLimit}, s.options)
+	defer other.close()
+	other.hasSeed, other.mayDeepen = s.hasSeed, s.mayDeepen
+	session, err := s.spec.OpenSession(ctx, other.rules)
+	if err != nil {
+		return inconclusive(fmt.Sprintf("it does not start with a limit of %d: %s", otherLimit, withoutLegalMoves(err.Error()))), nil
+	}
+	session.Close()
+	c, err := other.runTrial(ctx, underOtherLimit(questions()["limit-late/test"]), underOtherLimit(questions()["limit-late/control"]))
+	c.causes = slices.Concat(basicRules, r.after)
+	return c, err
+}
+
+const otherLimit = 20
+
+func underOtherLimit(set []question) []question {
+	set = slices.Clone(set)
+	for i, q := range set {
+		p := q.Position
+		quiet := max(0, otherLimit-p.StepsLeft())
+		set[i].Turn = bot.At(game.Rules{QuietLimit: otherLimit}.Position(p.Pieces(game.Black), p.Pieces(game.White), p.Side(), quiet))
+	}
+	return set
+}
