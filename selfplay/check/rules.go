@@ -108,7 +108,7 @@ var rules = []rule{
 
 var (
 	afterLimit = []string{"no-pieces", "blocked", "quiet-limit"}
-	afterDraw  = []string{"no-pieces", "blocked", "quiet-limit", "draw-result"}
+	afterDraw  = []string{"no-pieces", "blocked", "quiet-limit", "quiet-reset", "draw-result"}
 )
 
 // basicRules names the checks of positions and moves, on which every choice rests.
