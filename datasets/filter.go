@@ -30,15 +30,34 @@ type Condition struct {
 var conditionPattern = regexp.MustCompile(`(?s)^([^<>=!]+)(?:(==?|!=|<=?|>=?)([^<>=].*))?$`)
 
 // ParseCondition reads "level=3", "rating>=1500", "date<2026-02" or, for any value,
-// "event". The operators are =, !=, <, <=, > and >=. Two numbers are compared as
-// numbers, and other values as text, in any case. A date may have "-", "." or "/"
+// "event". The operators are =, !=, <, <=, > and >=. The last four need a number or a
+// date. Text is equal in any case. A date may have "-", "." or "/"
 // in it, and stands for its whole day or month.
 func ParseCondition(text string) (Condition, error) {
 	found := conditionPattern.FindStringSubmatch(strings.TrimSpace(text))
 	if found == nil {
 		return Condition{}, fmt.Errorf("%.60q is not a condition on a tag (accepted: NAME, or NAME=VALUE with =, !=, <, <=, > or >=)", text)
 	}
-	return Condition{strings.TrimSpace(found[1]), strings.Replace(found[2], "==", "=", 1), strings.TrimSpace(found[3])}, nil
+	c := Condition{strings.TrimSpace(found[1]), strings.Replace(found[2], "==", "=", 1), strings.TrimSpace(found[3])}
+	if _, isNumber := number(c.value); c.orders() && !isNumber && !dateOrMonth.MatchString(c.value) {
+		return Condition{}, fmt.Errorf("%.60q: %s needs a number, or a date such as 2026-01-31", text, c.operator)
+	}
+	return c, nil
+}
+
+func (c Condition) orders() bool { return strings.ContainsAny(c.operator, "<>") }
+
+// checkValue refuses a value such as "1,600" or "31/01/2026", whose game would be left out
+// without a word. Values such as "n/a" and PDN's "2026.??.??" stand for no value.
+func (c Condition) checkValue(tags Tags) error {
+	value := tags.Get(c.name)
+	if !c.orders() || !strings.ContainsAny(value, "0123456789") || strings.Contains(value, "?") {
+		return nil
+	}
+	if _, comparable := compareValues(value, c.value); !comparable {
+		return fmt.Errorf("%s is %.40q, which %s cannot compare: write numbers as 1600.5 and dates as 2026-01-31", c.name, value, c)
+	}
+	return nil
 }
 
 // String returns what [ParseCondition] reads.
@@ -209,6 +228,11 @@ func (p Part) choose(filter Filter) (choice, error) {
 	}
 	var rows []int32
 	for row := range p.visibleRows() {
+		for _, c := range filter.Tags {
+			if err := c.checkValue(t.tagsOf(row)); err != nil {
+				return choice{}, fmt.Errorf("%s: game %d: %w", p.dataset.Dir, t.ids[row], err)
+			}
+		}
 		black, white := p.dataset.ShownName(t.black[row]), p.dataset.ShownName(t.white[row])
 		players[black], players[white] = true, true
 		if (len(wanted) == 0 || wanted[black] || wanted[white]) && filter.admitsTags(t.tagsOf(row)) {

@@ -105,10 +105,21 @@ func TestSelect(t *testing.T) {
 			t.Errorf("%+v: got %s", c, got)
 		}
 	}
-	for _, text := range []string{"", "=3", "level=", "level=>3", "level!3"} {
+	for _, text := range []string{"", "=3", "level=", "level=>3", "level!3", "date<01/02/2026", "event>club"} {
 		if _, err := datasets.ParseCondition(text); err == nil {
 			t.Errorf("%q was accepted", text)
 		}
+	}
+}
+
+func TestSelectRefusesValuesThatItCannotOrder(t *testing.T) {
+	games := siteGames()
+	games[3].Tags = tagsOf("Date", "31/01/2026", "Player rating", "1,600")
+	for text, want := range map[string]string{"date<2026-02": `game 3: date is "31/01/2026"`, "playerrating>5": `"1,600"`} {
+		condition, err := datasets.ParseCondition(text)
+		testkit.Check(t, err)
+		_, err = openSet(t, games).Select(t.Context(), datasets.Filter{Tags: []datasets.Condition{condition}})
+		wantError(t, err, want)
 	}
 }
 

@@ -182,7 +182,7 @@ func (d *draft) readMeasures(f field) {
 	if strings.Contains(s.text, "np.") {
 		s.text = numpyScalar.ReplaceAllString(s.text, "")
 	}
-	entries := strings.FieldsFunc(s.text, func(r rune) bool { return strings.ContainsRune("[], \t\n", r) })
+	entries := strings.FieldsFunc(s.text, func(r rune) bool { return strings.ContainsRune("[],\" \t\n", r) })
 	if len(entries) == 0 {
 		return
 	}

@@ -119,7 +119,7 @@ func pdnTagName(name string) string {
 	return string(letters)
 }
 
-// valueKind is the narrowest type that gives a tag's text back unchanged.
+// valueKind is the narrowest type that gives a tag's text back, but for a final ".0".
 type valueKind int
 
 const (
@@ -132,6 +132,10 @@ const (
 func kindOf(text string) valueKind {
 	if text == "" {
 		return noValue
+	}
+	// pandas writes a column of whole numbers as "3.0" if one is missing.
+	if whole, ok := strings.CutSuffix(text, ".0"); ok && kindOf(whole) == wholeValue {
+		return realValue
 	}
 	x, err := strconv.ParseFloat(text, 64)
 	switch {
