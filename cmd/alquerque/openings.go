@@ -57,7 +57,7 @@ side to move. Openings that are not solved within the limits are left out.
 }
 
 func (f *openingsFlags) run(ctx context.Context) (err error) {
-	f.options.Kind = openings.Kind(strings.ToLower(f.kind))
+	f.options.Kind, f.options.Workers = openings.Kind(strings.ToLower(f.kind)), f.prover.oracle.Workers
 	if f.options.Pool, err = openings.ParsePool(f.pool); err != nil {
 		return err
 	}

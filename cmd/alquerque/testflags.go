@@ -96,7 +96,7 @@ func (f *contestFlags) conditions(ctx context.Context) (c conditions, err error)
 		}
 	}
 	if c.book, err = f.book(); err == nil && c.book == nil && f.kind != "" {
-		c.book, err = openings.Generate(openings.Options{Kind: openings.Kind(strings.ToLower(f.kind)), Seed: f.seed, Rules: f.rules})
+		c.book, err = openings.Generate(openings.Options{Kind: openings.Kind(strings.ToLower(f.kind)), Seed: f.seed, Rules: f.rules, Workers: f.workers})
 	}
 	if err == nil {
 		c.refereeing, err = f.referee.open(f.rules)
