@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"iter"
-	"os"
 	"path/filepath"
 
 	"alquerque/internal/atomicfile"
@@ -32,17 +31,17 @@ func Create(dir string, settings Settings, games iter.Seq2[*Game, error]) (err e
 	}
 	staging := filepath.Join(dir, stagingName)
 	defer func() {
-		os.RemoveAll(staging)
+		atomicfile.RemoveAll(staging)
 		if err == nil {
 			lock.Close()
 			return
 		}
 		lock.Discard()
 		if isNew {
-			os.Remove(dir)
+			atomicfile.Remove(dir)
 		}
 	}()
-	if err := os.RemoveAll(staging); err != nil {
+	if err := atomicfile.RemoveAll(staging); err != nil {
 		return err
 	}
 	if err := fill(staging, settings, games); err != nil {
@@ -124,7 +123,7 @@ func undoMove(dir string) error {
 		for _, part := range m.Parts {
 			staged := filepath.Join(staging, part.File)
 			if _, foreign := part.read(dir); foreign == nil && !exists(staged) && exists(filepath.Join(staging, manifestName)) {
-				err = cmp.Or(err, os.Rename(filepath.Join(dir, part.File), staged))
+				err = cmp.Or(err, atomicfile.Rename(filepath.Join(dir, part.File), staged))
 			}
 		}
 		if err := errors.Join(err, lock.Close()); err != nil {
@@ -163,7 +162,7 @@ func moveDataset(from, to string) error {
 		return err
 	}
 	for _, part := range append(m.Parts, entry{File: manifestName}) {
-		if err := os.Rename(filepath.Join(from, part.File), filepath.Join(to, part.File)); err != nil {
+		if err := atomicfile.Rename(filepath.Join(from, part.File), filepath.Join(to, part.File)); err != nil {
 			return err
 		}
 	}

@@ -188,7 +188,7 @@ func (m *manifest) checkListing(dir string) error {
 // read returns the file's content if it has the listed hash.
 func (e entry) read(dir string) ([]byte, error) {
 	path := filepath.Join(dir, e.File)
-	data, err := os.ReadFile(path)
+	data, err := atomicfile.Read(path)
 	if err != nil {
 		return nil, err
 	}

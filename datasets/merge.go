@@ -6,11 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"iter"
-	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
+
+	"alquerque/internal/atomicfile"
 )
 
 // mergeWidth is how many datasets are read at once. Each costs a part's memory.
@@ -35,7 +36,7 @@ func Merge(ctx context.Context, shardDirs []string, dir string, progress func(do
 	settings.Shard = Shard{}
 	err = Create(dir, settings, func(yield func(*Game, error) bool) {
 		scratch := filepath.Join(dir, stagingName+"-merge")
-		defer os.RemoveAll(scratch)
+		defer atomicfile.RemoveAll(scratch)
 		for g, err := range mergeInPasses(ctx, shards, scratch) {
 			if err == nil && g.ID != int64(games) {
 				err = fmt.Errorf("the shards hold game %d where game %d belongs", g.ID, games)
@@ -123,7 +124,7 @@ func missingShards(holders map[Shard]string, count int) string {
 func mergeInPasses(ctx context.Context, shards Set, scratch string) iter.Seq2[*Game, error] {
 	return func(yield func(*Game, error) bool) {
 		queue := slices.DeleteFunc(slices.Clone(shards), func(d *Dataset) bool { return d.Len() == 0 })
-		err := os.RemoveAll(scratch)
+		err := atomicfile.RemoveAll(scratch)
 		for n := 0; err == nil && len(queue) > mergeWidth; n++ {
 			var joined *Dataset
 			dir := filepath.Join(scratch, strconv.Itoa(n))

@@ -15,6 +15,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"alquerque/game"
+	"alquerque/internal/outdir"
 	"alquerque/internal/usercache"
 	"alquerque/internal/version"
 )
@@ -103,7 +104,7 @@ func OpenCache(path string, rules game.Rules) (_ *Cache, err error) {
 		return nil, err
 	}
 	c := &Cache{limit: rules.Limit(), file: file, boards: map[uint64]knowledge{}, failures: map[attempt]cacheRecord{}}
-	c.lock = flock.New(filepath.Join(filepath.Dir(path), "."+filepath.Base(path)+".lock"))
+	c.lock = outdir.LockFile(filepath.Join(filepath.Dir(path), "."+filepath.Base(path)+".lock"))
 	if err := c.locked(c.load); err != nil {
 		return nil, errors.Join(fmt.Errorf("%s: %w", path, err), file.Close())
 	}

@@ -31,7 +31,7 @@ const (
 	logInterval = 10 * time.Second
 )
 
-var stderrIsTerminal = term.IsTerminal(int(os.Stderr.Fd()))
+var canDrawBar = term.IsTerminal(int(os.Stderr.Fd())) && enableEscapeCodes(stderrConsole)
 
 // report is the Progress callback of the libraries' options. A total of zero is unknown.
 func (p *progressBar) report(stage string, done, total int64) { p.reportStatus(stage, done, total, "") }
@@ -51,9 +51,9 @@ func (p *progressBar) reportStatus(stage string, done, total int64, status strin
 	}
 	p.done, p.total = done, total
 	switch waited := time.Since(p.lastShown); {
-	case stderrIsTerminal && waited >= barInterval:
+	case canDrawBar && waited >= barInterval:
 		p.draw(status)
-	case !stderrIsTerminal && waited >= logInterval:
+	case !canDrawBar && waited >= logInterval:
 		fmt.Fprintln(os.Stderr, strings.TrimSpace(p.count()+" "+status))
 	default:
 		return

@@ -57,7 +57,7 @@ func replace(path string, fill func(io.Writer) error) error {
 	if err != nil {
 		return err
 	}
-	defer os.Remove(temp)
+	defer Remove(temp)
 	defer file.Close()
 	buffered := bufio.NewWriterSize(file, 1<<16)
 	for _, step := range []func() error{func() error { return fill(buffered) }, buffered.Flush, file.Sync, file.Close} {
@@ -65,7 +65,7 @@ func replace(path string, fill func(io.Writer) error) error {
 			return err
 		}
 	}
-	if err := os.Rename(temp, path); err != nil {
+	if err := Rename(temp, path); err != nil {
 		return err
 	}
 	// Some systems cannot sync a folder; the rename is atomic all the same.
@@ -89,7 +89,7 @@ func RemoveLeftovers(dir string) {
 	entries, _ := os.ReadDir(dir)
 	for _, entry := range entries {
 		if IsLeftover(entry.Name()) {
-			os.Remove(filepath.Join(dir, entry.Name()))
+			Remove(filepath.Join(dir, entry.Name()))
 		}
 	}
 }

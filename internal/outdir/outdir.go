@@ -11,6 +11,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -83,9 +84,11 @@ func lock(dir string, take func(*flock.Flock) (bool, error)) (*Lock, error) {
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return nil, err
 	}
-	file := flock.New(filepath.Join(dir, lockName), flock.SetPermissions(0o666))
+	file := LockFile(filepath.Join(dir, lockName))
 	locked, err := take(file)
-	if err != nil {
+	if errors.Is(err, syscall.ENOLCK) || errors.Is(err, errors.ErrUnsupported) {
+		return nil, fmt.Errorf("cannot lock %s: %w: its disk seems to be mounted without locks, so write to another and copy the folder", dir, err)
+	} else if err != nil {
 		return nil, fmt.Errorf("cannot lock %s: %w", dir, err)
 	}
 	if !locked {
@@ -101,5 +104,5 @@ func (l *Lock) Close() error { return l.file.Close() }
 // Discard is Close for a job that wrote nothing: it removes the lock's file too.
 func (l *Lock) Discard() {
 	l.Close()
-	os.Remove(l.file.Path())
+	atomicfile.Remove(l.file.Path())
 }

@@ -16,11 +16,13 @@ import (
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"alquerque/internal/atomicfile"
 )
 
 // Open opens a text file for streaming.
 func Open(path string) (io.ReadCloser, error) {
-	file, err := os.Open(path)
+	file, err := atomicfile.Open(path)
 	if err != nil {
 		return nil, named(path, err)
 	}

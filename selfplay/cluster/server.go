@@ -14,6 +14,7 @@ import (
 
 	"github.com/nats-io/nats-server/v2/server"
 
+	"alquerque/internal/atomicfile"
 	"alquerque/internal/outdir"
 )
 
@@ -42,7 +43,7 @@ func Serve(ctx context.Context, options ServeOptions) error {
 		if err != nil {
 			return err
 		}
-		defer os.RemoveAll(dir)
+		defer atomicfile.RemoveAll(dir)
 		options.Store = dir
 	}
 	config, err := options.config()

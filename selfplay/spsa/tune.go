@@ -16,6 +16,7 @@ import (
 	"strings"
 
 	"alquerque/game"
+	"alquerque/internal/atomicfile"
 	"alquerque/selfplay"
 	"alquerque/selfplay/bot"
 	"alquerque/selfplay/openings"
@@ -153,7 +154,7 @@ func holdsAnotherBot(path string, tuned bot.Spec) bool {
 	}
 	// Saving rewrites a spec's paths, so only two saved bots can be compared.
 	scratch := filepath.Join(filepath.Dir(path), ".compared.toml")
-	defer os.Remove(scratch)
+	defer atomicfile.Remove(scratch)
 	if err := tuned.Save(scratch); err != nil {
 		return true
 	}

@@ -133,7 +133,7 @@ func (s *Site) Write(engine Engine) error {
 	}
 	for name, hash := range earlier.Files {
 		if s.files[name] == nil && name == filepath.Base(name) && hash != "" && s.storedHash(name) == hash {
-			err = errors.Join(err, os.Remove(s.path(name)))
+			err = errors.Join(err, atomicfile.Remove(s.path(name)))
 		}
 	}
 	return err

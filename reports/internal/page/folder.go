@@ -61,8 +61,8 @@ func Write[T any](dir string, p Page, numbers T) error {
 	}
 	for _, name := range stale {
 		if !r.hasPlot(name) {
-			os.Remove(filepath.Join(dir, plotFolder, name+".png"))
-			os.Remove(filepath.Join(dir, plotFolder, name+".svg"))
+			atomicfile.Remove(filepath.Join(dir, plotFolder, name+".png"))
+			atomicfile.Remove(filepath.Join(dir, plotFolder, name+".svg"))
 		}
 	}
 	const mostWorkers = 4 // each holds a whole picture in memory
