@@ -28,9 +28,9 @@ func TestThemesOfProblems(t *testing.T) {
 	}{
 		{"ww3/5/5/5/3bb b 29", "d1-d2", nil},
 		{"ww3/5/5/5/3bb b 30", "d1-d2", []Theme{QuietLimit}},
-		{"3ww/5/5/ww3/b4 b 0", "a1xa3", []Theme{CaptureChoice}},
-		{"3ww/w4/5/ww3/b4 b 0", "a1xa3xa5", []Theme{CaptureChoice, Chains, FarRank}},
-		{"5/3b1/5/w4/w1b1b b 0", "d4-d5", []Theme{FarRank}},
+		{"3ww/5/5/w4/b4 b 0", "a1xa3", []Theme{CaptureChoice}},
+		{"3ww/w4/5/w4/b4 b 0", "a1xa3xa5", []Theme{CaptureChoice, Chains, Blocking, FarRank}},
+		{"ww3/3b1/5/5/b4 b 0", "d4-d5", []Theme{FarRank}},
 		{"5/5/5/w1b2/wb3 b 0", "b1-b2", []Theme{Blocking}},
 		{"wwwww/wwwww/ww1bb/bbbbb/bbbbb b 0", "c2-c3", []Theme{Opening}},
 	} {
