@@ -47,7 +47,7 @@ func TestThemesOfProblems(t *testing.T) {
 func TestShippedSuiteHasEnoughOfEachTheme(t *testing.T) {
 	s, seen := shipped(t), map[game.Position]bool{}
 	scores := s.ScoreThemes(&Result{Answers: make([]Answer, len(s.Problems))})
-	if len(scores) != len(Themes()) || slices.ContainsFunc(scores, func(s Score) bool { return s.Positions < 100 && s.Group != string(Opening) }) {
+	if len(scores) != len(Themes()) || slices.ContainsFunc(scores, func(s Score) bool { return s.Positions < 100 }) {
 		t.Errorf("got %+v", scores)
 	}
 	prover := solver.NewProver(testtables.Build(t, 6), 64<<20)
