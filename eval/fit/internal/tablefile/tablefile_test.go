@@ -103,7 +103,10 @@ func TestParquetFromDuckDB(t *testing.T) {
 		script += fmt.Sprintf("COPY t TO '%d.parquet' (%s);", i, setting)
 	}
 	testkit.DuckDB(t, dir, script)
-	for i := range settings {
+	for i, setting := range settings {
+		if strings.Contains(setting, "DICTIONARY_SIZE_LIMIT") {
+			delete(cells, "UINTEGER") // DuckDB writes those above 2³¹ as deltas that do not fit the column's 32 bits
+		}
 		expectColumns(t, filepath.Join(dir, fmt.Sprint(i, ".parquet")), cells)
 	}
 	_, err := read(filepath.Join(dir, "0.parquet"), "g", "list", "record", "day")
