@@ -15,7 +15,7 @@ import (
 // encoder turns tables into Parquet files, and reuses its memory.
 type encoder struct {
 	file   bytes.Buffer
-	writer *parquet.Writer
+	writer *parquet.GenericWriter[any]
 	tagged bool // whether writer has a column of tags
 	values []parquet.Value
 	text   []byte
@@ -39,7 +39,7 @@ func (e *encoder) encode(t *table, tagged bool) ([]byte, error) {
 		if tagged {
 			layout = taggedSchema
 		}
-		e.writer, e.tagged = parquet.NewWriter(&e.file, append([]parquet.WriterOption{layout}, writerOptions...)...), tagged
+		e.writer, e.tagged = parquet.NewGenericWriter[any](&e.file, append([]parquet.WriterOption{layout}, writerOptions...)...), tagged
 	} else {
 		e.writer.Reset(&e.file)
 	}

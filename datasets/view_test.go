@@ -149,7 +149,8 @@ func TestAnonymize(t *testing.T) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 	testgames.Same(t, testgames.Collect(t, anonymize("one").Games()), shown)
-	if anonymize("two")[0].ShownName("Bo") == bo || anonymize("")[0].ShownName("Bo") == anonymize("")[0].ShownName("Bo") {
+	random := anonymize("")[0].ShownName("Bo")
+	if anonymize("two")[0].ShownName("Bo") == bo || anonymize("")[0].ShownName("Bo") == random {
 		t.Error("a pseudonym does not depend on the secret")
 	}
 	for _, name := range []string{"Bo", bo} {

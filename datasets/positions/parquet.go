@@ -20,7 +20,7 @@ const (
 )
 
 type parquetWriter struct {
-	file    *parquet.Writer
+	file    *parquet.GenericWriter[any]
 	columns []column
 	// batch holds the cells of each column that are not yet written.
 	batch [][]parquet.Value
@@ -28,7 +28,7 @@ type parquetWriter struct {
 }
 
 func newParquetWriter(w io.Writer, columns []column, rules game.Rules) *parquetWriter {
-	file := parquet.NewWriter(w, schemaOf(columns), parquet.Compression(&zstd.Codec{Level: zstd.SpeedFastest}),
+	file := parquet.NewGenericWriter[any](w, schemaOf(columns), parquet.Compression(&zstd.Codec{Level: zstd.SpeedFastest}),
 		parquet.KeyValueMetadata("format", "alquerque-positions"), parquet.KeyValueMetadata("version", "1"),
 		parquet.KeyValueMetadata("quiet_limit", strconv.Itoa(rules.Limit())))
 	return &parquetWriter{file: file, columns: columns, batch: make([][]parquet.Value, len(columns))}
