@@ -8,7 +8,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"alquerque/datasets"
@@ -29,6 +28,9 @@ import (
 type Options struct {
 	// Title replaces the page's usual title.
 	Title string
+	// OpeningGames, if set, are the games that the table of openings is made from, such as
+	// those of [selfplay.Options.FromStart]. They count in no other figure.
+	OpeningGames datasets.Set
 	// Fit, if set, adds fitted weights and their calibration.
 	Fit *fit.Result
 	// Match, if set, adds the match that checked the fit.
@@ -52,7 +54,7 @@ type Options struct {
 type Result struct {
 	// Page and Numbers are the paths of index.html and report.json.
 	Page, Numbers string
-	// Findings are the sentences that open the page.
+	// Findings are the advice that the games support, each with its figure.
 	Findings []string
 	// Warnings say what a reader must know about the games.
 	Warnings []string
@@ -114,6 +116,8 @@ type reportNumbers struct {
 	Warnings []string        `json:"warnings,omitempty"`
 	Findings []page.Finding  `json:"findings,omitempty"`
 	Datasets []reportDataset `json:"datasets"`
+	// OpeningDatasets count only in the table of openings.
+	OpeningDatasets []reportDataset `json:"opening_datasets,omitempty"`
 	// Summary and Strategy are of all games together. They are missing if their rules differ.
 	Summary  *summary.Summary      `json:"summary,omitempty"`
 	Strategy *strategy.Strategy    `json:"strategy,omitempty"`
@@ -139,7 +143,7 @@ type reportPool struct {
 
 func newReportPool(set datasets.Set, tables *solver.Tables) *reportPool {
 	rules := set[0].Settings.Rules
-	return &reportPool{tally.NewLedger(set.Len()), summary.NewCollector(rules), strategy.NewCollector(set.Len(), tables.Pieces())}
+	return &reportPool{tally.NewLedger(set.Len()), summary.NewCollector(rules), strategy.NewCollector(rules, set.Len(), tables.Pieces())}
 }
 
 func (p *reportPool) add(games []*datasets.Game) {
@@ -164,6 +168,9 @@ func gatherReport(ctx context.Context, set datasets.Set, options Options) (*repo
 	} else {
 		n.Warnings = append(n.Warnings, "These datasets were played under different quiet limits, so they are only compared, never pooled. "+
 			"Report on one alone for its strategy part.")
+	}
+	if err := n.readOpenings(ctx, set, options.OpeningGames, all); err != nil {
+		return nil, err
 	}
 	if err := n.read(ctx, set, all, options); err != nil {
 		return nil, err
@@ -197,6 +204,27 @@ func (n *reportNumbers) conclude(ctx context.Context, all *reportPool, options O
 	return nil
 }
 
+func (n *reportNumbers) readOpenings(ctx context.Context, set, openings datasets.Set, all *reportPool) error {
+	if len(openings) == 0 {
+		return nil
+	}
+	if err := checkReportable(openings); err != nil {
+		return err
+	}
+	if !sameRules(slices.Concat(set, openings)) {
+		return errors.New("the games for the table of openings need the same quiet limit as all the others")
+	}
+	ledger := tally.NewLedger(openings.Len())
+	for i, name := range datasetNames(openings) {
+		d := openings[i]
+		if err := tally.EachPair(ctx, d, func(games []*datasets.Game) { all.strategy.AddOpenings(ledger.Enter(games)) }); err != nil {
+			return err
+		}
+		n.OpeningDatasets = append(n.OpeningDatasets, reportDataset{Name: name, Games: d.Len(), Settings: d.Settings})
+	}
+	return nil
+}
+
 // read passes every game to its dataset's own pool, and to all unless that is nil.
 func (n *reportNumbers) read(ctx context.Context, set datasets.Set, all *reportPool, options Options) error {
 	done, total, names := int64(0), int64(set.Len()), datasetNames(set)
@@ -205,8 +233,9 @@ func (n *reportNumbers) read(ctx context.Context, set datasets.Set, all *reportP
 		if len(set) > 1 {
 			own = newReportPool(set[i:i+1], nil)
 		}
-		aliases := versionedNames(set, i, names[i])
+		aliases, lastID := versionedNames(set, i, names[i]), int64(0)
 		err := tally.EachPair(ctx, d, func(games []*datasets.Game) {
+			lastID = games[len(games)-1].ID
 			if own != nil {
 				own.add(games)
 			}
@@ -222,6 +251,10 @@ func (n *reportNumbers) read(ctx context.Context, set datasets.Set, all *reportP
 		if err != nil {
 			return err
 		}
+		// The first release stored no pair of a contest that repeated another.
+		if kind := d.Settings.Kind; (kind == "match" || kind == "tournament") && d.Selection == "" && lastID >= int64(d.Len()) {
+			n.Warnings = append(n.Warnings, prose.Fill("dropped repeats", names[i]))
+		}
 		entry := reportDataset{Name: names[i], Games: d.Len(), Settings: d.Settings}
 		if own != nil {
 			entry.Summary, entry.Advice = new(own.summary.Summary()), own.strategy.AdviceInPlay()
@@ -233,40 +266,4 @@ func (n *reportNumbers) read(ctx context.Context, set datasets.Set, all *reportP
 
 func sameRules(set datasets.Set) bool {
 	return !slices.ContainsFunc(set, func(d *datasets.Dataset) bool { return d.Settings.Rules.Limit() != set[0].Settings.Rules.Limit() })
-}
-
-// datasetNames returns the shortest ends of the folders' paths that tell them
-// apart, so that a published page says little about its author's disk.
-func datasetNames(set datasets.Set) []string {
-	names := make([]string, len(set))
-	for kept, longest := 1, 1; kept <= longest; kept++ {
-		for i, d := range set {
-			path, _ := filepath.Abs(d.Dir)
-			parts := strings.Split(filepath.ToSlash(path), "/")
-			names[i], longest = strings.Join(parts[max(0, len(parts)-kept):], "/"), max(longest, len(parts))
-		}
-		if len(slices.Compact(slices.Sorted(slices.Values(names)))) == len(names) {
-			break
-		}
-	}
-	for i, d := range set {
-		if d.Selection != "" {
-			names[i] += " (only " + d.Selection + ")"
-		}
-	}
-	return names
-}
-
-// versionedNames marks with its dataset's label each bot whose name stands for
-// another bot elsewhere in the set, so that two versions never share a row.
-func versionedNames(set datasets.Set, index int, label string) map[string]string {
-	aliases := map[string]string{}
-	for _, own := range set[index].Settings.Bots {
-		for _, d := range set {
-			if slices.ContainsFunc(d.Settings.Bots, func(b datasets.Bot) bool { return b.Name == own.Name && b != own }) {
-				aliases[own.Name] = fmt.Sprintf("%s (%s)", own.Name, label)
-			}
-		}
-	}
-	return aliases
 }

@@ -12,29 +12,47 @@ import (
 	"alquerque/reports/internal/strategy"
 	"alquerque/reports/internal/summary"
 	"alquerque/selfplay"
+	"alquerque/selfplay/openings"
 )
 
 func (n *reportNumbers) page(title string) page.Page {
-	sections := []page.Section{n.opening(), n.comparison()}
+	sections := []page.Section{n.overview(), n.comparison()}
 	if s := n.Summary; s != nil {
-		sections = slices.Concat(sections, []page.Section{s.Results(), s.Course(), s.QuietRule()}, n.Strategy.Sections())
+		sections = slices.Concat([]page.Section{n.overview(), n.Strategy.HowToPlay(), n.findings(), n.comparison(),
+			s.Results(), s.Course(), s.QuietRule()}, n.Strategy.Sections())
 	}
 	sections = append(sections, fitSection(n.Fit), checkingMatchSection(n.Match), n.sources())
 	return page.Page{Kind: reportKind, Title: cmp.Or(title, "Alquerque strategy report"), Subtitle: prose.Fill("subtitle", n), Sections: sections}
 }
 
-func (n *reportNumbers) opening() (section page.Section) {
-	section.Warn(n.Warnings)
-	if n.Summary == nil {
-		return section
+// overview has what is proved in a sentence, and then the games' headline figures.
+func (n *reportNumbers) overview() (section page.Section) {
+	if n.Summary != nil {
+		section.Add(n.Strategy.Headline()...)
+		section.Add(n.Summary.Facts(), prose.Note("overview", n))
 	}
-	section.Title = "Findings"
+	section.Warn(n.Warnings)
+	return section
+}
+
+// RandomOpenings reports whether every given opening is known to be a generated one.
+func (n *reportNumbers) RandomOpenings() bool {
+	generated := 0
+	for _, d := range n.Datasets {
+		if openings.IsGenerated(d.Settings.Openings) {
+			generated += d.Games
+		}
+	}
+	return generated == n.Summary.Given.Games
+}
+
+func (n *reportNumbers) findings() page.Section {
+	section := page.Section{Title: "Advice from the games"}
 	if len(n.Findings) == 0 {
 		section.Add(page.Text("These games are too few, or too alike, to support any finding."))
 	} else {
-		section.Add(page.Findings(n.Findings), prose.Note("findings", nil))
+		section.Add(prose.Text("findings", nil), page.Findings(n.Findings))
 	}
-	section.Add(n.Summary.Facts())
 	return section
 }
 
@@ -60,7 +78,7 @@ func (n *reportNumbers) comparison() page.Section {
 
 func (n *reportNumbers) sources() page.Section {
 	table := page.Table{Head: []string{"Dataset", "Bots", "Openings", "Games", "Quiet limit"}, TextColumns: 3}
-	for _, d := range n.Datasets {
+	for i, d := range slices.Concat(n.Datasets, n.OpeningDatasets) {
 		var bots []string
 		for _, b := range d.Settings.Bots {
 			if b.Name == b.Spec {
@@ -73,8 +91,14 @@ func (n *reportNumbers) sources() page.Section {
 		if len(bots) > 0 {
 			origin += fmt.Sprintf(", seed %d", d.Settings.Seed)
 		}
-		table.Add(origin, cmp.Or(strings.Join(bots, "; "), "–"), cmp.Or(d.Settings.Openings, "–"),
-			format.Count(d.Games), fmt.Sprint(d.Settings.Rules.Limit()))
+		if i >= len(n.Datasets) {
+			origin += "\nonly for the openings in play"
+		}
+		book := cmp.Or(d.Settings.Openings, "–")
+		if openings.IsGenerated(book) {
+			book = "random moves\n" + book
+		}
+		table.Add(origin, cmp.Or(strings.Join(bots, "; "), "–"), book, format.Count(d.Games), fmt.Sprint(d.Settings.Rules.Limit()))
 	}
 	section := page.Section{Title: "Sources and methods"}
 	section.Add(table, prose.Text("methods", nil))

@@ -79,16 +79,11 @@ func TestReportInBrowser(t *testing.T) {
 		"every plot is drawn":    `document.images.length >= 10 && [...document.images].every((i) => i.naturalWidth > 0)`,
 		"nothing is fetched":     `performance.getEntriesByType("resource").length === 0`,
 		"every link has its end": `[...document.querySelectorAll('a[href^="#"]')].every((a) => document.querySelector(a.hash))`,
-		"there is practice":      `document.querySelectorAll("#instructive-games .replay").length >= 3 && !!document.querySelector("#puzzles .diagram")`,
+		"there is practice":      `document.querySelectorAll("#instructive-games .replay").length >= 3 && !!document.querySelector("#puzzles .puzzle")`,
 	} {
 		if !testbrowser.Eval[bool](tab, expression) {
 			t.Errorf("it is not true that %s", what)
 		}
-	}
-	const board = `document.querySelector("#puzzles .replay .board").getAttribute("aria-label")`
-	tab.Do(chromedp.Click(chromedp.CSS("#puzzles summary")), chromedp.Click(chromedp.CSS(`#puzzles [data-step="first"]`)))
-	if got, want := testbrowser.Eval[string](tab, board), testbrowser.Eval[string](tab, strings.Replace(board, ".replay", ".diagram", 1)); got != want {
-		t.Errorf("the solution starts from %s, but the puzzle is %s", got, want)
 	}
 	if pdf := testbrowser.Run(tab, chromedp.PrintToPDF()); len(pdf) < 10_000 {
 		t.Errorf("the printed page has %d bytes", len(pdf))

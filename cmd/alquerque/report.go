@@ -18,6 +18,7 @@ import (
 type reportFlags struct {
 	games           gameFlags
 	out, fit, match string
+	openingGames    []string
 	proofs          reportProofFlags
 	options         reports.Options
 	cache           cacheFlags
@@ -29,9 +30,10 @@ func init() {
 		Use:   "report DATASET... --out DIR",
 		Short: "Write a report on games: results, plots and how to play",
 		Long: `Write DIR/index.html, a page that opens offline, with its numbers in
-DIR/report.json and its plots as PNG and SVG in DIR/plots. It says who won, and how
-to play: findings, openings and traps, what each point is worth, the usual advice
-tested, which leads win, why games are drawn, instructive games and puzzles.
+DIR/report.json and its plots as PNG and SVG in DIR/plots. It opens with how to
+play: the proved first moves, defences and traps. Then it says who won, and what the
+games teach: openings, what each point is worth, the usual advice tested, which
+leads win, why games are drawn, instructive games and puzzles.
 
 True values come from the opening book, endgame tables and proofs. --solve-nodes
 limits the proofs, so the same games and tables give the same page. --solve-time
@@ -42,6 +44,7 @@ Several datasets are shown side by side. They are also pooled, unless their rule
 differ. DIR must be new, empty or an earlier report.`,
 		Example: `  alquerque report games --out report
   alquerque report games --tables tables --solve-time 2m --title "How to win at Alquerque"
+  alquerque report games --opening-games from-start
   alquerque report v1-games v2-games --out versions
   alquerque report games --fit weights.fit.json --match check --out report`,
 		Args: cobra.MinimumNArgs(1),
@@ -51,6 +54,8 @@ differ. DIR must be new, empty or an earlier report.`,
 	command.Flags().StringVar(&flags.options.Title, "title", "", "the page's title `TEXT`")
 	command.Flags().StringVar(&flags.fit, "fit", "", "add the weights and calibration in `FILE`, the .fit.json that fit writes")
 	command.Flags().StringVar(&flags.match, "match", "", "add the match that checked the fit; `DIR` is its --out")
+	command.Flags().StringArrayVar(&flags.openingGames, "opening-games", nil,
+		"make the table of openings from `DATASET` alone, such as one of selfplay --from-start; may be repeated")
 	flags.proofs.addTo(command)
 	flags.cache.addTo(command)
 	flags.games.addTo(command)
@@ -70,6 +75,11 @@ func (f *reportFlags) run(ctx context.Context, dirs []string) (err error) {
 	}
 	if set, err = f.games.view(ctx, set); err != nil {
 		return err
+	}
+	if f.openingGames != nil {
+		if f.options.OpeningGames, err = datasets.OpenAll(f.openingGames...); err != nil {
+			return err
+		}
 	}
 	if f.match != "" {
 		if f.options.Match, err = reports.LoadMatch(f.match); err != nil {

@@ -3,6 +3,7 @@ package openings
 import (
 	"iter"
 	"slices"
+	"strings"
 
 	"alquerque/game"
 )
@@ -12,4 +13,9 @@ import (
 func FromStart(rules game.Rules) *Book {
 	only := []Opening{{Start: rules.Start()}}
 	return &Book{name: "the start position", round: func(uint64) iter.Seq[Opening] { return slices.Values(only) }}
+}
+
+// IsGenerated reports whether a [Book.String], as a dataset records it, names a book of [Generate].
+func IsGenerated(name string) bool {
+	return slices.ContainsFunc(recipes, func(r recipe) bool { return strings.HasPrefix(name, string(r.kind)+", ") })
 }

@@ -44,11 +44,12 @@ type Result struct {
 	SelfPlay selfplay.Summary      `json:"selfplay"`
 	Fit      *fit.Result           `json:"fit,omitempty"`
 	Match    *selfplay.MatchResult `json:"match,omitempty"`
-	// Dataset, Weights and Report are paths.
-	Dataset  string   `json:"dataset"`
-	Weights  string   `json:"weights"`
-	Report   string   `json:"report"`
-	Warnings []string `json:"warnings"`
+	// Dataset, FromStart, Weights and Report are paths.
+	Dataset   string   `json:"dataset"`
+	FromStart string   `json:"from_start"`
+	Weights   string   `json:"weights"`
+	Report    string   `json:"report"`
+	Warnings  []string `json:"warnings"`
 }
 
 // The players know only material, so that the job shows learning from nothing. At
@@ -58,11 +59,14 @@ var players = [...]string{"mcts:iterations=150,weights=plain,name=mcts", "alphab
 const (
 	checker        = "alphabeta:nodes=1000,weights=plain"
 	mostMatchGames = 2000
+	// One game from the start position is played for so many of the others.
+	gamesPerStartGame = 8
 )
 
 // Run does the job in dir. Games that are there already are not played again.
 func Run(ctx context.Context, dir string, options Options) (*Result, error) {
 	r := &Result{Dataset: filepath.Join(dir, "games"), Weights: filepath.Join(dir, "weights.json"), Warnings: []string{}}
+	r.FromStart = filepath.Join(dir, "from-start")
 	reportDir := filepath.Join(dir, "report")
 	if err := errors.Join(fit.CheckPath(r.Weights), reports.CheckFolder(reportDir)); err != nil {
 		return nil, err
@@ -82,8 +86,12 @@ func Run(ctx context.Context, dir string, options Options) (*Result, error) {
 			return nil, err
 		}
 	}
+	fromStart, err := datasets.OpenAll(r.FromStart)
+	if err != nil {
+		return nil, err
+	}
 	written, err := reports.Write(ctx, reportDir, games, reports.Options{
-		Fit: r.Fit, Match: r.Match, Tables: options.Tables, SolveNodes: options.SolveNodes, SolveTime: options.SolveTime,
+		OpeningGames: fromStart, Fit: r.Fit, Match: r.Match, Tables: options.Tables, SolveNodes: options.SolveNodes, SolveTime: options.SolveTime,
 		Workers: options.Workers, Progress: options.Progress,
 	})
 	r.Report, r.Warnings = written.Page, append(r.Warnings, written.Warnings...)
@@ -100,6 +108,13 @@ func (r *Result) play(ctx context.Context, o Options) (err error) {
 	if _, err := selfplay.Generate(ctx, r.Dataset, selfplay.Options{
 		Bots: bots, Games: o.Games, Seed: o.Seed, Rules: o.Rules, Book: o.Book, Runner: o.Runner,
 		Progress: o.Progress.Stage("self-play"),
+	}); err != nil {
+		return err
+	}
+	// These only show how the bots open. They stay out of the fit, whose games are more varied.
+	if _, err := selfplay.Generate(ctx, r.FromStart, selfplay.Options{
+		Bots: bots, Games: 2 * max(1, o.Games/gamesPerStartGame/2), Seed: o.Seed, Rules: o.Rules, FromStart: true, Runner: o.Runner,
+		Progress: o.Progress.Stage("self-play from the start"),
 	}); err != nil {
 		return err
 	}

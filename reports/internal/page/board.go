@@ -182,11 +182,16 @@ func Annotated(record *datasets.Game, g analysis.Game) Replay {
 
 // GameTitle names a game's players and its result.
 func GameTitle(g *datasets.Game) string {
+	return GamePlayers(g) + ": " + format.Outcome(g.Result, g.Ending)
+}
+
+// GamePlayers names a game's players, with their colours.
+func GamePlayers(g *datasets.Game) string {
 	player := func(side game.Side) string {
 		if name := g.Player(side); name != "" && name != format.Side(side) {
 			return fmt.Sprintf("%s (%s)", name, format.Side(side))
 		}
 		return format.Side(side)
 	}
-	return fmt.Sprintf("%s against %s: %s", player(game.Black), player(game.White), format.Outcome(g.Result, g.Ending))
+	return player(game.Black) + " against " + player(game.White)
 }

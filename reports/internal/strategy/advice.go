@@ -1,8 +1,8 @@
 package strategy
 
 import (
-	"cmp"
 	"fmt"
+	"math"
 	"strings"
 
 	"alquerque/game"
@@ -20,6 +20,8 @@ type Advice struct {
 	InPlay  tally.Estimate            `json:"in_play"`
 	ByPhase map[string]tally.Estimate `json:"in_play_by_phase"`
 	Proved  Strata[StepTest]          `json:"proved,omitzero"`
+	// confounded says that InPlay compares different players, and so supports no claim.
+	confounded bool
 }
 
 // maxim is a piece of advice and the two ways to test it.
@@ -49,11 +51,11 @@ var maxims = []maxim{{
 	topic: "back rank", question: "Is it worth guarding the back rank?",
 	these: backRank, those: middleRanks, comparison: "on the back rank instead of ranks 2 to 4",
 	isKind: func(from, to game.Points) bool { return from&backRank != 0 && to&backRank == 0 },
-	kind:   "steps off the back rank", others: "sideways steps",
+	kind:   "steps off the back rank", others: "other forward steps", anyDirection: true,
 	better: "Keep pieces on your back rank.", worse: "Do not cling to your back rank.",
 }, {
 	topic: "centre", question: "Is it worth holding the centre?",
-	these: innerPoints, those: middleRanks &^ innerPoints, comparison: "on the nine inner points instead of the sides",
+	these: innerPoints, those: middleRanks &^ innerPoints, comparison: "on one of the nine inner points instead of the sides of ranks 2 to 4",
 	isKind: func(_, to game.Points) bool { return to&innerPoints != 0 },
 	kind:   "steps to an inner point", others: "steps to the rim", putsOnThese: true, anyDirection: true,
 	better: "Hold the centre.", worse: "Keep to the sides.",
@@ -62,17 +64,17 @@ var maxims = []maxim{{
 	these: game.Rank(2) | game.Rank(3), those: game.Rank(1), comparison: "on rank 3 or 4 instead of rank 2",
 	isKind: func(from, to game.Points) bool { return isForward(from, to) && (from|to)&^middleRanks == 0 },
 	kind:   "forward steps from rank 2 or 3", others: "sideways steps", putsOnThese: true,
-	better: "It pays to advance.", worse: "Do not hurry forward.",
+	better: "Bring your pieces forward.", worse: "Do not hurry forward.",
 }, {
 	topic: "far rank", question: "What does a piece stranded on the far rank cost?",
 	these: farRank, those: game.Board &^ farRank, comparison: "stranded on the far rank instead of elsewhere",
 	isKind: func(_, to game.Points) bool { return to&farRank != 0 },
-	kind:   "steps onto the far rank", others: "sideways steps", putsOnThese: true,
-	better: "A piece on the far rank is not wasted.", worse: "Stay off the far rank.",
+	kind:   "steps onto the far rank", others: "other forward steps", putsOnThese: true, anyDirection: true,
+	better: "Do not fear the far rank.", worse: "Stay off the far rank, where a piece can no longer step.",
 }}
 
-// role leaves out sacrifices, which are a subject of their own. A kind of forward
-// step is compared with sideways steps, which change no piece's rank.
+// role leaves out sacrifices, which are a subject of their own. Forward steps are
+// riskier than sideways ones, so only the advice to advance compares the two.
 func (m maxim) role(p game.Position, step game.Move) stepRole {
 	from, to := fromOwnSide(step.From().Set(), p.Side()), fromOwnSide(step.To().Set(), p.Side())
 	role := stepRole{isKind: m.isKind(from, to), leftOut: isSacrifice(p, step)}
@@ -95,27 +97,31 @@ type conclusion struct {
 }
 
 func (a Advice) judge(m maxim, solving Solving) (c conclusion) {
-	favour := a.InPlay.ClearSign(0)
+	favour := 0
+	if !a.confounded {
+		favour = a.InPlay.ClearSign(0)
+	}
 	if favour != 0 {
-		direction := "higher"
-		if favour < 0 {
-			direction = "lower"
-		}
-		c.inPlay = fmt.Sprintf("A piece %s is associated with a score %.1f points %s (%s; %s).",
-			m.comparison, 100*float64(favour)*a.InPlay.Value, direction,
-			unsignedRange(a.InPlay), format.Plural(a.InPlay.N, "position"))
+		c.inPlay = prose.Fill("advice in play", struct {
+			Comparison, Range string
+			Change            float64
+			More              bool
+			Positions         int
+		}{m.comparison, unsignedRange(a.InPlay), 100 * math.Abs(a.InPlay.Value), favour > 0, a.InPlay.N})
 	}
 	which, ok := solving.trusted(solving.Steps, a.Proved.Tables.Difference, a.Proved.Beyond.Difference)
 	test := a.Proved.of(which)
+	riskier := test.Difference.Value > 0
 	if ok && test.Difference.ClearSign(0) != 0 {
 		c.example = test.For
-		if test.Difference.Value > 0 {
+		if riskier {
 			c.example = test.Against
 		}
-		c.byProof = fmt.Sprintf("Where the choice matters, %s of %s are proved mistakes, against %s of %s (a gap of %s points; %s with %s).",
-			test.Kind.Percent(), m.kind, test.Others.Percent(), m.others, unsignedRange(test.Difference),
-			format.Plural(test.Difference.N, "choice"), solving.span(which, solving.MostPieces))
-		if riskier := test.Difference.Value > 0; riskier == m.putsOnThese {
+		c.byProof = prose.Fill("advice by proof", struct {
+			Test                    *StepTest
+			Kind, Others, Gap, Span string
+		}{test, m.kind, m.others, unsignedRange(test.Difference), solving.span(which, solving.MostPieces)})
+		if riskier == m.putsOnThese {
 			favour--
 		} else {
 			favour++
@@ -124,25 +130,23 @@ func (a Advice) judge(m maxim, solving Solving) (c conclusion) {
 	switch {
 	case favour == 0:
 	// A step's risk alone does not say where a piece stands best, so the claim is about steps.
-	case c.inPlay == "" && test.Difference.Value > 0:
-		c.claim = capital(m.kind) + " need care."
+	case c.inPlay == "" && riskier:
+		c.claim = fmt.Sprintf("Take more care over %s than over %s.", m.kind, m.others)
 	case c.inPlay == "":
-		c.claim = capital(m.kind) + " are safer than most."
+		c.claim = fmt.Sprintf("When in doubt, prefer %s to %s.", m.kind, m.others)
 	case favour > 0:
 		c.claim = m.better
-	case favour < 0:
+	default:
 		c.claim = m.worse
 	}
 	return c
 }
 
-// finding quotes one test, to stay short.
+func (c conclusion) evidence() string { return strings.TrimSpace(c.inPlay + " " + c.byProof) }
+
 func (c conclusion) finding() (page.Finding, bool) {
-	evidence := cmp.Or(c.inPlay, c.byProof)
-	if c.inPlay != "" && c.byProof != "" {
-		evidence += " Solved positions agree."
-	}
-	return page.Finding{Claim: c.claim, Evidence: evidence, Section: adviceTitle}, c.claim != ""
+	method := prose.Fill("advice method", struct{ InPlay, ByProof bool }{c.inPlay != "", c.byProof != ""})
+	return page.Finding{Claim: c.claim, Evidence: c.evidence(), Method: method, Section: adviceTitle}, c.claim != ""
 }
 
 const adviceTitle = "The usual advice, tested"
@@ -163,18 +167,18 @@ func concludeAdvice(_ stage, e *evidence) part {
 func (a Advice) blocks(m maxim, solving Solving) []page.Block {
 	const slight = 0.02
 	c := a.judge(m, solving)
-	claim, evidence := c.claim, strings.TrimSpace(c.inPlay+" "+c.byProof)
+	claim, evidence := c.claim, c.evidence()
 	switch {
-	case evidence == "" && a.InPlay.N > 0 && max(-a.InPlay.Low, a.InPlay.High) < slight:
-		claim = "Over the whole game it makes little difference."
+	case evidence == "" && !a.confounded && a.InPlay.N > 0 && max(-a.InPlay.Low, a.InPlay.High) < slight:
+		claim = "Over the whole game, it goes with a change in score of less than 2 in 100 games."
 	case evidence == "":
 		claim = "These games do not settle it."
 	case claim == "":
-		claim = "The two tests disagree."
+		claim = "There is no simple rule: the two tests disagree."
 	}
 	var tables page.Group
 	if a.InPlay.N > 0 {
-		play := page.Table{Caption: "In play: a piece " + m.comparison, Head: []string{"Phase", "Positions", "Score (points)"}}
+		play := page.Table{Caption: "In play: a piece " + m.comparison, Head: []string{"Phase", "Positions", "Score per 100 games"}}
 		play.Add("whole game", format.Count(a.InPlay.N), signedCell(a.InPlay))
 		for _, phase := range grade.Phases() {
 			if e := a.ByPhase[phaseKey(phase)]; e.N > 0 {
@@ -191,9 +195,9 @@ func (a Advice) blocks(m maxim, solving Solving) []page.Block {
 func CompareAdvice(names []string, advice [][]Advice) []page.Block {
 	plot := chart.Chart{
 		Title: "Where a piece stands, and the score in each dataset", Sideways: true,
-		Y: chart.Axis{Label: "Change in score (percentage points)"}, Layers: []chart.Layer{chart.Rule{}},
+		Y: chart.Axis{Label: "Change in score per 100 games"}, Layers: []chart.Layer{chart.Rule{}},
 	}
-	table := page.Table{Caption: "The usual advice in play (score, percentage points)", Head: []string{"Dataset"}}
+	table := page.Table{Caption: "The usual advice in play (change in score per 100 games)", Head: []string{"Dataset"}}
 	for _, m := range maxims {
 		table.Head = append(table.Head, capital(m.topic))
 		plot.X.Categories = append(append(plot.X.Categories, capital(m.topic)), make([]string, len(names)-1)...)

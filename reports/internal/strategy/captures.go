@@ -2,7 +2,6 @@ package strategy
 
 import (
 	"cmp"
-	"fmt"
 
 	"alquerque/game"
 	"alquerque/internal/format"
@@ -23,6 +22,8 @@ type CaptureTest struct {
 	OnlyLongest tally.Estimate `json:"only_the_longest"`
 	Either      tally.Estimate `json:"either"`
 	Example     *Example       `json:"example,omitempty"`
+	// longestLead is OnlyLongest less OnlyShorter.
+	longestLead tally.Estimate
 }
 
 type captureCollector struct {
@@ -60,7 +61,7 @@ func (c *captureCollector) conclude(s stage, e *evidence) part {
 
 func (c *Captures) addProved(choices []judgedChoice) {
 	for _, which := range strata {
-		var onlyShorter, onlyLongest, either tally.Mean
+		var onlyShorter, onlyLongest, either, longestLead tally.Mean
 		var example exampleChoice
 		for _, v := range choices {
 			if v.stratum != which || v.answer.count == 0 {
@@ -71,11 +72,17 @@ func (c *Captures) addProved(choices []judgedChoice) {
 			onlyShorter.Count(v.unit, longest == none)
 			onlyLongest.Count(v.unit, shorter == none)
 			either.Count(v.unit, shorter != none && longest != none)
-			if longest == none {
+			switch {
+			case longest == none:
 				example.consider(v, shorter, anyLongest)
+				longestLead.Add(v.unit, -1)
+			case shorter == none:
+				longestLead.Add(v.unit, 1)
+			default:
+				longestLead.Add(v.unit, 0)
 			}
 		}
-		*c.Proved.of(which) = CaptureTest{onlyShorter.Share(), onlyLongest.Share(), either.Share(), example.best}
+		*c.Proved.of(which) = CaptureTest{onlyShorter.Share(), onlyLongest.Share(), either.Share(), example.best, longestLead.Average()}
 	}
 }
 
@@ -100,19 +107,19 @@ func rightCaptures(v judgedChoice) (shorter, longest, anyLongest game.Move) {
 func (c Captures) finding(solving Solving) (page.Finding, bool) {
 	which, ok := solving.trusted(solving.Captures, c.Proved.Tables.Either, c.Proved.Beyond.Either)
 	test := c.Proved.of(which)
-	claim := "Look at the shorter capture too."
-	if test.OnlyLongest.Low > test.OnlyShorter.High {
+	claim := "Look at the shorter captures too."
+	if test.longestLead.ClearSign(0) > 0 {
 		claim = "Take the most pieces, as a rule."
 		if test.OnlyShorter.Low > 0.02 {
-			claim = "The longest capture is usually right, but not always."
+			claim = "Prefer the longest capture, but check the shorter ones."
 		}
 	} else if test.OnlyShorter.Value == 0 {
 		ok = false
 	}
-	return page.Finding{Claim: claim, Section: adviceTitle, Evidence: fmt.Sprintf(
-		"With %s and a choice of lengths, only a shorter capture is proved right in %s of positions (%s; %s), and only the longest in %s.",
-		solving.span(which, solving.MostPieces), test.OnlyShorter.Percent(), test.OnlyShorter.Range(),
-		format.Plural(test.Either.N, "position"), test.OnlyLongest.Percent())}, ok
+	return newFinding(claim, "captures", struct {
+		*CaptureTest
+		Span string
+	}{test, solving.span(which, solving.MostPieces)}, adviceTitle), ok
 }
 
 func (c Captures) blocks(solving Solving) []page.Block {
@@ -124,7 +131,7 @@ func (c Captures) blocks(solving Solving) []page.Block {
 	table.Head = []string{"Pieces", "Positions", "Only a shorter", "Only the longest", "Either"}
 	var example *Example
 	for _, which := range strata {
-		if test := c.Proved.of(which); test.Either.N > 0 {
+		if test := c.Proved.of(which); test.Either.N > 0 && solving.Captures.of(which).representative() {
 			table.Add(solving.spanCell(which, solving.MostPieces), format.Count(test.Either.N),
 				test.OnlyShorter.Cell(), test.OnlyLongest.Cell(), test.Either.Cell())
 			example = cmp.Or(test.Example, example)

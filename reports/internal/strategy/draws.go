@@ -1,8 +1,9 @@
 package strategy
 
 import (
+	"cmp"
 	"context"
-	"fmt"
+	"slices"
 
 	"alquerque/datasets"
 	"alquerque/game"
@@ -12,6 +13,14 @@ import (
 	"alquerque/reports/internal/tally"
 	"alquerque/solver"
 )
+
+// Draws is about the games that the quiet limit ended.
+type Draws struct {
+	Strata[DrawKinds]
+	// WonEarlier is the share of a sample in which a side is proved to have had a win, between
+	// the given opening and the last capture. Not every position is solved, so it is a lower bound.
+	WonEarlier tally.Estimate `json:"won_earlier_at_least"`
+}
 
 // DrawKinds divides the draws by the quiet limit by what was true after their last capture.
 type DrawKinds struct {
@@ -88,34 +97,79 @@ func summariseDraws(verdicts []verdict[*datasets.Game, drawVerdict]) (draws Stra
 	return draws
 }
 
-func drawFinding(draws Strata[DrawKinds], solving Solving, section string) (page.Finding, bool) {
+func drawFinding(draws Draws, solving Solving, section string) (page.Finding, bool) {
 	which, ok := solving.trusted(solving.Draws, draws.Tables.Dead, draws.Beyond.Dead)
-	kinds := draws.of(which)
+	facts := struct {
+		*DrawKinds
+		Span    string
+		Earlier tally.Estimate
+	}{draws.of(which), solving.span(which, 0), draws.WonEarlier}
 	var claim string
 	switch {
-	case kinds.Dead.ClearSign(0.5) > 0:
-		claim = "Most draws are dead draws."
-	case kinds.ThrownAway.Low > 0.2:
-		claim = "Many draws are wins thrown away."
-	case kinds.CutOff.Low > 0.2:
-		claim = "Many draws are wins cut off by the limit."
+	case facts.Dead.ClearSign(0.5) > 0:
+		claim = prose.Fill("dead draws", facts)
+	case facts.ThrownAway.Low > 0.2:
+		claim = prose.Fill("spoilt draws", facts)
+	case facts.CutOff.Low > 0.2:
+		claim = prose.Fill("cut-off draws", facts)
 	}
-	return page.Finding{Claim: claim, Section: section, Evidence: fmt.Sprintf(
-		"Of %s with %s left, %s were dead (%s), %s were wins thrown away (%s) and %s were cut off by the limit.",
-		format.Plural(kinds.Dead.N, "solved draw"), solving.span(which, 0), kinds.Dead.Percent(), kinds.Dead.Range(),
-		kinds.ThrownAway.Percent(), kinds.ThrownAway.Range(), kinds.CutOff.Percent())}, ok && claim != ""
+	return newFinding(claim, "draws", facts, section), ok && claim != ""
 }
 
-// concludeDraws continues the summary's section on the quiet limit.
-func concludeDraws(_ stage, e *evidence) part {
-	draws, title := summariseDraws(e.draws), summary.QuietTitle(e.rules.Limit())
+// drawCollector samples draws of any material, to look at their earlier play.
+type drawCollector struct{ games sample[*datasets.Game] }
+
+func (c *drawCollector) add(r *record, _ reach) {
+	if r.Ending == game.QuietLimit && c.games.wants(r.hash) {
+		c.games.add(r.hash, r.unit, detach(r.Game))
+	}
+}
+
+func (c *drawCollector) wonEarlier(s stage) tally.Estimate {
+	c.games.trim()
+	verdicts := make([]verdict[*datasets.Game, bool], len(c.games.entries))
+	s.each(len(verdicts), false, func(proving context.Context, oracle *solver.Oracle, i int) {
+		verdicts[i].entry = c.games.entries[i]
+		verdicts[i].answer = wasWonEarlier(proving, oracle, verdicts[i].item)
+	})
+	slices.SortStableFunc(verdicts, func(a, b verdict[*datasets.Game, bool]) int { return cmp.Compare(a.unit.Serial, b.unit.Serial) })
+	var won tally.Mean
+	for _, v := range verdicts {
+		won.Count(v.unit, v.answer)
+	}
+	return won.Share()
+}
+
+// wasWonEarlier goes back from the last capture. After a position that is too hard it only
+// looks values up, since earlier ones are harder.
+func wasWonEarlier(ctx context.Context, oracle *solver.Oracle, g *datasets.Game) bool {
+	const nodes = 20_000
+	ctx, stopProving := context.WithCancel(ctx)
+	defer stopProving()
+	for ply := len(g.Moves) - g.Final().Quiet() - 1; ply >= g.OpeningPlies; ply-- {
+		switch oracle.Within(solver.Limits{Nodes: nodes}).Value(ctx, g.After(ply)) {
+		case solver.Win, solver.Loss:
+			return true
+		case solver.Unknown:
+			stopProving()
+		}
+	}
+	return false
+}
+
+// conclude continues the summary's section on the quiet limit.
+func (c *drawCollector) conclude(s stage, e *evidence) part {
+	draws, title := Draws{summariseDraws(e.draws), c.wonEarlier(s)}, summary.QuietTitle(e.rules.Limit())
 	return part{draws, page.Section{Title: title, Blocks: drawBlocks(draws, e.solving)}, ifSupported(drawFinding(draws, e.solving, title))}
 }
 
-func drawBlocks(draws Strata[DrawKinds], solving Solving) []page.Block {
-	table := page.Table{Head: []string{"Pieces left", "Draws", "Solved", "Dead", "Thrown away", "Cut off"}}
+func drawBlocks(draws Draws, solving Solving) []page.Block {
+	table := page.Table{Caption: "After the last capture", Head: []string{"Pieces left", "Draws", "Solved", "Dead", "Thrown away", "Cut off"}}
 	for _, which := range strata {
 		if kinds, coverage := draws.of(which), solving.Draws.of(which); coverage.Arose > 0 {
+			if !coverage.representative() {
+				kinds = &DrawKinds{}
+			}
 			table.Add(solving.spanCell(which, 0), format.Count(coverage.Arose), solvedCell(coverage.Solved, coverage.Tried),
 				kinds.Dead.Cell(), kinds.ThrownAway.Cell(), kinds.CutOff.Cell())
 		}
@@ -123,5 +177,5 @@ func drawBlocks(draws Strata[DrawKinds], solving Solving) []page.Block {
 	if len(table.Rows) == 0 {
 		return nil
 	}
-	return []page.Block{page.Heading("Were the draws dead?"), prose.Text("draws", nil), table}
+	return []page.Block{page.Heading("Were the draws dead?"), prose.Text("draws", nil), table, prose.Text("earlier wins", draws.WonEarlier)}
 }

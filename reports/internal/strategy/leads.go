@@ -16,7 +16,7 @@ import (
 const mostLead = 3
 
 // Leads says what became of material leads, for the side ahead. A game counts the
-// first time it has the material with no capture pending.
+// first time, after its given opening, that it has the material and neither side has a capture.
 type Leads struct {
 	// ByLead is for leads of one, two and three pieces.
 	ByLead     [mostLead]tally.Record `json:"by_lead"`
@@ -51,10 +51,9 @@ type leadCollector struct {
 func (c *leadCollector) add(r *record, tables reach) {
 	var hadLead [mostLead]bool
 	var hadMaterial byMaterial[bool]
-	for _, ply := range r.settled {
-		p := r.positions[ply]
+	for _, p := range r.positions[r.OpeningPlies:len(r.Moves)] {
 		more, fewer := material(p)
-		if more == fewer || more-fewer > mostLead || *hadMaterial.at(more, fewer) {
+		if more == fewer || more-fewer > mostLead || *hadMaterial.at(more, fewer) || p.Jumpers() != 0 || threatened(p) {
 			continue
 		}
 		points := r.Result.Score(p.Side())
@@ -110,23 +109,22 @@ const leadsTitle = "Material leads"
 var leadNames = [mostLead]string{"One piece ahead", "Two ahead", "Three ahead"}
 
 func (l Leads) finding() (page.Finding, bool) {
-	one, two := l.ByLead[0], l.ByLead[1]
-	claim := "One extra piece wins about half the time."
+	one := l.ByLead[0]
+	claim := "One extra piece is worth playing for: it wins about half the time."
 	switch one.Win.ClearSign(0.5) {
 	case 1:
-		claim = "One extra piece usually wins."
+		claim = "One extra piece is worth playing for: it usually wins."
 	case -1:
-		claim = "One extra piece is often not enough."
+		claim = "One extra piece is no reason to relax: it wins less than half the time."
 	default:
 		if one.Win.Low < 0.35 || one.Win.High > 0.65 {
 			return page.Finding{}, false
 		}
 	}
-	evidence := prose.Fill("one ahead", one)
-	if two.Win.Pairs >= tally.FewestPairs {
-		evidence += " " + prose.Fill("two ahead", two.Win)
-	}
-	return page.Finding{Claim: claim, Evidence: evidence, Section: leadsTitle}, one.Win.Pairs >= tally.FewestPairs
+	return newFinding(claim, "leads", struct {
+		One, Two tally.Record
+		Fewest   int
+	}{one, l.ByLead[1], tally.FewestPairs}, leadsTitle), one.Win.Pairs >= tally.FewestPairs
 }
 
 func (l Leads) section() page.Section {
@@ -142,11 +140,15 @@ func (l Leads) section() page.Section {
 		if m.InPlay.Win.Pairs >= fewestShown {
 			inPlay[i] = append(inPlay[i], m.InPlay.Win.At(float64(m.Fewer)))
 		}
-		if m.Proved.Win.Pairs >= fewestShown && (Coverage{Tried: m.Tried, Solved: m.Proved.Win.N}).representative() {
-			inTheory[i] = append(inTheory[i], m.Proved.Win.At(float64(m.Fewer)))
+		var proved tally.Record
+		if (Coverage{Tried: m.Tried, Solved: m.Proved.Win.N}).representative() {
+			proved = m.Proved
+		}
+		if proved.Win.Pairs >= fewestShown {
+			inTheory[i] = append(inTheory[i], proved.Win.At(float64(m.Fewer)))
 		}
 		tables[i].Add(fmt.Sprintf("%d\u00a0v\u00a0%d", m.More, m.Fewer), format.Count(m.InPlay.Win.N),
-			m.InPlay.Win.Cell(), m.InPlay.Draw.Cell(), solvedCell(m.Proved.Win.N, m.Tried), m.Proved.Win.Cell(), m.Proved.Draw.Cell())
+			m.InPlay.Win.Cell(), m.InPlay.Draw.Cell(), solvedCell(m.Proved.Win.N, m.Tried), proved.Win.Cell(), proved.Draw.Cell())
 	}
 	section.Add(append(leadFigure("in play", inPlay), leadFigure("in theory", inTheory)...))
 	var rest []page.Block

@@ -74,6 +74,9 @@ func (s shortlist) best(tables *solver.Tables) pick {
 type lessonCollector struct{ combination, comeback, blockade, thrownWin shortlist }
 
 func (c *lessonCollector) add(r *record, _ reach) {
+	if r.unit.Repeat > 0 {
+		return
+	}
 	// A sacrifice by the winner, made when it was not ahead.
 	for ply, gain := range r.sacrifices {
 		if p := r.positions[ply]; gain > 0 && r.Result == p.Side().Wins() && lead(p) <= 0 && !threatened(p) {
@@ -129,14 +132,14 @@ func (c *lessonCollector) annotate(s stage) (lessons []Lesson) {
 
 func lessonSection(lessons []Lesson) page.Section {
 	section := page.Section{Title: "Instructive games"}
-	section.Add(page.Text("Each game opens at its key moment. " + analysis.Legend))
+	section.Add(page.Text("Each board opens at the moment that its game was chosen for. " + analysis.Legend))
 	for _, l := range lessons {
 		replay := page.Annotated(l.game, l.notes)
 		maps.DeleteFunc(replay.Remarks, func(ply int, _ page.Remark) bool {
 			return l.notes.Plies[ply].Mark != analysis.Proved && ply != l.notes.Turn
 		})
 		replay.Title, replay.Shown = l.Title, max(l.Ply, l.game.OpeningPlies)
-		replay.Caption = fmt.Sprintf("%s Game %d, %s.", l.Point, l.ID, page.GameTitle(l.game))
+		replay.Caption = fmt.Sprintf("%s Game %d, %s.", l.Point, l.ID, page.GamePlayers(l.game))
 		section.Add(replay)
 	}
 	return section

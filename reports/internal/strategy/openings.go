@@ -3,17 +3,16 @@ package strategy
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 
+	"alquerque/datasets"
 	"alquerque/game"
-	"alquerque/internal/format"
-	"alquerque/reports/internal/page"
 	"alquerque/reports/internal/tally"
 	"alquerque/solver"
 )
 
-// Openings is the most played lines from the commonest start position.
+// Openings is the lines that players chose most often, from the commonest start position.
+// If they chose none often enough, it has the commonest given ones, which the page leaves out.
 type Openings struct {
 	Start game.Position `json:"start"`
 	Games int           `json:"games"`
@@ -28,12 +27,17 @@ type Openings struct {
 // side that makes the first of the moves.
 type Line struct {
 	// Ply counts the moves before the line, from the start.
-	Ply   int            `json:"ply"`
-	Moves []game.Move    `json:"moves"`
+	Ply   int         `json:"ply"`
+	Moves []game.Move `json:"moves"`
+	// Given marks a move that is listed because openings gave it. Score is then of those
+	// games, and says nothing about the move. Otherwise it is of the games that chose it.
+	Given bool           `json:"given,omitempty"`
 	Score tally.Estimate `json:"score"`
+	// Share is how often the move was chosen, when a player had the choice.
+	Share float64 `json:"share,omitempty"`
 	// Value is the true value once the first move is made.
 	Value solver.Value `json:"value"`
-	// Trap marks a move that scores at least half, but is proved to lose where
+	// Trap marks a chosen move that scores at least half, but is proved to lose where
 	// another move is proved not to.
 	Trap  bool    `json:"trap,omitempty"`
 	Lines []*Line `json:"lines,omitempty"`
@@ -51,28 +55,37 @@ const (
 )
 
 type treeNode struct {
-	move     game.Move
-	score    tally.Mean // for the side that made the move
-	given    int
-	children []*treeNode
+	move game.Move
+	// The scores of the side that made the move, by whether a player chose it.
+	chosen, given tally.Mean
+	children      []*treeNode
 }
 
 type openingCollector struct {
-	roots map[game.Position]*treeNode
-	nodes int
+	roots        map[game.Position]*treeNode
+	nodes, games int
+	// apart says that the openings have games of their own.
+	apart bool
 }
 
 func (c *openingCollector) add(r *record, _ reach) {
-	node := c.roots[r.Start]
+	if !c.apart {
+		c.count(r.Game, r.unit)
+	}
+}
+
+func (c *openingCollector) count(g *datasets.Game, unit tally.Unit) {
+	c.games++
+	node := c.roots[g.Start]
 	if node == nil {
-		if len(c.roots) >= mostTreeRoots && r.Start != r.Start.Rules().Start() {
+		if len(c.roots) >= mostTreeRoots && g.Start != g.Start.Rules().Start() {
 			return
 		}
 		node = &treeNode{}
-		c.roots[r.Start] = node
+		c.roots[g.Start] = node
 	}
-	node.score.Add(r.unit, 0)
-	for ply, m := range r.Moves[:min(len(r.Moves), treePlies)] {
+	node.given.Add(unit, 0)
+	for ply, m := range g.Moves[:min(len(g.Moves), treePlies)] {
 		i := slices.IndexFunc(node.children, func(child *treeNode) bool { return child.move == m })
 		if i < 0 {
 			if c.nodes >= mostTreeNodes {
@@ -82,10 +95,11 @@ func (c *openingCollector) add(r *record, _ reach) {
 			c.nodes++
 		}
 		node = node.children[i]
-		node.score.Add(r.unit, r.Result.Score(r.positions[ply].Side()))
-		if ply < r.OpeningPlies {
-			node.given++
+		score := &node.chosen
+		if ply < g.OpeningPlies {
+			score = &node.given
 		}
+		score.Add(unit, g.Result.Score(g.Start.Side()^game.Side(ply&1)))
 	}
 }
 
@@ -95,26 +109,39 @@ func (c *openingCollector) conclude(s stage, e *evidence) part {
 		return part{}
 	}
 	c.roots = nil // to make room for proofs
-	o.solve(s, &e.solving.Openings)
-	return part{o, o.section(e.games), ifSupported(o.finding())}
+	coverage := &e.solving.Openings
+	if !o.chosen() {
+		s.left, s.allowed, coverage = 0, 0, new(Coverage)
+	}
+	o.solve(s, coverage)
+	return part{o, o.section(c.games, c.apart), ifSupported(o.finding())}
+}
+
+// chosen reports whether any line is the players' own.
+func (o *Openings) chosen() bool {
+	return slices.ContainsFunc(o.all(), func(l *Line) bool { return !l.Given })
 }
 
 func (c *openingCollector) commonestLines() *Openings {
 	o := &Openings{}
 	for start, root := range c.roots {
-		if cmp.Or(cmp.Compare(root.score.Len(), o.Games), cmp.Compare(start.String(), o.Start.String())) > 0 {
-			o.Start, o.Games = start, root.score.Len()
+		if cmp.Or(cmp.Compare(root.given.Len(), o.Games), cmp.Compare(start.String(), o.Start.String())) > 0 {
+			o.Start, o.Games = start, root.given.Len()
 		}
 	}
 	if o.Games == 0 {
 		return nil
 	}
+	// Both games of a pair may well choose alike, so a chosen line needs more than those.
+	o.list(c.roots[o.Start], lineFilter{fewest: max(5, o.Games/500)})
+	if o.Lines == nil {
+		o.list(c.roots[o.Start], lineFilter{fewest: max(2, o.Games/500), given: true})
+	}
 	var given, all int
-	for fewest := max(2, o.Games/500); ; fewest += 1 + fewest/8 {
-		given, all = 0, 0
-		o.Lines = linesFrom(c.roots[o.Start], o.Start, nil, fewest, func(n *treeNode) { given, all = given+n.given, all+n.score.Len() })
-		if len(o.all()) <= mostLines {
-			break
+	for _, l := range o.all() {
+		all += l.Score.N
+		if l.Given {
+			given += l.Score.N
 		}
 	}
 	if all == 0 {
@@ -124,23 +151,45 @@ func (c *openingCollector) commonestLines() *Openings {
 	return o
 }
 
-// linesFrom returns the lines that have at least the fewest games, the commonest first.
-func linesFrom(parent *treeNode, p game.Position, path []game.Move, fewest int, visit func(*treeNode)) (lines []*Line) {
+// list raises the filter's count until the lines are few enough.
+func (o *Openings) list(root *treeNode, filter lineFilter) {
+	for o.Lines = filter.lines(root, o.Start, nil); len(o.all()) > mostLines; o.Lines = filter.lines(root, o.Start, nil) {
+		filter.fewest += 1 + filter.fewest/8
+	}
+}
+
+// lineFilter takes the moves that were chosen in the fewest games or more, and those
+// that lead to them. If given is set, it takes moves that were given as often too.
+type lineFilter struct {
+	fewest int
+	given  bool
+}
+
+// lines returns the commonest first.
+func (f lineFilter) lines(parent *treeNode, p game.Position, path []game.Move) (lines []*Line) {
+	choices := 0
 	for _, node := range parent.children {
-		if node.score.Len() < fewest {
+		choices += node.chosen.Len()
+	}
+	for _, node := range parent.children {
+		if node.chosen.Len()+node.given.Len() < f.fewest {
 			continue
 		}
-		visit(node)
-		line := &Line{Ply: len(path), Moves: []game.Move{node.move}, Score: node.score.Share(), before: p, path: path}
+		line := &Line{Ply: len(path), Moves: []game.Move{node.move}, Given: true, Score: node.given.Share(), before: p, path: path}
+		if chosen := node.chosen.Len(); chosen >= f.fewest {
+			line.Given, line.Score, line.Share = false, node.chosen.Share(), float64(chosen)/float64(choices)
+		}
 		after := p.Play(node.move)
 		for len(node.children) == 1 && len(after.Moves()) == 1 {
 			node = node.children[0]
 			line.Moves, after = append(line.Moves, node.move), after.Play(node.move)
 		}
-		line.Lines = linesFrom(node, after, slices.Concat(path, line.Moves), fewest, visit)
-		lines = append(lines, line)
+		line.Lines = f.lines(node, after, slices.Concat(path, line.Moves))
+		if !line.Given || line.Lines != nil || f.given && line.Score.N >= f.fewest {
+			lines = append(lines, line)
+		}
 	}
-	slices.SortStableFunc(lines, func(a, b *Line) int { return b.Score.N - a.Score.N })
+	slices.SortStableFunc(lines, func(a, b *Line) int { return cmp.Or(cmp.Compare(b.Share, a.Share), b.Score.N-a.Score.N) })
 	return lines
 }
 
@@ -185,10 +234,7 @@ func (o *Openings) solve(s stage, coverage *Coverage) {
 func inferValue(p game.Position, lines []*Line) solver.Value {
 	best, complete := solver.Unknown, len(lines) == len(p.Moves())
 	for _, line := range lines {
-		end := p
-		for _, m := range line.Moves {
-			end = end.Play(m)
-		}
+		end := playedOut(p, line.Moves)
 		later := inferValue(end, line.Lines)
 		if end.Side() != p.Side() {
 			later = later.Opposite()
@@ -209,93 +255,11 @@ func markTraps(lines []*Line, value solver.Value) {
 		if value == solver.Loss {
 			line.Value = solver.Loss
 		}
-		line.Trap = line.Value == solver.Loss && avoidable && line.Score.Value >= 0.5 && line.Score.N >= fewestForATrap
+		line.Trap = !line.Given && line.Value == solver.Loss && avoidable && line.Score.Value >= 0.5 && line.Score.N >= fewestForATrap
 		next := line.Value // for the side to move after the line
 		if len(line.Moves)%2 == 1 {
 			next = next.Opposite()
 		}
 		markTraps(line.Lines, next)
 	}
-}
-
-const openingsTitle = "Openings"
-
-// traps returns those whose good score is surest first.
-func (o *Openings) traps() []*Line {
-	traps := slices.DeleteFunc(o.all(), func(l *Line) bool { return !l.Trap })
-	slices.SortStableFunc(traps, func(a, b *Line) int { return cmp.Compare(b.Score.Low, a.Score.Low) })
-	return traps
-}
-
-func (o *Openings) describe(l *Line) string {
-	return format.Notation(o.Start, 0, append(slices.Clip(l.path), l.Moves[0]))
-}
-
-func (o *Openings) finding() (page.Finding, bool) {
-	traps := o.traps()
-	if len(traps) == 0 {
-		return page.Finding{}, false
-	}
-	trap := traps[0]
-	return page.Finding{Claim: "An opening can score well and still lose.", Section: openingsTitle, Evidence: fmt.Sprintf(
-		"After %s, %s scored %s in %s (%s), but is proved lost.",
-		o.describe(trap), format.Side(trap.before.Side()), trap.Score.Percent(), format.Plural(trap.Score.N, "game"), trap.Score.Range()),
-	}, trap.Score.Pairs >= tally.FewestPairs && trap.Score.Low >= 0.45
-}
-
-func (o *Openings) section(games int) page.Section {
-	section := page.Section{Title: openingsTitle}
-	section.Add(prose.Text("openings", o))
-	if o.Given > 0.05 {
-		section.Add(prose.Note("given moves", 100*o.Given))
-	}
-	if o.Games < games || o.Start != o.Start.Rules().Start() {
-		section.Add(page.Diagram{Position: o.Start, Caption: fmt.Sprintf("The commonest start position, in %s of %s. %s moves.",
-			format.Count(o.Games), format.Plural(games, "game"), format.Side(o.Start.Side()))})
-	}
-	section.Add(page.Tree{Head: []string{"Line", "Games", "Score", "True value"}, Branches: o.branches(o.Lines, 0)})
-	if slices.ContainsFunc(o.all(), func(l *Line) bool { return l.Value == solver.Unknown }) {
-		section.Add(prose.Note("unsolved lines", nil))
-	}
-	section.Add(o.diagrams()...)
-	return section
-}
-
-func (o *Openings) branches(lines []*Line, depth int) (branches []page.Branch) {
-	for _, l := range lines {
-		value := tally.Nothing
-		if l.Value != solver.Unknown {
-			value = l.Value.String()
-		}
-		b := page.Branch{
-			Label:    format.Notation(o.Start, l.Ply, l.Moves),
-			Cells:    []string{format.Count(l.Score.N) + "\n" + format.Percent(float64(l.Score.N)/float64(o.Games)), l.Score.Cell(), value},
-			Branches: o.branches(l.Lines, depth+1),
-		}
-		if l.Trap {
-			b.Badge = "trap"
-		}
-		b.Open = depth == 0 || slices.ContainsFunc(b.Branches, func(child page.Branch) bool { return child.Open || child.Badge != "" })
-		branches = append(branches, b)
-	}
-	return branches
-}
-
-// diagrams shows the best traps, or without any the first moves.
-func (o *Openings) diagrams() []page.Block {
-	const most = 3
-	heading, lines := "Traps", o.traps()
-	if len(lines) == 0 {
-		heading, lines = "The most played first moves", o.Lines
-	}
-	var row page.Row
-	for _, l := range lines[:min(len(lines), most)] {
-		caption := fmt.Sprintf("%s scored %s for %s in %s",
-			o.describe(l), l.Score.Percent(), format.Side(l.before.Side()), format.Plural(l.Score.N, "game"))
-		if l.Value != solver.Unknown {
-			caption += fmt.Sprintf(". It is a proved %v", l.Value)
-		}
-		row = append(row, page.Diagram{Position: l.before, Move: l.Moves[0], Caption: caption + "."})
-	}
-	return []page.Block{page.Heading(heading), row}
 }

@@ -1,7 +1,6 @@
 package strategy
 
 import (
-	"fmt"
 	"strings"
 
 	"alquerque/game"
@@ -51,7 +50,7 @@ func (c *pointCollector) add(r *record, p game.Position) {
 	}
 	c.observations = append(c.observations, observation{
 		mover: fromOwnSide(p.Mover(), p.Side()), other: fromOwnSide(p.Other(), p.Side().Opponent()),
-		pair: r.unit.Serial, players: pairing, halfPoints: uint8(2 * r.Result.Score(p.Side())),
+		pair: r.unit, players: pairing, halfPoints: uint8(2 * r.Result.Score(p.Side())),
 	})
 }
 
@@ -84,6 +83,7 @@ func (c *pointCollector) result() (Points, []Advice) {
 	advice := make([]Advice, len(maxims))
 	for i, m := range maxims {
 		advice[i] = Advice{Topic: m.topic, InPlay: whole.difference(m.these, m.those), ByPhase: map[string]tally.Estimate{}}
+		advice[i].confounded = !points.SamePlayers
 	}
 	for _, phase := range grade.Phases() {
 		own := fitModel(c.observations, func(o observation) bool { return phase.Has(o.mover.Count() + o.other.Count()) })
@@ -121,7 +121,7 @@ func (c *capturedPoints) conclude(_ stage, e *evidence) part {
 }
 
 func (p Points) section() page.Section {
-	worth := chart.Heat{Title: "What a piece is worth on each point (score, percentage points)", Spots: map[game.Point]chart.Spot{}}
+	worth := chart.Heat{Title: "What a piece is worth on each point (change in score per 100 games)", Spots: map[game.Point]chart.Spot{}}
 	captures := chart.Heat{Title: "Where pieces are captured (share of all captured)", Spots: map[game.Point]chart.Spot{}}
 	var sample tally.Estimate
 	for at := range game.Board.All() {
@@ -139,9 +139,10 @@ func (p Points) section() page.Section {
 	section := page.Section{Title: "The points of the board"}
 	var figures page.Row
 	if sample.N > 0 {
-		figures = append(figures, page.Figure{Name: "point-worth", Chart: worth, Caption: fmt.Sprintf(
-			"Against a piece on an average point, with the same material: an association, from %s. Mirror images share a figure. Those in brackets may be zero.",
-			format.Plural(sample.N, "position"))})
+		figures = append(figures, page.Figure{Name: "point-worth", Chart: worth, Caption: prose.Fill("worth", struct {
+			Points
+			Positions int
+		}{p, sample.N})})
 	}
 	if len(captures.Spots) > 0 {
 		figures = append(figures, page.Figure{Name: "captures", Chart: captures,

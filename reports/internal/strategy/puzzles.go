@@ -55,11 +55,7 @@ func (p Puzzle) merit() int {
 	if p.Played != p.Solution {
 		merit += 2
 	}
-	end := p.Position
-	for _, m := range p.Line {
-		end = end.Play(m)
-	}
-	if result, _ := end.Outcome(); result != game.Unfinished && len(p.Line) >= 5 {
+	if result, _ := playedOut(p.Position, p.Line).Outcome(); result != game.Unfinished && len(p.Line) >= 5 {
 		merit += longestSolution - len(p.Line) + 4
 	}
 	return merit
@@ -94,16 +90,16 @@ func concludePuzzles(s stage, e *evidence) part {
 		return part{}
 	}
 	section := page.Section{Title: "Puzzles"}
-	var diagrams page.Row
-	var solutions []page.Block
+	section.Add(prose.Text("puzzles", nil))
 	for i, p := range puzzles {
-		diagrams = append(diagrams, page.Diagram{Position: p.Position, Caption: fmt.Sprintf("%d. %s", i+1, prose.Fill("puzzle", p.Position))})
-		solutions = append(solutions, page.Details{Summary: fmt.Sprintf("Solution %d", i+1), Blocks: []page.Block{page.Replay{
-			Start: p.Position, Moves: p.Line, Shown: 1, Remarks: map[int]page.Remark{0: {Mark: "!"}},
-			Caption: prose.Fill("solution", p),
-		}}})
+		replay := page.Replay{
+			Title: fmt.Sprintf("Puzzle %d", i+1), Caption: prose.Fill("puzzle", p.Position),
+			Start: p.Position, Moves: p.Line, Remarks: map[int]page.Remark{0: {Mark: "!"}},
+		}
+		if len(playedOut(p.Position, p.Line).Moves()) > 0 {
+			replay.Ending = prose.Fill("solution stops", p.Position)
+		}
+		section.Add(page.Puzzle{Replay: replay, Solution: prose.Fill("solution", p)})
 	}
-	section.Add(prose.Text("puzzles", nil), diagrams)
-	section.Add(solutions...)
 	return part{numbers: puzzles, section: section}
 }

@@ -22,7 +22,7 @@ func siteOf(at game.Point) int { return 3*at.Rank() + min(at.File(), game.Size-1
 // observation is a position, with each side's pieces seen from its own side.
 type observation struct {
 	mover, other game.Points
-	pair         int32
+	pair         tally.Unit
 	players      uint8 // who moves against whom
 	halfPoints   uint8 // the mover's result
 }
@@ -105,6 +105,10 @@ func fitModel(all []observation, keep func(observation) bool) *model {
 			n++
 		}
 		gradient := m.addPair(kept[:n], sums)
+		// Copies of a pair are one cluster; see clustered.Sums.AddRepeat.
+		for i := range gradient {
+			gradient[i] *= math.Sqrt(float64(2*kept[0].pair.Repeat + 1))
+		}
 		addOuter(&spread, &gradient)
 		kept = kept[n:]
 	}
@@ -141,6 +145,7 @@ func addOuter(sum *[sites * sites]float64, v *weights) {
 // addPair counts the observations of one pair, and returns their gradient at the fit.
 func (m *model) addPair(pair []observation, sums map[[3]uint8]*terms) (gradient weights) {
 	var differed [sites]bool
+	fresh := pair[0].pair.Repeat == 0
 	for _, o := range pair {
 		raw := o.terms()
 		t := raw.centred(sums[o.level()])
@@ -150,13 +155,15 @@ func (m *model) addPair(pair []observation, sums map[[3]uint8]*terms) (gradient 
 		}
 		for i, x := range t.x {
 			gradient[i] += x * residual
-			if raw.x[i] != 0 && !differed[i] {
+			if fresh && raw.x[i] != 0 && !differed[i] {
 				differed[i] = true
 				m.informing[i]++
 			}
 		}
 	}
-	m.pairs++
+	if fresh {
+		m.pairs++
+	}
 	return gradient
 }
 

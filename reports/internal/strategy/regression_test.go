@@ -6,6 +6,7 @@ import (
 
 	"alquerque/game"
 	"alquerque/internal/rng"
+	"alquerque/reports/internal/tally"
 )
 
 // invented returns pairs whose twelve positions are much alike and share a result.
@@ -21,7 +22,7 @@ func invented(dice *rng.Source, pairs int32, effect float64) (all []observation)
 	for pair := range pairs {
 		extra, better := dice.IntN(2), dice.IntN(2)
 		stranded := dice.IntN(2 + extra + better)
-		o := observation{pair: pair, players: uint8(better), mover: scatter(stranded, farRank) | scatter(4+extra-stranded, game.Board&^farRank)}
+		o := observation{pair: tally.Unit{Serial: pair}, players: uint8(better), mover: scatter(stranded, farRank) | scatter(4+extra-stranded, game.Board&^farRank)}
 		if dice.Float64() < 0.35+0.25*float64(extra+better)+effect*float64(stranded) {
 			o.halfPoints = 2
 		}

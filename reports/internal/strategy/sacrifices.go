@@ -17,7 +17,7 @@ type Sacrifices struct {
 	// Exchange counts as a win when that side had taken more than it gave by the
 	// next quiet step, and as a draw when it had taken as many.
 	Exchange tally.Record `json:"exchange"`
-	// ChainsSetUp is the share of all chains that came straight after a sacrifice.
+	// ChainsSetUp is the share of the players' chains that came straight after a sacrifice.
 	ChainsSetUp tally.Estimate   `json:"chains_set_up"`
 	Proved      Strata[StepTest] `json:"proved"`
 }
@@ -28,9 +28,9 @@ type sacrificeCollector struct {
 }
 
 func (c *sacrificeCollector) add(r *record, _ reach) {
-	for ply := r.OpeningPlies + 2; ply < len(r.Moves); ply++ {
+	for ply := r.OpeningPlies; ply < len(r.Moves); ply++ {
 		if r.taken(ply) >= 2 {
-			c.chainsSetUp.Count(r.unit, r.taken(ply-2) == 0 && r.taken(ply-1) > 0)
+			c.chainsSetUp.Count(r.unit, ply-2 >= r.OpeningPlies && r.taken(ply-2) == 0 && r.taken(ply-1) > 0)
 		}
 	}
 	for ply, gain := range r.sacrifices {
@@ -48,15 +48,15 @@ func (c *sacrificeCollector) conclude(_ stage, e *evidence) part {
 func isSacrifice(p game.Position, step game.Move) bool { return p.Play(step).Jumpers() != 0 }
 
 func (s Sacrifices) finding() (page.Finding, bool) {
-	claim := "A sacrifice sometimes sets up a chain."
+	claim := "Ask what a sacrifice would open up: it sometimes sets up a chain of captures."
 	switch {
 	case s.ChainsSetUp.ClearSign(0.5) > 0:
-		claim = "Most chains start with a sacrifice."
+		claim = "Look for sacrifices: most chains of captures are set up by one."
 	case s.Chain.High < 0.1:
-		claim = "A sacrifice seldom sets up a chain."
+		claim = "Count before you give up a piece: a sacrifice seldom sets up a chain of captures."
 	}
 	supported := s.ChainsSetUp.Pairs >= tally.FewestPairs && s.Chain.Pairs >= tally.FewestPairs && s.Chain.Value > 0
-	return page.Finding{Claim: claim, Section: adviceTitle, Evidence: prose.Fill("chains", s)}, supported
+	return newFinding(claim, "chains", s, adviceTitle), supported
 }
 
 func (s Sacrifices) blocks(solving Solving) []page.Block {

@@ -104,8 +104,10 @@ func (r reach) furthest() int { return int(r) + 4 }
 // study is a sample for each stratum.
 type study[T any] [len(strata)]sample[T]
 
+func newSample[T any](size int) sample[T] { return sample[T]{size: size, ceiling: math.MaxUint64} }
+
 func newStudy[T any](size int) study[T] {
-	return study[T]{{size: size, ceiling: math.MaxUint64}, {size: size / 2, ceiling: math.MaxUint64}}
+	return study[T]{newSample[T](size), newSample[T](size / 2)}
 }
 
 // choice is a position and the move that was played there.

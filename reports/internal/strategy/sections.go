@@ -60,7 +60,7 @@ func answer(f page.Finding, supported bool) page.Block {
 	if !supported {
 		f = page.Finding{Claim: "These games do not settle it."}
 	}
-	f.Section = ""
+	f.Section, f.Method = "", ""
 	return page.Findings{f}
 }
 
@@ -73,7 +73,7 @@ func unlessEmpty(t page.Table) []page.Block {
 
 func capital(text string) string { return strings.ToUpper(text[:1]) + text[1:] }
 
-// signedCell writes a difference of scores in percentage points, above its interval.
+// signedCell writes a difference of scores per 100 games, above its interval.
 func signedCell(e tally.Estimate) string {
 	if e.N == 0 {
 		return tally.Nothing

@@ -97,7 +97,7 @@ const fewestShown = 10
 func stepTable(tests Strata[StepTest], kind, others string, solving Solving) []page.Block {
 	table := page.Table{Caption: "By proof: steps that are mistakes", Head: []string{"Pieces", "Choices", capital(kind), capital(others)}}
 	for _, which := range strata {
-		if test := tests.of(which); test.Kind.N >= fewestShown {
+		if test := tests.of(which); test.Kind.N >= fewestShown && solving.Steps.of(which).representative() {
 			table.Add(solving.spanCell(which, solving.MostPieces), format.Count(test.Kind.N), test.Kind.Cell(), test.Others.Cell())
 		}
 	}

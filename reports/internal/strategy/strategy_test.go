@@ -21,7 +21,7 @@ import (
 
 func collect(games []*datasets.Game, tablePieces int) *Collector {
 	ledger := tally.NewLedger(len(games))
-	c := NewCollector(len(games), tablePieces)
+	c := NewCollector(game.Rules{}, len(games), tablePieces)
 	for i := range games {
 		c.Add(ledger.Enter(games[i : i+1]))
 	}
@@ -53,7 +53,7 @@ func (c *gameCounter) conclude(stage, *evidence) part {
 }
 
 func TestATopicNeedsOnlyItsLine(t *testing.T) {
-	c := NewCollector(2, 0)
+	c := NewCollector(game.Rules{}, 2, 0)
 	c.topics = append(c.topics, &topic{key: "counted", collector: new(gameCounter)})
 	c.Add(tally.NewLedger(2).Enter(testgames.Many(2)))
 	s := solved(t, c, Budget{})
@@ -179,7 +179,7 @@ func TestATrapScoresWellButLoses(t *testing.T) {
 	}
 	o := numbers[*Openings](solved(t, collect(games, 5), Budget{Tables: testtables.Build(t, 5)}))
 	finding, ok := o.finding()
-	if !ok || !strings.Contains(finding.Evidence, "1. c1-b1, Black scored 100%") || o.Value != solver.Win {
+	if !ok || !strings.HasPrefix(finding.Claim, "Avoid 1. c1-b1:") || !strings.Contains(finding.Evidence, "100 games and scored 100%") || o.Value != solver.Win {
 		t.Errorf("the start is a %v, and the finding is %+v", o.Value, finding)
 	}
 }

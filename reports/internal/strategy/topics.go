@@ -23,6 +23,8 @@ type Collector struct {
 	reach  reach
 	record record // of the game being added
 	topics []*topic
+	// openings is also one of the topics.
+	openings *openingCollector
 	// What the topics share.
 	games  int
 	rules  game.Rules
@@ -31,23 +33,28 @@ type Collector struct {
 	draws  study[*datasets.Game]
 }
 
-// NewCollector prepares for about this many games, and for tables with so many pieces.
-func NewCollector(games, tablePieces int) *Collector {
+// NewCollector prepares for about this many games under some rules, and for tables with so many pieces.
+func NewCollector(rules game.Rules, games, tablePieces int) *Collector {
+	openings := &openingCollector{roots: map[game.Position]*treeNode{}}
 	return &Collector{
-		reach: reach(tablePieces), topics: newTopics(),
+		reach: reach(tablePieces), rules: rules, topics: newTopics(openings), openings: openings,
 		points: pointCollector{share: pointGames / float64(max(1, games)), pairings: map[[2]string]uint8{}},
 		steps:  newChoiceStudy(20_000), draws: newStudy[*datasets.Game](5_000),
 	}
 }
 
-// Add studies a pair, except for games that are unfinished, forfeited or repeated.
+// Add studies a pair, except for games that are unfinished or forfeited. A repeated pair
+// counts too: the games that repeat are not a fair sample, so neither are the rest.
 func (c *Collector) Add(pair tally.Pair) {
 	r := &c.record
+	if pair.Repeat > 0 {
+		pair.Hash = rng.Derive(pair.Hash, uint64(pair.Repeat)) // so that samples take each copy by itself
+	}
 	for i, g := range pair.Games {
-		if pair.Repeat > 0 || !tally.Decided(g) {
+		if !tally.Decided(g) {
 			continue
 		}
-		c.games, c.rules = c.games+1, g.Start.Rules()
+		c.games++
 		r.load(g, pair.Unit, rng.Derive(pair.Hash, uint64(i)))
 		for _, ply := range r.steps {
 			offerChoice(&c.steps, r, ply, c.reach)
@@ -60,6 +67,17 @@ func (c *Collector) Add(pair tally.Pair) {
 		c.addDraw(r)
 		for _, t := range c.topics {
 			t.add(r, c.reach)
+		}
+	}
+}
+
+// AddOpenings studies only how a pair began. Once it is called, the table of openings
+// leaves out the games of Add, so call it first.
+func (c *Collector) AddOpenings(pair tally.Pair) {
+	c.openings.apart = true
+	for _, g := range pair.Games {
+		if tally.Decided(g) {
+			c.openings.count(g, pair.Unit)
 		}
 	}
 }
@@ -77,19 +95,22 @@ func (c *Collector) Solve(ctx context.Context, budget Budget) (*Strategy, error)
 	e.solving = Solving{TablePieces: int(c.reach), MostPieces: c.reach.furthest(), Seconds: proofs.Time.Seconds(), Nodes: proofs.Nodes}
 	e.points, e.advice = c.points.result()
 	c.points = pointCollector{} // to make room for proofs
-	e.steps = judgeStudy(proofs.stage("steps", 0.2), &c.steps, &e.solving.Steps, valueMoves)
-	e.draws = judgeStudy(proofs.stage("draws", 0.15), &c.draws, &e.solving.Draws, judgeDraw)
+	howTo := howToPlay(proofs.stage("the opening", 0.05), c.rules)
+	e.steps = judgeStudy(proofs.stage("steps", 0.35), &c.steps, &e.solving.Steps, valueMoves)
+	e.draws = judgeStudy(proofs.stage("draws", 0.2), &c.draws, &e.solving.Draws, judgeDraw)
 	byShare := slices.Clone(c.topics)
 	slices.SortStableFunc(byShare, func(a, b *topic) int { return cmp.Compare(a.share, b.share) })
 	for _, t := range byShare {
 		t.part = t.conclude(proofs.stage(strings.ReplaceAll(t.key, "_", " "), t.share), e)
 	}
-	return &Strategy{c.games, c.topics, e.solving}, ctx.Err()
+	return &Strategy{c.games, c.rules, howTo, c.topics, e.solving}, ctx.Err()
 }
 
 // Strategy is what a set of games teaches.
 type Strategy struct {
 	games   int
+	rules   game.Rules
+	howTo   *HowToPlay
 	topics  []*topic
 	solving Solving
 }
@@ -97,6 +118,9 @@ type Strategy struct {
 // MarshalJSON writes each topic's numbers under its key.
 func (s *Strategy) MarshalJSON() ([]byte, error) {
 	numbers := map[string]any{"games": s.games, "solving": s.solving}
+	if s.howTo != nil {
+		numbers["how_to_play"] = s.howTo
+	}
 	for _, t := range s.topics {
 		if t.part.numbers != nil {
 			numbers[t.key] = t.part.numbers
@@ -113,7 +137,7 @@ func (s *Strategy) Findings() (findings []page.Finding) {
 	return findings
 }
 
-// Sections returns those on how to play. The first continues the summary's on the quiet limit.
+// Sections returns those on what the games teach. The first continues the summary's on the quiet limit.
 func (s *Strategy) Sections() (sections []page.Section) {
 	if s.games == 0 {
 		return nil
@@ -126,15 +150,15 @@ func (s *Strategy) Sections() (sections []page.Section) {
 
 // newTopics lists the report's topics in the order of the page. To add one, write
 // a file with its collector, and a line here.
-func newTopics() []*topic {
+func newTopics(openings *openingCollector) []*topic {
 	return []*topic{
-		{key: "draws", rank: 6, collector: derived(concludeDraws)},
-		{key: "openings", rank: 5, share: 1, collector: &openingCollector{roots: map[game.Position]*treeNode{}}},
+		{key: "draws", rank: 6, share: 0.1, collector: &drawCollector{games: newSample[*datasets.Game](300)}},
+		{key: "openings", rank: 5, share: 1, collector: openings},
 		{key: "points", collector: &capturedPoints{}},
 		{key: "advice", rank: 2, collector: derived(concludeAdvice)},
 		{key: "captures", rank: 3, share: 0.1, collector: &captureCollector{choices: newChoiceStudy(10_000)}},
 		{key: "sacrifices", rank: 4, collector: &sacrificeCollector{}},
-		{key: "leads", rank: 1, share: 0.2, collector: &leadCollector{positions: newStudy[game.Position](20_000)}},
+		{key: "leads", rank: 1, share: 0.6, collector: &leadCollector{positions: newStudy[game.Position](20_000)}},
 		{key: "instructive_games", share: 0.1, collector: &lessonCollector{}},
 		{key: "puzzles", share: 0.1, collector: derived(concludePuzzles)},
 	}
@@ -187,6 +211,11 @@ type evidence struct {
 	advice []Advice
 	// solving gains each topic's coverage as that is concluded.
 	solving Solving
+}
+
+// newFinding fills in the paragraphs "NAME evidence" and "NAME method".
+func newFinding(claim, name string, data any, section string) page.Finding {
+	return page.Finding{Claim: claim, Evidence: prose.Fill(name+" evidence", data), Method: prose.Fill(name+" method", data), Section: section}
 }
 
 // ifSupported returns a list with the finding, or an empty one.

@@ -1,7 +1,6 @@
 package summary
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
@@ -22,6 +21,7 @@ func (s Summary) Facts() page.Facts {
 	}
 	return page.Facts{
 		{Label: "Games", Value: format.Count(s.Games), Detail: format.Count(s.Distinct) + " distinct"},
+		{Label: "Median length", Value: fmt.Sprintf("%d plies", s.Lengths.Median), Detail: "a ply is one side’s move"},
 		share("Black wins", s.Black.Win), share("Draws", s.Black.Draw), share("White wins", s.Black.Loss),
 	}
 }
@@ -29,8 +29,10 @@ func (s Summary) Facts() page.Facts {
 // Warnings returns what a reader must know about the games.
 func (s Summary) Warnings() (warnings []string) {
 	if s.Distinct < s.Games*4/5 {
-		warnings = append(warnings, fmt.Sprintf("Only %s of the %s are distinct. A pair of games that repeats another is no new evidence, and does not narrow the intervals.",
-			format.Count(s.Distinct), format.Plural(s.Games, "game")))
+		warnings = append(warnings, prose.Fill("repeats", s))
+	}
+	if s.Given.Openings > 0 && 4*s.Given.Openings <= s.Given.Games {
+		warnings = append(warnings, prose.Fill("reused openings", s.Given))
 	}
 	if s.Unfinished > 0 {
 		warnings = append(warnings, fmt.Sprintf("Shares and lengths leave out %s.", format.Plural(s.Unfinished, "unfinished game")))
@@ -44,30 +46,6 @@ func (s Summary) Warnings() (warnings []string) {
 			format.Plural(s.Endings[at].Share.Hits(), "game")))
 	}
 	return warnings
-}
-
-// Results returns the section on wins, draws and losses.
-func (s Summary) Results() page.Section {
-	const mostCharted, mostListed = 10, 30
-	colours := []row{{"Black", s.Black}, {"White", s.Black.Opposite()}}
-	var players, detailed []row
-	for _, p := range s.Players[:min(len(s.Players), mostListed)] {
-		name := cmp.Or(p.Name, "(no name)")
-		players = append(players, row{name, p.Overall})
-		detailed = append(detailed, row{name + " as Black", p.AsBlack}, row{name + " as White", p.AsWhite})
-	}
-	figure := func(by string, rows []row) page.Figure {
-		bars := recordChart("Results by "+by, rows[:min(len(rows), mostCharted)])
-		return page.Figure{Name: "results-by-" + by, Chart: bars, Caption: "Black lines are 95% intervals."}
-	}
-	section := page.Section{Title: "Results", Blocks: s.findings()}
-	section.Add(page.Row{figure("player", players), figure("colour", colours)}, recordTable("", slices.Concat(players, colours)),
-		page.Details{Summary: "Each player with each colour", Blocks: []page.Block{recordTable("", detailed)}})
-	if len(s.Players) > mostCharted {
-		section.Add(page.Note(fmt.Sprintf("Of %s, the plot shows the %d busiest and the tables up to %d.",
-			format.Plural(len(s.Players), "player"), mostCharted, mostListed)))
-	}
-	return section
 }
 
 // row is a record with its label.
@@ -128,7 +106,7 @@ func (s Summary) Course() page.Section {
 		X: chart.Axis{Categories: names}, Y: chart.Axis{Label: "Share of games", Scale: chart.Percent},
 		Layers: []chart.Layer{chart.Bars{Series: []chart.Series{{Colour: chart.Sky, Values: shares}}}, intervals},
 	}
-	caption := fmt.Sprintf("A ply is one side's move. The mean is %.1f plies, the opening included.", s.Lengths.Mean.Value)
+	caption := fmt.Sprintf("A ply is one side's move. The mean is %.1f plies, any given opening included.", s.Lengths.Mean.Value)
 	return page.Section{Title: "Lengths and endings", Blocks: []page.Block{page.Row{
 		page.Group{page.Figure{Name: "lengths", Chart: games.chart("Game length by result", "Length (plies)"), Caption: caption}, lengths},
 		page.Group{page.Figure{Name: "endings", Chart: endingsChart}, endings},
@@ -171,7 +149,7 @@ func (s Summary) QuietRule() page.Section {
 	section.Add(page.Text(fmt.Sprintf("A game is drawn after %s in a row without a capture, both sides' counted together. That ended %s of %s: %s (%s).",
 		format.Plural(s.QuietLimit, "step"), format.Count(q.Drawn.Hits()), format.Plural(q.Drawn.N, "game"), q.Drawn.Percent(), q.Drawn.Range())))
 	reached, cut := chart.Line{Name: "Of all games"}, chart.Line{Name: "Of the games that were won", Dashed: true, Colour: chart.Vermilion}
-	table := page.Table{Caption: "Under a shorter limit", Head: []string{"Limit (steps)", "Games drawn", "Wins cut off"}}
+	table := page.Table{Caption: "Under a shorter limit", Head: []string{"Limit (steps)", "Games it draws", "Wins cut off"}}
 	for _, l := range q.Limits {
 		reached.Points = append(reached.Points, l.Reached.At(float64(l.Steps)))
 		cut.Points = append(cut.Points, l.WinsCut.At(float64(l.Steps)))
@@ -209,28 +187,10 @@ func (q Quiet) materialChart() chart.Chart {
 		series[min(m.More-m.Fewer, 2)].Values[m.More+m.Fewer-2] += float64(m.Games)
 	}
 	return chart.Chart{
-		Title: "Material left in drawn games",
+		Title: "Material left when the limit ended a game",
 		X:     chart.Axis{Label: "Pieces of both sides", Scale: chart.Whole}, Y: chart.Axis{Label: "Games", Scale: chart.Whole},
 		Layers: []chart.Layer{chart.Bars{Series: series, Start: 2, Step: 1}},
 	}
-}
-
-// findings returns what the results show clearly about the colours and the players.
-func (s Summary) findings() (findings []page.Block) {
-	add := func(claim string, score tally.Estimate) {
-		if score.ClearSign(0.5) > 0 {
-			evidence := fmt.Sprintf("It scored %s (%s) in %s.", score.Percent(), score.Range(), format.Plural(score.N, "game"))
-			findings = append(findings, page.Findings{{Claim: claim, Evidence: evidence}})
-		}
-	}
-	add("Black did better than White from these openings.", s.Black.Score)
-	add("White did better than Black from these openings.", s.Black.Score.Opposite())
-	if len(s.Players) == 2 {
-		for i, p := range s.Players {
-			add(fmt.Sprintf("The player “%s” beat “%s”.", p.Name, s.Players[1-i].Name), p.Overall.Score)
-		}
-	}
-	return findings
 }
 
 // Compare sets summaries side by side.

@@ -23,6 +23,7 @@ type Summary struct {
 	Black tally.Record `json:"black"`
 	// Players has the busiest first.
 	Players []Player `json:"players"`
+	Given   Given    `json:"given_openings"`
 	Lengths Lengths  `json:"lengths"`
 	Endings []Ending `json:"endings"`
 	Quiet   Quiet    `json:"quiet_rule"`
@@ -102,6 +103,7 @@ type Collector struct {
 	length  tally.Mean
 	endings map[game.Ending]*tally.Mean
 	quiet   quietCollector
+	given   givenCollector
 }
 
 type playerOutcomes struct {
@@ -114,6 +116,7 @@ func NewCollector(rules game.Rules) *Collector {
 	c := &Collector{
 		summary: Summary{QuietLimit: rules.Limit()},
 		players: map[string]*playerOutcomes{}, endings: map[game.Ending]*tally.Mean{},
+		given: givenCollector{openings: map[game.Position]bool{}},
 		quiet: quietCollector{reached: make([]tally.Mean, rules.Limit()), winsCut: make([]tally.Mean, rules.Limit())},
 	}
 	for _, e := range endingTexts {
@@ -127,6 +130,7 @@ func (c *Collector) Add(pair tally.Pair) {
 	c.summary.Games += len(pair.Games)
 	c.summary.Distinct += pair.Fresh
 	for _, g := range pair.Games {
+		c.given.add(g)
 		if g.Result == game.Unfinished {
 			c.summary.Unfinished++
 		} else {
@@ -168,7 +172,7 @@ func (c *Collector) player(name string) *playerOutcomes {
 // Summary returns the figures so far.
 func (c *Collector) Summary() Summary {
 	s := c.summary
-	s.Black, s.Quiet = c.black.Record(), c.quiet.result()
+	s.Black, s.Quiet, s.Given = c.black.Record(), c.quiet.result(), c.given.result()
 	games := s.Lengths.Games
 	s.Lengths.Mean, s.Lengths.Median = c.length.Average(), quantile(0.5, games.Black, games.White, games.Draw)
 	for name, p := range c.players {
