@@ -25,6 +25,9 @@ const (
 	maxDeliveries = 8
 )
 
+// errClusterUnavailable is no fault of a batch's, so it does not count as a failure.
+var errClusterUnavailable = errors.New("the cluster is unavailable")
+
 // batchWorker plays the batches of one run on a worker.
 type batchWorker struct {
 	worker       *worker
@@ -83,8 +86,8 @@ func (s *batchWorker) work(ctx context.Context) {
 
 func (s *batchWorker) mismatch() string {
 	switch own := s.worker.signature; {
-	case s.announcement.Protocol != protocol:
-		return fmt.Sprintf("the worker speaks protocol %d and the run %d; install the same release on both", protocol, s.announcement.Protocol)
+	case !isKnownProtocol(s.announcement.Protocol):
+		return fmt.Sprintf("the worker speaks protocol %d and the run %d; install the same release on both", clocksProtocol, s.announcement.Protocol)
 	case s.announcement.Signature != own:
 		return fmt.Sprintf("the worker's bench signature is %s and the run's %s; install the same release on both", own, s.announcement.Signature)
 	}
@@ -92,16 +95,24 @@ func (s *batchWorker) mismatch() string {
 }
 
 func (s *batchWorker) attach(ctx context.Context) (err error) {
-	if s.objects, err = s.worker.connection.objects(ctx, s.announcement.Run); err == nil {
-		s.jobs, err = s.worker.connection.js.Consumer(ctx, jobs.stream, s.announcement.Run)
+	l := s.worker.connection
+	if s.objects, err = l.objects(ctx, s.announcement.Run); err != nil {
+		return err
 	}
-	return err
+	return l.persist(ctx, fewTries, func(ctx context.Context) error {
+		s.jobs, err = l.js.Consumer(ctx, jobs.stream, s.announcement.Run)
+		return err
+	})
 }
 
 func (s *batchWorker) prepare(ctx context.Context) error {
 	s.setup = selfplay.Setup{Rules: s.announcement.Rules, Seed: s.announcement.Seed, Clock: s.announcement.Clock}
 	if err := s.setup.Rules.Validate(); err != nil {
 		return err
+	}
+	s.setup.Refereeing = selfplay.Refereeing{Clocks: s.announcement.Clocks, TimeMargin: s.announcement.TimeMargin}
+	if clocks, bots := len(s.announcement.Clocks), len(s.announcement.Bots); clocks != 0 && clocks != bots {
+		return fmt.Errorf("the run has %d clocks for %d bots", clocks, bots)
 	}
 	var names []string
 	for _, o := range s.announcement.Bots {
@@ -117,7 +128,7 @@ func (s *batchWorker) prepare(ctx context.Context) error {
 
 func (s *batchWorker) fetchWeights(ctx context.Context, hash string) (*eval.Weights, error) {
 	content, err := s.objects.get(ctx, hash)
-	for try := 1; err != nil && try < maxFailures && pause(ctx, retryInterval); try++ {
+	for try := 1; err != nil && (try < maxFailures || s.worker.connection.unavailable(err)) && pause(ctx, retryInterval); try++ {
 		content, err = s.objects.get(ctx, hash)
 	}
 	if err != nil {
@@ -164,7 +175,7 @@ func (s *batchWorker) process(ctx context.Context, referee *selfplay.Referee, jo
 	switch {
 	case err == nil:
 		s.objects.acknowledge(ctx, job)
-	case ctx.Err() != nil || !s.worker.connection.conn.IsConnected():
+	case ctx.Err() != nil || !s.worker.connection.conn.IsConnected() || errors.Is(err, errClusterUnavailable):
 		_ = job.Nak() // Without it, the batch goes to another worker later.
 	case delivery.NumDelivered >= maxFailures:
 		s.giveUp(job, fmt.Sprintf("a batch failed %d times: %v", delivery.NumDelivered, err))
@@ -181,8 +192,11 @@ func (s *batchWorker) giveUp(job jetstream.Msg, cause string) {
 }
 
 func (s *batchWorker) playBatch(ctx context.Context, referee *selfplay.Referee, job jetstream.Msg) error {
+	l := s.worker.connection
 	content, err := s.objects.unpack(ctx, job)
-	if err != nil {
+	if l.unavailable(err) {
+		return errClusterUnavailable
+	} else if err != nil {
 		return err
 	}
 	number, fixtures, err := unpackJob(content, s.setup)
@@ -199,11 +213,14 @@ func (s *batchWorker) playBatch(ctx context.Context, referee *selfplay.Referee, 
 	if err != nil {
 		return err
 	}
-	message, err := s.objects.pack(ctx, results, played.pack())
-	if err == nil {
-		_, err = s.worker.connection.js.PublishMsg(ctx, message)
-	}
-	return err
+	// An outcome that is sent twice counts once.
+	return l.persist(ctx, endlessly, func(ctx context.Context) error {
+		message, err := s.objects.pack(ctx, results, played.pack())
+		if err == nil {
+			_, err = l.js.PublishMsg(ctx, message)
+		}
+		return err
+	})
 }
 
 func playAll(ctx context.Context, referee *selfplay.Referee, fixtures []selfplay.Fixture) (games packer, err error) {

@@ -1,16 +1,15 @@
 package cluster
 
 import (
-	"bytes"
 	"cmp"
 	"context"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"net"
 	"net/url"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/nats-io/nats.go"
@@ -53,19 +52,8 @@ func (a Access) check() error {
 	return nil
 }
 
-// queue is a JetStream work queue, in which each run has a subject and a consumer.
-type queue struct{ stream, prefix string }
-
-var (
-	jobs    = queue{"ALQUERQUE_JOBS", "alquerque.jobs."}
-	results = queue{"ALQUERQUE_RESULTS", "alquerque.results."}
-)
-
 const (
 	announceSubject = "alquerque.call"
-	bucket          = "ALQUERQUE"
-	// objectHeader names the object that holds a large message's content.
-	objectHeader = "Alquerque-Object"
 
 	// maxRunTime is when a submitter starts a new run, well before the server
 	// lets the old one's messages expire.
@@ -83,6 +71,12 @@ type connection struct {
 	access Access
 	// closed is closed when the client gives up, as after refused credentials.
 	closed chan struct{}
+	// clustered says that the server is one node of several.
+	clustered bool
+	// refused ends when the server refuses a permission or a subscription, with that
+	// as its cause. onRefusal is what ends it.
+	refused   context.Context
+	onRefusal atomic.Pointer[context.CancelCauseFunc]
 }
 
 // dial tries until a server answers or ctx ends, and calls waiting after the first failure.
@@ -90,7 +84,9 @@ func dial(ctx context.Context, access Access, name string, waiting func()) (*con
 	if err := access.check(); err != nil {
 		return nil, err
 	}
-	l := &connection{access: access, closed: make(chan struct{})}
+	refused, refuse := context.WithCancelCause(context.Background())
+	l := &connection{access: access, closed: make(chan struct{}), refused: refused}
+	l.onRefusal.Store(&refuse)
 	for attempt := 0; ; attempt++ {
 		err := l.connect(name)
 		_, unreachable := errors.AsType[*net.OpError](err)
@@ -113,7 +109,7 @@ func dial(ctx context.Context, access Access, name string, waiting func()) (*con
 func (l *connection) connect(name string) (err error) {
 	options := []nats.Option{
 		nats.Name(name), nats.MaxReconnects(-1), nats.ReconnectWait(retryInterval), nats.PingInterval(requestTimeout),
-		nats.ErrorHandler(func(*nats.Conn, *nats.Subscription, error) {}), // or the client would print
+		nats.ErrorHandler(func(_ *nats.Conn, _ *nats.Subscription, err error) { l.noteRefusal(err) }),
 	}
 	if l.access.Token != "" && !strings.Contains(l.access.URL, "@") {
 		options = append(options, nats.Token(l.access.Token))
@@ -124,6 +120,7 @@ func (l *connection) connect(name string) (err error) {
 	if l.conn, err = nats.Connect(l.access.url(), options...); err != nil {
 		return err
 	}
+	l.clustered = l.conn.ConnectedClusterName() != ""
 	l.conn.SetClosedHandler(func(*nats.Conn) { close(l.closed) })
 	l.js, err = jetstream.New(l.conn, jetstream.WithDefaultTimeout(requestTimeout), jetstream.WithPublishAsyncTimeout(3*requestTimeout))
 	return err
@@ -155,92 +152,5 @@ func repeat(ctx context.Context, interval time.Duration, do func()) (stop func()
 	return func() {
 		cancel()
 		running.Wait()
-	}
-}
-
-// declare makes the queues and the object store, unless someone has.
-func (l *connection) declare(ctx context.Context) error {
-	var err error
-	for _, q := range []queue{jobs, results} {
-		if _, err = l.js.Stream(ctx, q.stream); errors.Is(err, jetstream.ErrStreamNotFound) {
-			_, err = l.js.CreateStream(ctx, jetstream.StreamConfig{
-				Name: q.stream, Subjects: []string{q.prefix + "*"}, Retention: jetstream.WorkQueuePolicy, MaxAge: expiry,
-			})
-		}
-		if err != nil {
-			break
-		}
-	}
-	if err == nil {
-		if _, err = l.js.ObjectStore(ctx, bucket); errors.Is(err, jetstream.ErrBucketNotFound) {
-			_, err = l.js.CreateObjectStore(ctx, jetstream.ObjectStoreConfig{Bucket: bucket, TTL: expiry})
-		}
-	}
-	if errors.Is(err, nats.ErrNoResponders) || errors.Is(err, jetstream.ErrJetStreamNotEnabled) || errors.Is(err, jetstream.ErrJetStreamNotEnabledForAccount) {
-		return fmt.Errorf("the NATS server at %v has no JetStream: start it with -js", l.access)
-	} else if err != nil {
-		return fmt.Errorf("cannot set up the queues at %v: %w", l.access, err)
-	}
-	return nil
-}
-
-// objects is the part of the object store that belongs to a run.
-type objects struct {
-	store jetstream.ObjectStore
-	run   string
-	// maxPayload is the most that a message may hold.
-	maxPayload int
-}
-
-func (l *connection) objects(ctx context.Context, run string) (objects, error) {
-	const headerRoom = 1024
-	store, err := l.js.ObjectStore(ctx, bucket)
-	return objects{store, run, int(l.conn.MaxPayload()) - headerRoom}, err
-}
-
-func (o objects) put(ctx context.Context, name string, content []byte) error {
-	const maxChunkSize = 128 << 10
-	meta := jetstream.ObjectMeta{Name: o.run + "/" + name, Opts: &jetstream.ObjectMetaOptions{ChunkSize: uint32(min(o.maxPayload, maxChunkSize))}}
-	_, err := o.store.Put(ctx, meta, bytes.NewReader(content))
-	return err
-}
-
-func (o objects) get(ctx context.Context, name string) ([]byte, error) {
-	const downloadTimeout = 5 * time.Minute
-	ctx, cancel := context.WithTimeout(ctx, downloadTimeout)
-	defer cancel()
-	return o.store.GetBytes(ctx, o.run+"/"+name)
-}
-
-// remove ignores errors, because what it fails to remove expires.
-func (o objects) remove(ctx context.Context, name string) { _ = o.store.Delete(ctx, o.run+"/"+name) }
-
-// pack returns a message for a queue, with content in it or, if that is too
-// large, in the object store.
-func (o objects) pack(ctx context.Context, q queue, content []byte) (*nats.Msg, error) {
-	message := &nats.Msg{Subject: q.prefix + o.run}
-	if len(content) <= o.maxPayload {
-		message.Data = content
-		return message, nil
-	}
-	name := rand.Text()
-	message.Header = nats.Header{objectHeader: {name}}
-	return message, o.put(ctx, name, content)
-}
-
-func (o objects) unpack(ctx context.Context, message jetstream.Msg) ([]byte, error) {
-	if name := message.Headers().Get(objectHeader); name != "" {
-		return o.get(ctx, name)
-	}
-	return message.Data(), nil
-}
-
-// acknowledge takes a message off its queue, and its content out of the store.
-func (o objects) acknowledge(ctx context.Context, message jetstream.Msg) {
-	name := message.Headers().Get(objectHeader)
-	if name == "" {
-		_ = message.Ack() // If this is lost, the message comes again and counts once.
-	} else if message.DoubleAck(ctx) == nil {
-		o.remove(ctx, name)
 	}
 }

@@ -9,4 +9,5 @@
 // Batches of fixtures go out through one work queue and their games come back
 // through another. JetStream sends a batch again if its worker stops responding.
 // After any fault of the server, the runner starts a new run for the missing games.
+// On a cluster of servers the queues have three copies, so any one node may be lost.
 package cluster

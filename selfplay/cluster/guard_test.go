@@ -138,7 +138,7 @@ func TestInvalidGamesAreRefused(t *testing.T) {
 		"contradicts the board": func(g *datasets.Game) { g.Result = game.Draw },
 		"it is game 9":          func(g *datasets.Game) { g.ID = 9 },
 		"not played out": func(g *datasets.Game) {
-			g.Moves, g.Searches, g.Ending = g.Moves[:4], g.Searches[:4], datasets.Resignation
+			g.Moves, g.Searches, g.Ending = g.Moves[:4], g.Searches[:4], datasets.Adjudication
 		},
 	} {
 		var delivered []*datasets.Game

@@ -7,17 +7,45 @@ import (
 	"testing"
 	"time"
 
+	"alquerque/game"
 	"alquerque/internal/testengine"
 	"alquerque/internal/testkit"
 	"alquerque/selfplay"
 	"alquerque/selfplay/bot"
+	"alquerque/solver"
 )
 
-func TestRefereeingIsRefused(t *testing.T) {
-	for _, refereeing := range []selfplay.Refereeing{{Clocks: []bot.Clock{{Left: time.Second}}}, {TimeMargin: time.Second}, {Log: io.Discard}} {
+func TestAdjudicationAndLogsAreRefused(t *testing.T) {
+	for _, refereeing := range []selfplay.Refereeing{{Tables: new(solver.Tables)}, {Log: io.Discard}} {
 		if _, _, err := new(Runner).describe(selfplay.Setup{Refereeing: refereeing}); err == nil || !strings.Contains(err.Error(), "play on one machine") {
 			t.Errorf("%+v: got %v", refereeing, err)
 		}
+	}
+}
+
+func TestClocksAndTheMarginTravel(t *testing.T) {
+	t.Parallel()
+	access, _ := startServer(t, ServeOptions{})
+	startWorker(t, WorkOptions{Server: access})
+	runner, setup := connect(t, access, nil), setupOf(t, "random", "alphabeta:depth=2")
+	// Only the second bot is short of time, and only the margin can save it.
+	setup.Refereeing.Clocks = []bot.Clock{{Left: time.Hour}, {Left: time.Nanosecond}}
+	for margin, wantForfeit := range map[time.Duration]bool{-1: true, time.Hour: false} {
+		setup.Refereeing.TimeMargin = margin
+		games, err := play(t.Context(), runner, setup, 2, nil)
+		testkit.Check(t, err)
+		for i, g := range games {
+			firstBotWins := []game.Result{game.Black.Wins(), game.White.Wins()}[i]
+			if g.Forfeited() != wantForfeit || wantForfeit && g.Result != firstBotWins {
+				t.Errorf("margin %v: game %d ended %v by %s", margin, i, g.Result, g.Ending)
+			}
+		}
+	}
+	// A worker of the first release must refuse these runs, and only these.
+	with, _, _ := runner.describe(setup)
+	without, _, _ := runner.describe(setupOf(t, "random", "random"))
+	if with.Protocol == 1 || without.Protocol != 1 {
+		t.Errorf("the protocol is %d with clocks and %d without", with.Protocol, without.Protocol)
 	}
 }
 

@@ -12,6 +12,9 @@ import (
 	"alquerque/eval"
 )
 
+// pullExpiry is how soon a request for outcomes is repeated if its node is lost.
+const pullExpiry = 3 * time.Second
+
 // run is one attempt to have a schedule played.
 type run struct {
 	*Runner
@@ -79,20 +82,29 @@ func (r *run) open(ctx context.Context, weights map[string]*eval.Weights) (_ jet
 	if r.results, err = r.consumer(ctx, results); err != nil {
 		return nil, err
 	}
+	pullSize := jetstream.DefaultMaxMessages
+	if most := r.results.CachedInfo().Config.MaxRequestBatch; most > 0 { // the server's max_request_batch
+		pullSize = min(pullSize, most)
+	}
 	return r.results.Consume(func(message jetstream.Msg) {
 		select {
 		case r.outcomes <- message:
 		case <-ctx.Done():
 		}
-	})
+	}, jetstream.PullMaxMessages(pullSize), jetstream.PullExpiry(pullExpiry))
 }
 
-func (r *run) consumer(ctx context.Context, q queue) (jetstream.Consumer, error) {
+func (r *run) consumer(ctx context.Context, q queue) (consumer jetstream.Consumer, err error) {
 	const unlimited, pullers = -1, 1 << 16
-	return r.connection.js.CreateConsumer(ctx, q.stream, jetstream.ConsumerConfig{
+	config := jetstream.ConsumerConfig{
 		Durable: r.name, FilterSubject: q.prefix + r.name, AckPolicy: jetstream.AckExplicitPolicy, AckWait: r.ackWait,
 		MaxAckPending: unlimited, MaxWaiting: pullers, InactiveThreshold: time.Hour, MemoryStorage: true,
+	}
+	err = r.connection.persist(ctx, fewTries, func(ctx context.Context) error {
+		consumer, err = r.connection.js.CreateConsumer(ctx, q.stream, config)
+		return err
 	})
+	return consumer, err
 }
 
 // clear removes the run from the server. What it cannot remove expires.

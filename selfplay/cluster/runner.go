@@ -34,7 +34,8 @@ type ConnectOptions struct {
 	Notice func(string)
 }
 
-// Connect reaches a server that has JetStream. The runner must be closed.
+// Connect reaches a server that has JetStream. It waits as long as ctx lasts for a
+// cluster that has no leader. The runner must be closed.
 func Connect(ctx context.Context, options ConnectOptions) (*Runner, error) {
 	const timeout = 5 * time.Second // for a server that is just starting
 	access := options.Server
@@ -46,14 +47,38 @@ func Connect(ctx context.Context, options ConnectOptions) (*Runner, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	if err := l.declare(ctx); err != nil {
-		l.conn.Close()
-		return nil, err
-	}
-	return &Runner{
+	r := &Runner{
 		connection: l, notice: orDiscard(options.Notice),
 		ackWait: silenceTimeout, queueCheckInterval: silenceTimeout, cleanupTimeout: 2 * time.Second,
-	}, nil
+	}
+	if err := l.unlessRefused(ctx, r.prepare); err != nil {
+		r.Close()
+		return nil, err
+	}
+	return r, nil
+}
+
+// prepare sets up the streams, and waits for a cluster that cannot do so yet.
+func (r *Runner) prepare(ctx context.Context) error {
+	defer r.notice("")
+	err := r.connection.declare(ctx)
+	for ; r.connection.unavailable(err); err = r.connection.declare(ctx) {
+		r.notice(r.clusterHoldup())
+		if !pause(ctx, retryInterval) {
+			return ctx.Err()
+		}
+	}
+	if err != nil {
+		return err
+	}
+	if err := r.connection.replicate(ctx); err != nil && ctx.Err() == nil {
+		r.notice(printable(fmt.Sprintf("the queues may be on one node only: %v", err)))
+	}
+	return ctx.Err()
+}
+
+func (r *Runner) clusterHoldup() string {
+	return fmt.Sprintf("JetStream does not answer: waiting for the cluster at %v, of which more than half must be up", r.connection.access)
 }
 
 func orDiscard(callback func(string)) func(string) {
@@ -83,13 +108,18 @@ func (r *Runner) Play(ctx context.Context, setup selfplay.Setup, fixtures iter.S
 	defer cancel()
 	reading.Go(func() { s.read(ctx, fixtures) })
 	defer r.notice("")
-	return r.retry(ctx, func() error { return r.submit(ctx, s, announced, weights) })
+	return r.connection.unlessRefused(ctx, func(ctx context.Context) error {
+		return r.retry(ctx, func() error { return r.submit(ctx, s, announced, weights) })
+	})
 }
 
 func (r *Runner) describe(setup selfplay.Setup) (announcement, map[string]*eval.Weights, error) {
 	c := announcement{Protocol: protocol, Signature: selfplay.Signature(), Rules: setup.Rules, Seed: setup.Seed, Clock: setup.Clock, AckWait: r.ackWait}
-	if setup.Refereeing.String() != "" || setup.Refereeing.Log != nil {
-		return c, nil, errors.New("a cluster plays without a clock for each bot, a time margin, adjudication or a protocol log: leave those out, or play on one machine")
+	if setup.Refereeing.Tables != nil || setup.Refereeing.Log != nil {
+		return c, nil, errors.New("a cluster plays without adjudication or a protocol log: leave those out, or play on one machine")
+	}
+	if setup.Refereeing.String() != "" {
+		c.Protocol, c.Clocks, c.TimeMargin = clocksProtocol, setup.Refereeing.Clocks, setup.Refereeing.TimeMargin
 	}
 	weights := map[string]*eval.Weights{}
 	for _, spec := range setup.Bots {
@@ -108,8 +138,10 @@ func (r *Runner) describe(setup selfplay.Setup) (announcement, map[string]*eval.
 // transientError is a fault of the server or the network, which a new run may get past.
 type transientError struct{ error }
 
+func (e transientError) Unwrap() error { return e.error }
+
 // retry starts a new run after each transientError, unless a server that can be
-// reached fails again and again.
+// reached fails again and again. A cluster that has no leader is waited for.
 func (r *Runner) retry(ctx context.Context, attempt func() error) error {
 	const maxRetries, resetAfter = 5, time.Minute
 	conn := r.connection.conn
@@ -121,6 +153,10 @@ func (r *Runner) retry(ctx context.Context, attempt func() error) error {
 		}
 		if !conn.IsConnected() || conn.Stats().Reconnects != reconnects || time.Since(began) > resetAfter {
 			failures = 0
+		}
+		if r.connection.unavailable(err) && conn.IsConnected() && ctx.Err() == nil {
+			failures = 0
+			r.notice(r.clusterHoldup())
 		}
 		if failures == maxRetries {
 			return cmp.Or(ctx.Err(), fmt.Errorf("the NATS server at %v keeps failing: %w", r.connection.access, err))

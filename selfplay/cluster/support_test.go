@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os/exec"
 	"strings"
 	"sync"
@@ -53,22 +54,29 @@ func startServer(t testing.TB, options ServeOptions) (access Access, stop func()
 
 // startInstalledServer runs the system's nats-server with this configuration.
 func startInstalledServer(t *testing.T, config string) Access {
+	access, _ := startKillableServer(t, config)
+	return access
+}
+
+func startKillableServer(t *testing.T, config string) (access Access, kill func()) {
 	program := testkit.Program(t, "nats-server", "/usr/sbin/nats-server")
 	server := exec.Command(program, "-c", testkit.File(t, "nats.conf", "listen: \"127.0.0.1:-1\"\n"+config))
 	log, err := server.StderrPipe()
 	testkit.Check(t, err)
 	testkit.Check(t, server.Start())
-	t.Cleanup(func() {
+	kill = sync.OnceFunc(func() {
 		_ = server.Process.Kill()
 		_ = server.Wait()
 	})
+	t.Cleanup(kill)
 	for lines := bufio.NewScanner(log); lines.Scan(); {
 		if _, address, found := strings.Cut(lines.Text(), "Listening for client connections on "); found {
-			return Access{URL: "nats://" + address}
+			go io.Copy(io.Discard, log) // or a full pipe would stop the server
+			return Access{URL: "nats://" + address}, kill
 		}
 	}
 	t.Fatal("nats-server did not start")
-	return Access{}
+	return Access{}, kill
 }
 
 func startWorker(t testing.TB, options WorkOptions) (stop func()) {

@@ -13,8 +13,15 @@ import (
 	"alquerque/selfplay/bot"
 )
 
-// protocol changes when any message does. Workers refuse runs of another.
-const protocol = 1
+// A run announces the lowest protocol that can describe it. Workers refuse one that
+// they do not know.
+const (
+	protocol = 1
+	// clocksProtocol adds Clocks and TimeMargin, which an older worker would ignore.
+	clocksProtocol = 2
+)
+
+func isKnownProtocol(n int) bool { return n == protocol || n == clocksProtocol }
 
 // announcement describes a run to workers. It is repeated until the run is Over.
 type announcement struct {
@@ -26,6 +33,9 @@ type announcement struct {
 	Rules     game.Rules  `json:"rules"`
 	Seed      uint64      `json:"seed"`
 	Clock     bot.Clock   `json:"clock"`
+	// Clocks and TimeMargin are those of [selfplay.Refereeing].
+	Clocks     []bot.Clock   `json:"clocks,omitempty"`
+	TimeMargin time.Duration `json:"time_margin,omitempty"`
 	// AckWait is how long a worker may be silent before its batch goes to another.
 	AckWait time.Duration `json:"ack_wait"`
 }

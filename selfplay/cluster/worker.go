@@ -54,7 +54,8 @@ type worker struct {
 }
 
 // Work plays batches until ctx ends, and then gives back those in play and returns
-// the context's error. It waits for a server that is not there yet, or has gone.
+// the context's error. It waits for a server that is not there yet, or has gone, and
+// ends with the cause if the server refuses it a permission.
 func Work(ctx context.Context, options WorkOptions) error {
 	if err := options.check(); err != nil {
 		return err
@@ -119,10 +120,21 @@ func (w *worker) listen(ctx context.Context, calls <-chan *nats.Msg) error {
 			}
 		case <-w.connection.closed:
 			return w.connection.closedError()
+		case <-w.connection.refused.Done():
+			return w.reportRefusal()
 		case <-ctx.Done():
 			return ctx.Err()
 		}
 	}
+}
+
+// reportRefusal tells the runs why the worker leaves, so that they do not wait for it.
+func (w *worker) reportRefusal() error {
+	refusal := context.Cause(w.connection.refused)
+	for _, s := range w.runs {
+		s.reply(func(a *workerStatus) { a.Unable = refusal.Error() })
+	}
+	return refusal
 }
 
 var runName = regexp.MustCompile(`^[A-Z0-9]{1,64}$`)
@@ -130,7 +142,7 @@ var runName = regexp.MustCompile(`^[A-Z0-9]{1,64}$`)
 func (w *worker) receive(ctx context.Context, message *nats.Msg) {
 	var c announcement
 	// An announcement of another protocol may not fit, but must still be answered.
-	if err := json.Unmarshal(message.Data, &c); err != nil && c.Protocol == protocol || !runName.MatchString(c.Run) {
+	if err := json.Unmarshal(message.Data, &c); err != nil && isKnownProtocol(c.Protocol) || !runName.MatchString(c.Run) {
 		return
 	}
 	if c.Over {
