@@ -131,22 +131,28 @@ func (s *subject) check(ctx context.Context, r rule) (c Check, err error) {
 
 func inconclusive(reason string) Check { return Check{Status: Inconclusive, Reason: reason} }
 
-// blameCauses keeps one bug from failing many checks. A failure becomes
-// inconclusive if another explains it, and that other one stands.
+// blameCauses keeps one bug from failing many checks. The failure that could
+// explain the most others stands, and those become inconclusive; and so on with the rest.
 func blameCauses(checks []Check) {
-	failed := slices.DeleteFunc(slices.Clone(checks), func(c Check) bool { return c.Status != Fail })
-	place := func(c Check) int { return slices.IndexFunc(checks, func(o Check) bool { return o.Name == c.Name }) }
-	// Of two failures that could explain each other, the more basic one stands.
-	explains := func(cause, c Check) bool {
-		return slices.Contains(c.causes, cause.Name) && (!slices.Contains(cause.causes, c.Name) || place(cause) < place(c))
-	}
-	standing := slices.DeleteFunc(slices.Clone(failed), func(c Check) bool {
-		return slices.ContainsFunc(failed, func(cause Check) bool { return explains(cause, c) })
-	})
-	for i, c := range checks {
-		if at := slices.IndexFunc(standing, func(cause Check) bool { return explains(cause, c) }); at >= 0 && c.Status == Fail {
-			checks[i] = Check{Name: c.Name, Rule: c.Rule, Status: Inconclusive,
-				Reason: "it went wrong here too, which the failure of " + standing[at].Name + " may explain"}
+	var open []*Check
+	for i := range checks {
+		if checks[i].Status == Fail {
+			open = append(open, &checks[i])
 		}
+	}
+	// Of equal explanations the earliest wins, except for this one, which fits any failure.
+	if len(open) > 0 && open[0].Name == "position-fen" {
+		open = append(open[1:], open[0])
+	}
+	explained := func(cause *Check) []*Check {
+		return slices.DeleteFunc(slices.Clone(open), func(c *Check) bool { return c == cause || !slices.Contains(c.causes, cause.Name) })
+	}
+	for len(open) > 0 {
+		cause := slices.MaxFunc(open, func(a, b *Check) int { return len(explained(a)) - len(explained(b)) })
+		for _, c := range explained(cause) {
+			c.Status, c.Failure = Inconclusive, nil
+			c.Reason = "it went wrong here too, which the failure of " + cause.Name + " may explain"
+		}
+		open = slices.DeleteFunc(open, func(c *Check) bool { return c == cause || c.Status != Fail })
 	}
 }

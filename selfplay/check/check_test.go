@@ -44,7 +44,9 @@ func (r *Result) find(name string) Check {
 }
 
 // otherName holds the bugs that may fail another check in place of their own. Its report still shows the wrong move.
-var otherName = map[bug]string{straightChains: "chain-continues", mayStopEarly: "no-pieces", limitWins: "quiet-limit", originOccupied: "capture-path"}
+var otherName = map[bug]string{
+	stepsBackward: "step-lines", straightChains: "chain-continues", limitWins: "quiet-limit", originOccupied: "capture-path",
+}
 
 func TestEachBugFailsItsOwnCheckAlone(t *testing.T) {
 	for b := none + 1; b < bugCount; b++ {
@@ -180,6 +182,9 @@ func TestAFailuresCommandsBringTheSameAnswer(t *testing.T) {
 	for _, b := range []bug{stepsBackward, limit80, movesUncounted} {
 		spec := engine{Style: material(4).with(func(s *style) { s.Seed = 1 }), Bug: b}.spec(t, "depth=4")
 		failure := run(t, spec, 7).find(breaks[b]).Failure
+		if failure == nil {
+			t.Fatalf("%s did not fail", breaks[b])
+		}
 		session, err := spec.OpenSession(t.Context(), game.Rules{})
 		testkit.Check(t, err)
 		defer session.Close()

@@ -147,7 +147,7 @@ func findLegalSets() map[string][]question {
 		for i, q := range set {
 			set[i].causes = causesIn(q, name)
 		}
-		if name == "position-fen" { // its failure ends the run, so it must not stand in for this rule
+		if name == "position-fen" { // these would show another rule, and not the FEN
 			set = slices.DeleteFunc(set, func(q question) bool { return slices.Contains(q.causes, "capture-far-rank") })
 		}
 		slices.SortStableFunc(set, smallestFirst)

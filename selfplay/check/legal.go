@@ -15,7 +15,10 @@ import (
 
 // testRule looks for an illegal move in the rule's own positions, and then runs its trials.
 func testRule(ctx context.Context, s *subject, r rule) (Check, error) {
-	c, err := s.testLegal(ctx, questions()[r.name])
+	// A bare position comes first, since fewer other bugs can show in it.
+	set := slices.Clone(questions()[r.name])
+	slices.SortStableFunc(set, func(a, b question) int { return min(len(a.Moves), 1) - min(len(b.Moves), 1) })
+	c, err := s.testLegal(ctx, set)
 	if err != nil || c.Status == Fail || s.stopped != "" || len(r.trials) == 0 {
 		return c, err
 	}
@@ -27,8 +30,32 @@ func testRule(ctx context.Context, s *subject, r rule) (Check, error) {
 func testCompulsory(ctx context.Context, s *subject, r rule) (Check, error) {
 	set := slices.Clone(questions()[r.name])
 	for _, q := range questions()["limit-lure/control"] {
-		if p := q.Position.Play(q.right[0]); p.Jumpers() != 0 {
+		if p := q.Position.Play(q.right[0]); p.Jumpers() != 0 && !hasChain(p) {
 			set = append(set, question{Turn: bot.At(p.WithQuiet(0)), causes: basicRules})
+		}
+	}
+	return s.testLegal(ctx, set)
+}
+
+func hasChain(p game.Position) bool {
+	return slices.ContainsFunc(p.Moves(), func(m game.Move) bool { return m.Taken().Count() > 1 })
+}
+
+// hasPlainPaths reports whether no capture can return to its origin or share both ends
+// with another, which are the subjects of other checks.
+func hasPlainPaths(p game.Position) bool {
+	moves := p.Moves()
+	return !slices.ContainsFunc(moves, func(m game.Move) bool {
+		return m.Taken().Count() > 2 || slices.ContainsFunc(moves, func(o game.Move) bool { return o != m && o.From() == m.From() && o.To() == m.To() })
+	})
+}
+
+// testChains adds the chains of the trials, many of which a search would rather cut short.
+func testChains(ctx context.Context, s *subject, r rule) (Check, error) {
+	set := slices.Clone(questions()[r.name])
+	for _, q := range slices.Concat(questions()["shorter/test"], questions()["last-piece/control"]) {
+		if hasChain(q.Position) && hasPlainPaths(q.Position) {
+			set = append(set, question{Turn: q.Turn, causes: basicRules})
 		}
 	}
 	return s.testLegal(ctx, set)
@@ -72,9 +99,9 @@ func (s *subject) judgeForfeit(ctx context.Context, a answer) (Check, error) {
 	} else if s.isEngine() {
 		got = withoutLegalMoves(got)
 	}
-	c := Check{Status: Fail, Failure: s.failure(a, anyOf(spell(a.Position.Moves())), got), causes: a.causes}
+	c := Check{Status: Fail, Failure: s.failure(a, anyOf(spell(a.Position.Moves())), got), causes: slices.Concat(a.causes, []string{"position-fen"})}
 	if len(a.Moves) > 0 {
-		c.causes = append(slices.Clone(c.causes), "position-moves")
+		c.causes = append(c.causes, "position-moves")
 	}
 	return c, nil
 }

@@ -28,7 +28,7 @@ var rules = []rule{
 		sentence: "An engine takes uginewgame and position, and then still answers isready."},
 	{name: "go", test: testGo, enginesOnly: true, essential: true,
 		sentence: "An engine answers each go with one bestmove, written as c2-c3 or a1xa3xc3."},
-	{name: "position-fen", test: testRule, essential: true,
+	{name: "position-fen", test: testRule,
 		sentence: "A FEN gives ranks 5 to 1, with a digit for a run of empty points, and then the side to move."},
 	{name: "position-moves", test: testRule,
 		sentence: "The moves that follow a position are played on it, by each side in turn."},
@@ -64,7 +64,7 @@ var rules = []rule{
 		sentence: "A capture lands on the point just behind the enemy, which must be empty and on the same line."},
 	{name: "capture-removes", test: testRule,
 		sentence: "A captured piece comes off the board at once, so it cannot be hopped twice."},
-	{name: "chain-continues", test: testRule,
+	{name: "chain-continues", test: testChains,
 		sentence: "A capturing piece must hop on while it can."},
 	{name: "chain-turns", test: testRule,
 		sentence: "A chain of hops may turn."},
@@ -113,7 +113,7 @@ var (
 
 // basicRules names the checks of positions and moves, on which every choice rests.
 var basicRules = []string{
-	"position-moves", "step-lines", "step-empty", "step-forward", "step-diagonal", "step-sideways", "step-backward", "far-rank",
+	"position-fen", "position-moves", "step-lines", "step-empty", "step-forward", "step-diagonal", "step-sideways", "step-backward", "far-rank",
 	"no-promotion", "capture-compulsory", "capture-directions", "capture-far-rank", "capture-enemy", "capture-landing",
 	"capture-removes", "chain-continues", "chain-turns", "chain-origin", "capture-path",
 }
