@@ -65,7 +65,7 @@ func TestReportInBrowser(t *testing.T) {
 	options := reports.Options{Tables: testtables.Build(t, 6), Workers: 1}
 	result, html := reported(t, set, options, "index.html")
 	options.Workers = 3
-	if len(html) > 1<<20 || len(result.Findings) < 3 {
+	if len(html) > 500_000 || len(result.Findings) < 3 {
 		t.Errorf("the page has %d bytes and the findings %q", len(html), result.Findings)
 	}
 	if _, again := reported(t, set, options, "index.html"); again != html {
@@ -74,12 +74,14 @@ func TestReportInBrowser(t *testing.T) {
 
 	tab := testbrowser.Start(t).Open(t, testbrowser.FileURL(result.Page))
 	for what, expression := range map[string]string{
-		"names stay text":        `document.body.innerText.includes("` + hostile + `") && document.scripts.length === 1`,
-		"no figure is missing":   `!/NaN|Inf\b|%!/.test(document.querySelector("main").textContent)`,
-		"every plot is drawn":    `document.images.length >= 10 && [...document.images].every((i) => i.naturalWidth > 0)`,
-		"nothing is fetched":     `performance.getEntriesByType("resource").length === 0`,
-		"every link has its end": `[...document.querySelectorAll('a[href^="#"]')].every((a) => document.querySelector(a.hash))`,
-		"there is practice":      `document.querySelectorAll("#instructive-games .replay").length >= 3 && !!document.querySelector("#puzzles .puzzle")`,
+		"names stay text":         `document.body.innerText.includes("` + hostile + `") && document.scripts.length === 1`,
+		"no figure is missing":    `!/NaN|Inf\b|%!/.test(document.querySelector("main").textContent)`,
+		"every plot is drawn":     `document.querySelectorAll(".plot svg").length >= 10 && [...document.querySelectorAll(".plot svg")].every((s) => s.clientHeight > 50)`,
+		"every letter is there":   `[...document.querySelectorAll(".plot use")].every((u) => document.querySelector(u.href.baseVal))`,
+		"a point is only a place": `!/percentage point|\d points/.test(document.querySelector("main").textContent)`,
+		"nothing is fetched":      `performance.getEntriesByType("resource").length === 0`,
+		"every link has its end":  `[...document.querySelectorAll('a[href^="#"]')].every((a) => document.querySelector(a.hash))`,
+		"there is practice":       `document.querySelectorAll("#instructive-games .replay").length >= 3 && !!document.querySelector("#puzzles .puzzle")`,
 	} {
 		if !testbrowser.Eval[bool](tab, expression) {
 			t.Errorf("it is not true that %s", what)

@@ -13,8 +13,6 @@ import (
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 	"gonum.org/v1/plot/vg/vgimg"
-
-	"alquerque/internal/format"
 )
 
 // Chart is a plot with two axes. Numbers that an axis cannot show (NaN,
@@ -68,14 +66,6 @@ const (
 	rowHeight   vg.Length = 19
 	margin      vg.Length = 8
 )
-
-// SVG draws a picture as SVG that needs no font. Each text's outlines have it as their title.
-func SVG(p Picture) []byte {
-	canvas := new(svgCanvas)
-	vg.Initialize(canvas)
-	paint(p, draw.NewCanvas(canvas, width, p.height()))
-	return canvas.document(format.Printable(p.Caption()), width, p.height())
-}
 
 // PNG draws a picture as PNG, 950 pixels wide.
 func PNG(p Picture) ([]byte, error) {

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"fmt"
 	"html"
-	"math"
 
 	"golang.org/x/image/font/sfnt"
 	"golang.org/x/image/math/fixed"
@@ -15,39 +14,42 @@ import (
 // glyphUnits is the size of a letter's square in its outline: finer than any screen shows.
 const glyphUnits = 128
 
-// glyphSet defines the outline of each letter once. The charts use a single typeface.
-type glyphSet struct {
+// Glyphs collects the outlines of the letters in some pictures, each once. The zero value is empty.
+type Glyphs struct {
 	outlines bytes.Buffer
 	defined  map[rune]bool
 	buffer   sfnt.Buffer
 }
 
+// Outlines returns the SVG paths that the pictures refer to.
+func (g *Glyphs) Outlines() string { return g.outlines.String() }
+
 // define reports whether the typeface has the letter.
-func (s *glyphSet) define(face font.Face, letter rune) bool {
-	if s.defined[letter] {
+func (g *Glyphs) define(face font.Face, letter rune) bool {
+	if g.defined[letter] {
 		return true
 	}
-	index, err := face.Face.GlyphIndex(&s.buffer, letter)
+	index, err := face.Face.GlyphIndex(&g.buffer, letter)
 	if err != nil || index == 0 {
 		return false
 	}
-	segments, err := face.Face.LoadGlyph(&s.buffer, index, fixed.I(glyphUnits), nil)
+	segments, err := face.Face.LoadGlyph(&g.buffer, index, fixed.I(glyphUnits), nil)
 	if err != nil {
 		return false
 	}
-	fmt.Fprintf(&s.outlines, `<path id="g%x" d="`, letter)
+	fmt.Fprintf(&g.outlines, `<path id="g%x" d="`, letter)
 	for _, segment := range segments {
 		command := [...]string{sfnt.SegmentOpMoveTo: "M", sfnt.SegmentOpLineTo: "L", sfnt.SegmentOpQuadTo: "Q", sfnt.SegmentOpCubeTo: "C"}[segment.Op]
 		for _, at := range segment.Args[:max(1, int(segment.Op))] {
-			fmt.Fprintf(&s.outlines, "%s%d %d", command, at.X.Round(), -at.Y.Round())
+			fmt.Fprintf(&g.outlines, "%s%d %d", command, at.X.Round(), -at.Y.Round())
 			command = " "
 		}
 	}
-	s.outlines.WriteString(`"/>`)
-	if s.defined == nil {
-		s.defined = map[rune]bool{}
+	g.outlines.WriteString(`"/>`)
+	if g.defined == nil {
+		g.defined = map[rune]bool{}
 	}
-	s.defined[letter] = true
+	g.defined[letter] = true
 	return true
 }
 
@@ -64,7 +66,7 @@ func (c *svgCanvas) FillString(face font.Face, at vg.Point, text string) {
 		}
 		if letter != ' ' {
 			left := face.Width(text[:i]+string(letter)) - face.Width(string(letter))
-			letters = fmt.Appendf(letters, `<use href="#g%x" x="%.0f"/>`, letter, math.Abs(float64(left*glyphUnits/size)))
+			letters = fmt.Appendf(letters, `<use href="#g%x" x="%.0f"/>`, letter, float64(left*glyphUnits/size))
 		}
 	}
 	fmt.Fprintf(&c.body, `<g transform="matrix(%.4[1]f 0 0 %.4[1]f %[2]s %[3]s)" %[4]s><title>%[5]s</title>%[6]s</g>`,

@@ -10,12 +10,15 @@ import (
 	"strconv"
 
 	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+
+	"alquerque/internal/format"
 )
 
 // svgCanvas is a vg.Canvas that writes compact SVG, with letters as outlines.
 type svgCanvas struct {
 	body   bytes.Buffer
-	glyphs glyphSet
+	glyphs *Glyphs
 	pen
 	saved []pen
 }
@@ -29,11 +32,28 @@ type pen struct {
 	groups int
 }
 
-func (c *svgCanvas) document(title string, width, height vg.Length) []byte {
-	c.closeGroups()
+// SVG draws a picture as a file that needs no font. Each text's outlines have it as their title.
+func SVG(p Picture) []byte {
+	glyphs := new(Glyphs)
+	drawing := glyphs.draw(p)
 	return fmt.Appendf(nil, `<svg xmlns="http://www.w3.org/2000/svg" width="%[1]spt" height="%[2]spt" viewBox="0 0 %[1]s %[2]s">`+
-		`<title>%[3]s</title><defs>%[4]s</defs><g transform="matrix(1 0 0 -1 0 %[2]s)">%[5]s</g></svg>`+"\n",
-		number(width), number(height), html.EscapeString(title), &c.glyphs.outlines, &c.body)
+		"<title>%[3]s</title><defs>%[4]s</defs>%[5]s</svg>\n",
+		number(width), number(p.height()), html.EscapeString(format.Printable(p.Caption())), glyphs.Outlines(), drawing)
+}
+
+// Inline draws a picture as an element of a page, which must also hold g's outlines.
+func (g *Glyphs) Inline(p Picture) string {
+	return fmt.Sprintf(`<svg viewBox="0 0 %s %s" role="img" aria-label="%s">%s</svg>`,
+		number(width), number(p.height()), html.EscapeString(format.Printable(p.Description())), g.draw(p))
+}
+
+func (g *Glyphs) draw(p Picture) string {
+	canvas := &svgCanvas{glyphs: g}
+	canvas.transform("matrix(1 0 0 -1 0 %s)", number(p.height()))
+	vg.Initialize(canvas)
+	paint(p, draw.NewCanvas(canvas, width, p.height()))
+	canvas.closeGroups()
+	return canvas.body.String()
 }
 
 // number writes a length to a tenth of a point.
@@ -57,8 +77,8 @@ func (c *svgCanvas) Translate(by vg.Point) {
 }
 func (c *svgCanvas) Scale(x, y float64) { c.transform("scale(%g %g)", x, y) }
 
-func (c *svgCanvas) transform(format string, args ...any) {
-	fmt.Fprintf(&c.body, `<g transform="`+format+`">`, args...)
+func (c *svgCanvas) transform(pattern string, args ...any) {
+	fmt.Fprintf(&c.body, `<g transform="`+pattern+`">`, args...)
 	c.groups++
 }
 

@@ -1,7 +1,6 @@
 package page
 
 import (
-	"encoding/base64"
 	"fmt"
 	"html/template"
 	"io"
@@ -107,16 +106,14 @@ func (b Table) render(r *renderer, w io.Writer) error {
 }
 
 func (b Figure) render(r *renderer, w io.Writer) error {
-	svg := chart.SVG(b.Chart)
 	name := format.Anchor(b.Name)
 	if name == "" || r.hasPlot(name) {
 		name = format.Anchor(fmt.Sprint(name, " ", len(r.plots)+1))
 	}
-	r.plots = append(r.plots, plotFile{name, b.Chart, svg})
-	source := template.URL("data:image/svg+xml;base64," + base64.StdEncoding.EncodeToString(svg))
+	r.plots = append(r.plots, plotFile{name, b.Chart})
 	return r.show(w, "figure", struct {
-		Name, Description, Caption string
-		Source                     template.URL
-		Linked                     bool
-	}{name, b.Chart.Description(), b.Caption, source, r.linked})
+		Name, Caption string
+		Drawing       template.HTML
+		Linked        bool
+	}{name, b.Caption, template.HTML(r.glyphs.Inline(b.Chart)), r.linked})
 }

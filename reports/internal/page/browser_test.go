@@ -1,6 +1,7 @@
 package page_test
 
 import (
+	"fmt"
 	"path/filepath"
 	"testing"
 
@@ -8,6 +9,7 @@ import (
 	"github.com/chromedp/chromedp/kb"
 
 	"alquerque/internal/testbrowser"
+	"alquerque/internal/testgames"
 	"alquerque/internal/testkit"
 	"alquerque/reports/internal/page"
 )
@@ -37,5 +39,32 @@ func TestReplayInBrowser(t *testing.T) {
 			t.Errorf("the board shows %q, want %q", got, step.want)
 		}
 	}
+	tab.UsePhone()
+}
+
+func TestAPuzzleIsSolvedOnItsBoard(t *testing.T) {
+	g, dir := testgames.Played(t, "2w2/1w3/5/1b1b1/1b3 w 0", "b4-c3 b2xd4 c5xe3xc1xa1"), t.TempDir()
+	puzzle := page.Puzzle{Replay: page.Replay{Start: g.Start, Moves: g.Moves}, Solution: "Give a piece."}
+	testkit.Check(t, page.Write(dir, page.Page{Kind: "test", Sections: []page.Section{{Blocks: []page.Block{puzzle}}}}, 0))
+	tab := testbrowser.Start(t).Open(t, testbrowser.FileURL(filepath.Join(dir, page.IndexFile)))
+	touch := func(x, y int) {
+		at := testbrowser.Eval[[2]int](tab, fmt.Sprintf(`((p) => [Math.round(p.x), Math.round(p.y)])(
+			new DOMPoint(%d, %d).matrixTransform(document.querySelector(".board").getScreenCTM()))`, x, y))
+		tab.PressMouse(at[0], at[1])
+		tab.ReleaseMouse(at[0], at[1])
+	}
+	expect := func(status string, solutionShows bool) {
+		t.Helper()
+		testbrowser.WaitFor(tab, fmt.Sprintf(`document.querySelector(".status").textContent === %q &&
+			document.querySelector(".moves").checkVisibility() === %t`, status, solutionShows))
+	}
+	expect("White to move. Quiet steps: 0.", false)
+	testbrowser.Click(tab, `[data-try="c5-d5"]`)
+	expect("c5-d5 does not win. Try again.", false)
+	touch(20, 20)
+	touch(40, 40)
+	expect("Yes, b4-c3 wins.", true)
+	testbrowser.Click(tab, `[data-step="last"]`)
+	expect("White wins: Black has no pieces left.", true)
 	tab.UsePhone()
 }

@@ -81,7 +81,7 @@ func (p plotFile) write(stem string) error {
 	if err := atomicfile.Write(stem+".png", png); err != nil {
 		return err
 	}
-	return atomicfile.Write(stem+".svg", p.svg)
+	return atomicfile.Write(stem+".svg", chart.SVG(p.picture))
 }
 
 // CheckFolder reports an error unless dir is missing, empty, or holds a page of

@@ -64,6 +64,7 @@ type renderer struct {
 	// linked says that the plots will lie beside the page as files.
 	linked bool
 	plots  []plotFile
+	glyphs chart.Glyphs
 	// lists counts the Lines so far.
 	lists int
 }
@@ -71,7 +72,6 @@ type renderer struct {
 type plotFile struct {
 	Name    string
 	picture chart.Picture
-	svg     []byte
 }
 
 func (r *renderer) hasPlot(name string) bool {
@@ -111,7 +111,10 @@ func (p Page) html(r *renderer) ([]byte, error) {
 		Script  template.JS
 		Version string
 		Linked  bool
-	}{p, template.CSS(styleSheet), template.JS(script), version.String(), r.linked})
+		// Letters is called after the plots are drawn.
+		Letters func() template.HTML
+	}{p, template.CSS(styleSheet), template.JS(script), version.String(), r.linked,
+		func() template.HTML { return template.HTML(r.glyphs.Outlines()) }})
 	return out.Bytes(), err
 }
 

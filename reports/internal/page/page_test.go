@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"alquerque/datasets"
 	"alquerque/game"
 	"alquerque/internal/testkit"
 	"alquerque/reports/internal/chart"
@@ -30,8 +31,8 @@ func sample() page.Page {
 	}
 	leaf := page.Branch{Label: hostile, Badge: "trap", Cells: []string{"1\n0 to 2"}}
 	return page.Page{Kind: "test", Title: hostile, Subtitle: hostile, Sections: []page.Section{{Title: hostile, Blocks: []page.Block{
-		page.Text(hostile), page.Note(hostile), page.Warning(hostile), page.Heading(hostile), page.Code(hostile),
-		page.Facts{{Label: hostile, Value: "1", Detail: hostile}}, page.Findings{{Claim: hostile, Evidence: hostile, Section: hostile}},
+		page.Lead(hostile), page.Text(hostile), page.Note(hostile), page.Warning(hostile), page.Heading(hostile), page.Code(hostile),
+		page.Facts{{Label: hostile, Value: "1", Detail: hostile}}, page.Findings{{Claim: hostile, Evidence: hostile, Method: hostile, Section: hostile}},
 		page.Row{figure("../" + hostile), page.Group{page.Diagram{Position: game.Start(), Move: moves[0], Caption: hostile}}},
 		page.Details{Summary: hostile, Blocks: []page.Block{page.Table{Caption: hostile, Head: []string{hostile, "n"}, Rows: [][]string{{hostile, "1\n" + hostile}}}}},
 		page.Tree{Head: []string{hostile, "n"}, Branches: []page.Branch{{Label: "root", Open: true, Branches: []page.Branch{leaf}}}},
@@ -88,5 +89,20 @@ func TestAReleasedFolderIsRecognisedAndCleaned(t *testing.T) {
 	testkit.Check(t, page.Write(dir, page.Page{Kind: "sweep"}, 1))
 	if left, _ := os.ReadDir(filepath.Join(dir, "plots")); len(left) != 1 || left[0].Name() != "mine.png" {
 		t.Errorf("the plots left are %v, want only mine.png", left)
+	}
+}
+
+func TestEndingsInWords(t *testing.T) {
+	for want, g := range map[string]datasets.Game{
+		"The game was not finished.":                                    {},
+		"Black wins: White cannot move.":                                {Result: game.BlackWins, Ending: game.Blocked},
+		"White wins: Black ran out of time.":                            {Result: game.WhiteWins, Ending: datasets.OutOfTime},
+		"White wins by adjudication.":                                   {Result: game.WhiteWins, Ending: datasets.Adjudication},
+		"The game is drawn by agreement.":                               {Result: game.Draw, Ending: datasets.Agreement},
+		"The game is drawn, after 40 steps in a row without a capture.": {Start: game.Start(), Result: game.Draw, Ending: game.QuietLimit},
+	} {
+		if got := page.Ending(&g); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
 	}
 }

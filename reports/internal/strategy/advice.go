@@ -144,8 +144,8 @@ func (a Advice) judge(m maxim, solving Solving) (c conclusion) {
 
 func (c conclusion) evidence() string { return strings.TrimSpace(c.inPlay + " " + c.byProof) }
 
-func (c conclusion) finding() (page.Finding, bool) {
-	method := prose.Fill("advice method", struct{ InPlay, ByProof bool }{c.inPlay != "", c.byProof != ""})
+func (c conclusion) finding(m maxim) (page.Finding, bool) {
+	method := prose.Fill("advice method", struct{ InPlay, ByProof, LikeWithLike bool }{c.inPlay != "", c.byProof != "", m.anyDirection})
 	return page.Finding{Claim: c.claim, Evidence: c.evidence(), Method: method, Section: adviceTitle}, c.claim != ""
 }
 
@@ -159,7 +159,7 @@ func concludeAdvice(_ stage, e *evidence) part {
 		a.Proved = testSteps(e.steps, m.role)
 		p.section.Add(page.Heading(m.question))
 		p.section.Add(a.blocks(m, e.solving)...)
-		p.findings = append(p.findings, ifSupported(a.judge(m, e.solving).finding())...)
+		p.findings = append(p.findings, ifSupported(a.judge(m, e.solving).finding(m))...)
 	}
 	return p
 }

@@ -141,10 +141,8 @@ func (l Leads) section() page.Section {
 			inPlay[i] = append(inPlay[i], m.InPlay.Win.At(float64(m.Fewer)))
 		}
 		var proved tally.Record
-		if (Coverage{Tried: m.Tried, Solved: m.Proved.Win.N}).representative() {
+		if m.Proved.Win.Pairs >= fewestShown && (Coverage{Tried: m.Tried, Solved: m.Proved.Win.N}).representative() {
 			proved = m.Proved
-		}
-		if proved.Win.Pairs >= fewestShown {
 			inTheory[i] = append(inTheory[i], proved.Win.At(float64(m.Fewer)))
 		}
 		tables[i].Add(fmt.Sprintf("%d\u00a0v\u00a0%d", m.More, m.Fewer), format.Count(m.InPlay.Win.N),

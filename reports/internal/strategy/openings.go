@@ -47,7 +47,7 @@ type Line struct {
 }
 
 const (
-	treePlies      = 12
+	treePlies      = 10
 	mostTreeNodes  = 100_000
 	mostTreeRoots  = 10_000
 	mostLines      = 80
@@ -132,8 +132,7 @@ func (c *openingCollector) commonestLines() *Openings {
 	if o.Games == 0 {
 		return nil
 	}
-	// Both games of a pair may well choose alike, so a chosen line needs more than those.
-	o.list(c.roots[o.Start], lineFilter{fewest: max(5, o.Games/500)})
+	o.list(c.roots[o.Start], lineFilter{fewest: max(fewestShown, o.Games/500)})
 	if o.Lines == nil {
 		o.list(c.roots[o.Start], lineFilter{fewest: max(2, o.Games/500), given: true})
 	}
@@ -159,7 +158,7 @@ func (o *Openings) list(root *treeNode, filter lineFilter) {
 }
 
 // lineFilter takes the moves that were chosen in the fewest games or more, and those
-// that lead to them. If given is set, it takes moves that were given as often too.
+// that lead to them. If given is set, it takes those that were given so often instead.
 type lineFilter struct {
 	fewest int
 	given  bool
@@ -176,7 +175,7 @@ func (f lineFilter) lines(parent *treeNode, p game.Position, path []game.Move) (
 			continue
 		}
 		line := &Line{Ply: len(path), Moves: []game.Move{node.move}, Given: true, Score: node.given.Share(), before: p, path: path}
-		if chosen := node.chosen.Len(); chosen >= f.fewest {
+		if chosen := node.chosen.Len(); chosen >= f.fewest && !f.given {
 			line.Given, line.Score, line.Share = false, node.chosen.Share(), float64(chosen)/float64(choices)
 		}
 		after := p.Play(node.move)

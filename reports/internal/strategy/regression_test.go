@@ -2,6 +2,7 @@ package strategy
 
 import (
 	"math"
+	"slices"
 	"testing"
 
 	"alquerque/game"
@@ -66,5 +67,30 @@ func TestModelNeedsEvidence(t *testing.T) {
 		if e := fitModel(invented(&dice, pairs, -0.1), everything).difference(farRank, backRank); e.N != 0 {
 			t.Errorf("%d pairs give %+v", pairs, e)
 		}
+	}
+}
+
+func TestCopiesOfAPairDoNotNarrowTheModel(t *testing.T) {
+	dice := rng.Source(4)
+	once := invented(&dice, 200, -0.1)
+	twice := slices.Clone(once)
+	for _, o := range once {
+		o.pair = tally.Unit{Serial: o.pair.Serial + 200, Repeat: 1}
+		twice = append(twice, o)
+	}
+	a, b := fitModel(once, everything).difference(farRank, backRank), fitModel(twice, everything).difference(farRank, backRank)
+	if a.N == 0 || b.N != 2*a.N || b.Pairs != a.Pairs || math.Abs(a.Low-b.Low) > 1e-6 {
+		t.Errorf("once %+v, twice %+v", a, b)
+	}
+}
+
+func TestPlayersThatAreNotComparedApartGiveNoAdvice(t *testing.T) {
+	a := Advice{InPlay: tally.Estimate{Value: 0.1, Low: 0.09, High: 0.11, N: 1000, Pairs: 100}}
+	if claim := a.judge(maxims[0], Solving{}).claim; claim != maxims[0].better {
+		t.Errorf("a clear figure gives %q", claim)
+	}
+	a.confounded = true
+	if claim := a.judge(maxims[0], Solving{}).claim; claim != "" {
+		t.Errorf("a confounded figure gives %q", claim)
 	}
 }

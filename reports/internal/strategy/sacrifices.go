@@ -51,7 +51,7 @@ func (s Sacrifices) finding() (page.Finding, bool) {
 	claim := "Ask what a sacrifice would open up: it sometimes sets up a chain of captures."
 	switch {
 	case s.ChainsSetUp.ClearSign(0.5) > 0:
-		claim = "Look for sacrifices: most chains of captures are set up by one."
+		claim = "Check every sacrifice, yours and your opponent’s: most chains of captures are set up by one."
 	case s.Chain.High < 0.1:
 		claim = "Count before you give up a piece: a sacrifice seldom sets up a chain of captures."
 	}

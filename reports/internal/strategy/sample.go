@@ -42,7 +42,7 @@ func (s *sample[T]) add(hash uint64, unit tally.Unit, item T) {
 
 // trim sorts the entries by hash, and drops repeats and the excess.
 func (s *sample[T]) trim() {
-	slices.SortFunc(s.entries, func(a, b entry[T]) int {
+	slices.SortStableFunc(s.entries, func(a, b entry[T]) int {
 		return cmp.Or(cmp.Compare(a.hash, b.hash), cmp.Compare(a.unit.Serial, b.unit.Serial))
 	})
 	s.entries = slices.CompactFunc(s.entries, func(a, b entry[T]) bool { return a.hash == b.hash })

@@ -5,6 +5,7 @@ import (
 	"embed"
 	"fmt"
 	"slices"
+	"strings"
 
 	"alquerque/internal/format"
 	"alquerque/reports/internal/page"
@@ -79,18 +80,19 @@ func (s Summary) unevenColours() float64 {
 // clear what it would be if the favoured side had won every unmatched game.
 func (s Summary) findings() (findings []page.Block) {
 	uneven, confounded := s.unevenColours(), false
-	add := func(claim string, score tally.Estimate) {
+	add := func(claim string, score tally.Estimate, caveat string) {
 		if score.ClearSign(0.5+uneven/2) > 0 {
-			findings = append(findings, page.Findings{{Claim: claim, Evidence: prose.Fill("score", score)}})
+			findings = append(findings, page.Findings{{Claim: claim, Evidence: strings.TrimSpace(prose.Fill("score", score) + " " + caveat)}})
 		} else if score.ClearSign(0.5) > 0 {
 			confounded = true
 		}
 	}
-	add("Black did better than White in these games.", s.Black.Score)
-	add("White did better than Black in these games.", s.Black.Score.Opposite())
+	given := prose.Fill("colours after given openings", s.Given)
+	add("Black did better than White in these games.", s.Black.Score, given)
+	add("White did better than Black in these games.", s.Black.Score.Opposite(), given)
 	if len(s.Players) == 2 {
 		for i, p := range s.Players {
-			add(fmt.Sprintf("“%s” outscored “%s”.", p.Name, s.Players[1-i].Name), p.Overall.Score)
+			add(fmt.Sprintf("“%s” outscored “%s”.", p.Name, s.Players[1-i].Name), p.Overall.Score, "")
 		}
 	}
 	if confounded {
