@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -92,8 +93,16 @@ func infoOf(t *testing.T, l *connection, name string) *jetstream.StreamInfo {
 	return found.CachedInfo()
 }
 
-func TestRunsOutliveTheNodeThatHeldTheReleasesQueue(t *testing.T) {
+// These tests mostly wait for elections, so they share one of the places for parallel tests.
+func TestLossOfANode(t *testing.T) {
 	t.Parallel()
+	var tests sync.WaitGroup
+	tests.Go(func() { t.Run("killed during a run", testRunsOutliveTheNodeThatHeldTheReleasesQueue) })
+	tests.Go(func() { t.Run("stopped with the only copy", testRunStartsThoughTheOnlyCopyIsOnALostNode) })
+	tests.Wait()
+}
+
+func testRunsOutliveTheNodeThatHeldTheReleasesQueue(t *testing.T) {
 	nodes := startThreeNodes(t, startKillableServer)
 	l := declareAsReleased(t, nodes.admin)
 	holder := infoOf(t, l, jobs.stream).Cluster.Leader
@@ -109,18 +118,29 @@ func TestRunsOutliveTheNodeThatHeldTheReleasesQueue(t *testing.T) {
 			t.Fatalf("%s has %d replicas", s.name, got)
 		}
 	}
+	var newRun sync.WaitGroup
+	defer newRun.Wait()
 	playsLikeLocal(t, runner, withOwnWeights(t), 60, func(id int64) {
 		if id == 10 {
 			nodes.stop[holder]()
+			newRun.Go(func() {
+				t.Run("new run", func(t *testing.T) { playsLikeLocal(t, connect(t, nodes.access, nil), withOwnWeights(t), 4, nil) })
+			})
 		}
 	})
-	playsLikeLocal(t, connect(t, nodes.access, nil), withOwnWeights(t), 4, nil)
 }
 
-func TestRunStartsThoughTheOnlyCopyOfAQueueIsOnALostNode(t *testing.T) {
-	t.Parallel()
+func testRunStartsThoughTheOnlyCopyIsOnALostNode(t *testing.T) {
 	nodes := startThreeNodes(t, startLibraryServer)
 	l := declareAsReleased(t, nodes.admin)
+
+	// A user who may not add copies is told so, and is not stopped.
+	var notices string
+	cat := connect(t, Access{URL: strings.Replace(nodes.admin.URL, "bob", "cat", 1)}, func(notice string) { notices += notice })
+	if !strings.Contains(notices, "$JS.API.STREAM.UPDATE.") || cat.connection.refused.Err() != nil {
+		t.Errorf("the notices are %q, and the refusal %v", notices, context.Cause(cat.connection.refused))
+	}
+
 	nodes.stop[infoOf(t, l, jobs.stream).Cluster.Leader]()
 	startWorker(t, WorkOptions{Server: nodes.access})
 	playsLikeLocal(t, connect(t, nodes.access, nil), withOwnWeights(t), 4, nil)

@@ -1,10 +1,12 @@
 package cluster
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"sync"
 	"time"
 
 	"github.com/nats-io/nats.go/jetstream"
@@ -76,10 +78,13 @@ func (r *run) open(ctx context.Context, weights map[string]*eval.Weights) (_ jet
 			return nil, err
 		}
 	}
-	if r.jobs, err = r.consumer(ctx, jobs); err != nil {
-		return nil, err
-	}
-	if r.results, err = r.consumer(ctx, results); err != nil {
+	// On a cluster, each consumer may wait for an election of its own.
+	var creating sync.WaitGroup
+	var jobsErr, resultsErr error
+	creating.Go(func() { r.jobs, jobsErr = r.consumer(ctx, jobs) })
+	creating.Go(func() { r.results, resultsErr = r.consumer(ctx, results) })
+	creating.Wait()
+	if err := cmp.Or(jobsErr, resultsErr); err != nil {
 		return nil, err
 	}
 	pullSize := jetstream.DefaultMaxMessages

@@ -37,7 +37,7 @@ func startLibraryServer(t *testing.T, config string) (access Access, stop func()
 }
 
 // sharedServer is a configuration in which ann has these permissions and limits,
-// and bob has the limits alone.
+// bob has the limits alone, and cat may do all but change a stream.
 type sharedServer struct{ server, jetStream, account, permissions string }
 
 func (s sharedServer) start(t *testing.T, start starter) (ann, bob Access) {
@@ -48,7 +48,7 @@ func (s sharedServer) start(t *testing.T, start starter) (ann, bob Access) {
 			jetstream { %s }
 			users [{ user: bob, password: pw }, { user: ann, password: pw
 				%s
-			}]
+			}, { user: cat, password: pw, permissions { publish { deny: "$JS.API.STREAM.UPDATE.*" } } }]
 		}}`, s.server, t.TempDir(), s.jetStream, s.account, s.permissions))
 	as := func(user string) Access { return Access{URL: strings.Replace(access.URL, "//", "//"+user+":pw@", 1)} }
 	return as("ann"), as("bob")
@@ -71,7 +71,10 @@ func permissionsWithout(t *testing.T, text string) string {
 
 func TestDocumentedPermissionsSufficeWithinTightLimits(t *testing.T) {
 	t.Parallel()
-	for name, start := range map[string]starter{"installed": startKillableServer, "library": startLibraryServer} {
+	withNewSubjects := func(t *testing.T, config string) (Access, func()) {
+		return startLibraryServer(t, "feature_flags { js_ack_fc_v2: true }\n"+config)
+	}
+	for name, start := range map[string]starter{"installed": startKillableServer, "library": withNewSubjects} {
 		t.Run(name, func(t *testing.T) {
 			ann, _ := sharedServer{
 				server:      "max_payload: 4096",
@@ -101,7 +104,7 @@ func TestRefusalsAreNamed(t *testing.T) {
 	t.Parallel()
 	for want, shared := range map[string]sharedServer{
 		`Publish to "$JS.API.STREAM.INFO.ALQUERQUE_JOBS"`:      {permissions: permissionsWithout(t, "$JS.API.STREAM")},
-		`Publish to "$JS.API.CONSUMER.CREATE.ALQUERQUE_JOBS.`:  {permissions: permissionsWithout(t, "$JS.API.CONSUMER")},
+		`Publish to "$JS.API.CONSUMER.CREATE.ALQUERQUE_`:       {permissions: permissionsWithout(t, "$JS.API.CONSUMER")},
 		`Publish to "$JS.API.CONSUMER.MSG.NEXT.ALQUERQUE_RESU`: {permissions: permissionsWithout(t, "MSG.NEXT")},
 		`Publish to "$O.ALQUERQUE.`:                            {permissions: permissionsWithout(t, "$O.")},
 		`Publish to "alquerque.`:                               {permissions: permissionsWithout(t, "alquerque.>")},
@@ -119,6 +122,16 @@ func TestRefusalsAreNamed(t *testing.T) {
 		}
 		wantError(t, err, want)
 	}
+}
+
+func TestLimitOnConsumersIsNamed(t *testing.T) {
+	t.Parallel()
+	ann, _ := sharedServer{account: "max_consumers: 1"}.start(t, startLibraryServer)
+	runner := connect(t, ann, nil)
+	_, err := (&run{Runner: runner, name: "OTHER"}).consumer(t.Context(), jobs)
+	testkit.Check(t, err)
+	_, err = play(t.Context(), runner, setupOf(t, "random", "random"), 2, nil)
+	wantError(t, err, "maximum consumers limit")
 }
 
 func TestRefusedWorkerEndsAndTellsTheRun(t *testing.T) {
