@@ -93,16 +93,8 @@ func infoOf(t *testing.T, l *connection, name string) *jetstream.StreamInfo {
 	return found.CachedInfo()
 }
 
-// These tests mostly wait for elections, so they share one of the places for parallel tests.
-func TestLossOfANode(t *testing.T) {
+func TestRunsOutliveTheNodeThatHeldTheReleasesQueue(t *testing.T) {
 	t.Parallel()
-	var tests sync.WaitGroup
-	tests.Go(func() { t.Run("killed during a run", testRunsOutliveTheNodeThatHeldTheReleasesQueue) })
-	tests.Go(func() { t.Run("stopped with the only copy", testRunStartsThoughTheOnlyCopyIsOnALostNode) })
-	tests.Wait()
-}
-
-func testRunsOutliveTheNodeThatHeldTheReleasesQueue(t *testing.T) {
 	nodes := startThreeNodes(t, startKillableServer)
 	l := declareAsReleased(t, nodes.admin)
 	holder := infoOf(t, l, jobs.stream).Cluster.Leader
@@ -130,7 +122,8 @@ func testRunsOutliveTheNodeThatHeldTheReleasesQueue(t *testing.T) {
 	})
 }
 
-func testRunStartsThoughTheOnlyCopyIsOnALostNode(t *testing.T) {
+func TestRunStartsThoughTheOnlyCopyIsOnALostNode(t *testing.T) {
+	t.Parallel()
 	nodes := startThreeNodes(t, startLibraryServer)
 	l := declareAsReleased(t, nodes.admin)
 

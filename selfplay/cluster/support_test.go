@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"context"
 	"errors"
+	"flag"
 	"fmt"
 	"io"
 	"os/exec"
@@ -17,6 +18,12 @@ import (
 	"alquerque/selfplay/bot"
 	"alquerque/selfplay/openings"
 )
+
+func TestMain(m *testing.M) {
+	// These tests mostly wait, for elections and announcements, so more than one fits a core.
+	_ = flag.Set("test.parallel", "12")
+	m.Run()
+}
 
 // background runs a service until the test ends or stop is called.
 func background(t testing.TB, service func(context.Context) error) (stop func()) {
