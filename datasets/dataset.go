@@ -125,6 +125,9 @@ func (p Part) visibleRows() iter.Seq[int] {
 	}
 }
 
+// Hash returns the SHA-256 of the part's file, which changes whenever its games do.
+func (p Part) Hash() string { return p.entry.SHA256 }
+
 // Dataset returns the dataset that p belongs to.
 func (p Part) Dataset() *Dataset { return p.dataset }
 
