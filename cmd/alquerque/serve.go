@@ -19,6 +19,7 @@ type serveFlags struct {
 	listen  string
 	tables  string
 	bots    []string
+	vary    bool
 }
 
 func init() {
@@ -47,6 +48,7 @@ The page's address is printed on standard output. Ctrl-C stops the server.`,
 	flags.StringVar(&o.Dir, "out", "", "`DIR` of a dataset for finished games, which also keeps those in progress")
 	flags.StringVar(&o.Dataset, "dataset", "", "`DIR` of a dataset to browse; it may be that of --out")
 	flags.StringVar(&f.play.openings, "openings", "", "`FILE` with a FEN or a move list a line, for new games in turn (default the start position)")
+	flags.BoolVar(&f.vary, "vary", true, "vary the bots' play by the game's seed; --vary=false leaves them as they are")
 	flags.Var((*positiveTime)(&o.ThinkTime), "think-time", "the most that a bot may think about a move")
 	flags.Var((*positiveTime)(&o.SolveTime), "solve-time", "the most that an analysis spends on proofs")
 	flags.Var((*positiveTime)(&o.Idle), "idle", "how long a game is kept after its last change")
@@ -60,7 +62,7 @@ The page's address is printed on standard output. Ctrl-C stops the server.`,
 
 func (f *serveFlags) run(ctx context.Context, bots []string) (err error) {
 	options := f.options
-	options.Rules, options.Levels = f.play.rules, bot.Levels()
+	options.Rules, options.Levels, options.NoVary = f.play.rules, bot.Levels(), !f.vary
 	options.Warn = func(err error) { notef("alquerque: %v", err) }
 	if options.Bots, err = parseBots(append(bots, f.bots...)); err != nil {
 		return err

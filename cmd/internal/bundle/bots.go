@@ -4,10 +4,9 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"maps"
-	"regexp"
 	"strconv"
 
+	"alquerque/cmd/internal/view"
 	"alquerque/eval"
 	"alquerque/selfplay/bot"
 )
@@ -55,17 +54,14 @@ func checkBot(spec bot.Spec) error {
 	return nil
 }
 
-// levelName matches our levels and those that "alquerque levels" writes.
-var levelName = regexp.MustCompile(`^level[: -](\d{1,3})$`)
-
 // addBot adds a bot and its weights.
 func (s *Site) addBot(spec bot.Spec, vary bool) (err error) {
 	name := spec.Name()
 	if err := checkBot(spec); err != nil {
 		return err
 	}
-	if _, given := maps.Collect(spec.Settings())["vary"]; vary && !given && spec.Value("vary") != "" {
-		if spec, err = spec.With("vary", "true"); err != nil {
+	if vary {
+		if spec, err = view.TurnOn(spec, "vary"); err != nil {
 			return err
 		}
 	}
@@ -77,12 +73,9 @@ func (s *Site) addBot(spec bot.Spec, vary bool) (err error) {
 			return err
 		}
 	}
-	entry := botEntry{Name: name, Spec: resolved.String()}
+	entry := botEntry{Name: name, Level: view.Level(name), Spec: resolved.String()}
 	if entry.Weights, err = s.addWeights(weights); err != nil {
 		return err
-	}
-	if match := levelName.FindStringSubmatch(name); match != nil {
-		entry.Level, _ = strconv.Atoi(match[1])
 	}
 	s.Bots, s.manifest.Bots = append(s.Bots, Bot{name, spec.String()}), append(s.manifest.Bots, entry)
 	return nil

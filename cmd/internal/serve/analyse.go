@@ -17,6 +17,8 @@ const (
 	maxQueued = 8
 	// searchTime bounds the scoring of a position's moves, which takes far less as a rule.
 	searchTime = 2 * time.Second
+	// reviewSearches is how many times as long the searches of a whole game may take.
+	reviewSearches = 10
 	// firstProofNodes is the effort of the first round of proofs; later rounds multiply it.
 	firstProofNodes = 50_000
 	proofMemory     = 256 << 20
@@ -45,6 +47,24 @@ func (a *analysts) close() {
 	}
 }
 
+// use lends an analyst to a request. Its error is a refusal if too many wait, or if the visitor leaves.
+func (a *analysts) use(ctx context.Context, work func(*analysis.Analyst) error) (err error) {
+	if !a.queued.TryAcquire(1) {
+		return refusal.New(refusal.Busy, "The server has its limit of %d analyses at once. Try again in a moment.", maxQueued*cap(a.free))
+	}
+	defer a.queued.Release(1)
+	select {
+	case analyst := <-a.free:
+		defer func() { a.free <- analyst }()
+		err = work(analyst)
+	case <-ctx.Done():
+	}
+	if ctx.Err() != nil {
+		return refusal.New(refusal.Busy, "The analysis was stopped.")
+	}
+	return err
+}
+
 type analysisRequest struct {
 	FEN string `json:"fen"`
 	// Prove spends the solve time on values that the tables lack.
@@ -57,13 +77,7 @@ func (s *Server) analyse(r *http.Request, in analysisRequest) (found analysis.Po
 		return found, err
 	}
 	a := s.analysts
-	if !a.queued.TryAcquire(1) {
-		return found, refusal.New(refusal.Busy, "The server has its limit of %d analyses at once. Try again in a moment.", maxQueued*cap(a.free))
-	}
-	defer a.queued.Release(1)
-	select {
-	case analyst := <-a.free:
-		defer func() { a.free <- analyst }()
+	err = a.use(r.Context(), func(analyst *analysis.Analyst) error {
 		var proving time.Duration
 		if in.Prove {
 			proving = a.solveTime
@@ -72,10 +86,27 @@ func (s *Server) analyse(r *http.Request, in analysisRequest) (found analysis.Po
 		defer cancel()
 		analyst.ProveUntil(time.Now().Add(proving))
 		found = analyst.Position(ctx, p)
-	case <-r.Context().Done():
+		return nil
+	})
+	return found, err
+}
+
+// review marks the mistakes of a game, as "alquerque analyze" does.
+func (s *Server) review(r *http.Request, in record) (found analysis.Game, err error) {
+	g, err := in.game(s.options.Rules)
+	if err != nil {
+		return found, err
 	}
-	if r.Context().Err() != nil {
-		return found, refusal.New(refusal.Busy, "The analysis was stopped.")
-	}
-	return found, nil
+	a := s.reviewers
+	err = a.use(r.Context(), func(analyst *analysis.Analyst) error {
+		ctx, cancel := context.WithTimeout(r.Context(), reviewSearches*a.searchTime+a.solveTime)
+		defer cancel()
+		analyst.ProveUntil(time.Now().Add(a.solveTime))
+		found = analyst.Recorded(ctx, g)
+		if ctx.Err() != nil { // searches that were cut short would mark good moves
+			return refusal.New(refusal.Busy, "The server could not go through the whole game in time.")
+		}
+		return nil
+	})
+	return found, err
 }

@@ -9,12 +9,14 @@ import (
 	"path/filepath"
 	"slices"
 	"sync"
+	"time"
 	"unique"
 
 	"alquerque/cmd/internal/serve/refusal"
 	"alquerque/datasets"
 	"alquerque/game"
 	"alquerque/internal/progress"
+	"alquerque/selfplay/analysis"
 )
 
 // datasetIndex lists a dataset that may still grow. It keeps 32 bytes for a game,
@@ -27,13 +29,14 @@ type datasetIndex struct {
 	parts []partIndex
 }
 
-// partIndex is the index of one part. It never changes.
+// partIndex is the index of one part. Only its defeats change.
 type partIndex struct {
 	part  datasets.Part
 	games []indexedGame
 	// names and endings hold what occurs in the games.
 	names   map[string]bool
 	endings map[game.Ending]bool
+	defeats *defeats
 }
 
 type indexedGame struct {
@@ -44,7 +47,7 @@ type indexedGame struct {
 	result  game.Result
 }
 
-// refresh indexes the parts that are new or have grown, and returns all.
+// refresh indexes the parts that are new or have changed, and returns all.
 func (index *datasetIndex) refresh(ctx context.Context, onProgress progress.Func) ([]partIndex, error) {
 	if index == nil {
 		return nil, refusal.New(refusal.Missing, "This server was started without --dataset.")
@@ -62,7 +65,7 @@ func (index *datasetIndex) refresh(ctx context.Context, onProgress progress.Func
 	var done int64
 	for i, part := range dataset.Parts() {
 		var s partIndex
-		if i < len(index.parts) && len(index.parts[i].games) == part.Len() {
+		if i < len(index.parts) && index.parts[i].part.Hash() == part.Hash() {
 			s = index.parts[i]
 		} else if s, err = indexPart(ctx, part); err != nil {
 			return nil, err
@@ -77,7 +80,10 @@ func (index *datasetIndex) refresh(ctx context.Context, onProgress progress.Func
 }
 
 func indexPart(ctx context.Context, part datasets.Part) (partIndex, error) {
-	s := partIndex{games: make([]indexedGame, 0, part.Len()), names: map[string]bool{}, endings: map[game.Ending]bool{}}
+	s := partIndex{
+		games: make([]indexedGame, 0, part.Len()), names: map[string]bool{}, endings: map[game.Ending]bool{},
+		defeats: &defeats{byID: map[int64]analysis.Defeat{}},
+	}
 	for g, err := range part.Games() {
 		if err != nil {
 			return s, err
@@ -119,23 +125,24 @@ type filter struct {
 	ending game.Ending
 }
 
-// won and lost are results for the filter's bot.
-const won, lost = "won", "lost"
+// These are results for the filter's bot. The last is a loss by its own mistake.
+const won, lost, mistake = "won", "lost", "mistake"
 
 func filterOf(query url.Values) (filter, error) {
 	f := filter{query.Get("bot"), query.Get("result"), game.Ending(query.Get("ending"))}
 	switch f.result {
 	case "", game.BlackWins.String(), game.WhiteWins.String(), game.Draw.String(), game.Unfinished.String():
-	case won, lost:
+	case won, lost, mistake:
 		if f.bot == "" {
 			return f, refusal.New(refusal.Invalid, "The result %q needs a bot.", f.result)
 		}
 	default:
-		return f, refusal.New(refusal.Invalid, "%.20q is not a result (accepted: black, white, draw, unfinished, won, lost).", f.result)
+		return f, refusal.New(refusal.Invalid, "%.20q is not a result (accepted: black, white, draw, unfinished, won, lost, mistake).", f.result)
 	}
 	return f, nil
 }
 
+// matches takes every loss for a mistake.
 func (f filter) matches(c indexedGame) bool {
 	players := c.players.Value()
 	black, white := players[game.Black] == f.bot, players[game.White] == f.bot
@@ -144,7 +151,7 @@ func (f filter) matches(c indexedGame) bool {
 		return false
 	case f.result == won:
 		return black && c.result == game.BlackWins || white && c.result == game.WhiteWins
-	case f.result == lost:
+	case f.result == lost, f.result == mistake:
 		return black && c.result == game.WhiteWins || white && c.result == game.BlackWins
 	}
 	return f.result == "" || f.result == c.result.String()
@@ -159,6 +166,8 @@ type listing struct {
 	Bots     []string      `json:"bots"`
 	Endings  []game.Ending `json:"endings"`
 	Games    []listedGame  `json:"games"`
+	// OtherLosses is set in a list of mistakes.
+	OtherLosses *causes `json:"other_losses,omitempty"`
 }
 
 type listedGame struct {
@@ -168,6 +177,8 @@ type listedGame struct {
 	Result game.Result `json:"result"`
 	Ending game.Ending `json:"ending,omitempty"`
 	Plies  int32       `json:"plies"`
+	// Mistake is the number of the ply that lost the game, from one, if it is known.
+	Mistake int `json:"mistake,omitempty"`
 }
 
 func (s *Server) listStored(r *http.Request) (listing, error) {
@@ -185,26 +196,44 @@ func (s *Server) listStored(r *http.Request) (listing, error) {
 	}
 	dir, _ := filepath.Abs(s.index.dir)
 	l := listing{Name: filepath.Base(dir), PageSize: pageGames, Games: []listedGame{}}
+	if f.result == mistake {
+		l.OtherLosses = &causes{}
+		// It takes a reviewer's turn, so that the server's limits hold for these proofs too.
+		if err := s.reviewers.use(r.Context(), func(*analysis.Analyst) error {
+			return s.explainDefeats(r.Context(), parts, f, time.Now().Add(min(time.Second, s.options.SolveTime)))
+		}); err != nil {
+			return l, err
+		}
+	}
 	names, endings := map[string]bool{}, map[game.Ending]bool{}
 	for _, part := range parts {
 		maps.Copy(names, part.names)
 		maps.Copy(endings, part.endings)
-		l.add(part.games, f, offset)
+		l.add(part, f, offset)
 	}
 	l.Bots, l.Endings = sortedKeys(names), sortedKeys(endings)
 	return l, nil
 }
 
-func (l *listing) add(games []indexedGame, f filter, offset int64) {
-	l.Total += len(games)
-	for _, c := range games {
+func (l *listing) add(part partIndex, f filter, offset int64) {
+	l.Total += len(part.games)
+	for _, c := range part.games {
 		if !f.matches(c) {
 			continue
+		}
+		var losingPly int
+		if f.result == mistake {
+			defeat, _ := part.defeats.get(c.id)
+			if defeat.Cause != analysis.OwnMistake {
+				l.OtherLosses.count(defeat.Cause)
+				continue
+			}
+			losingPly = defeat.Ply + 1
 		}
 		l.Matching++
 		if l.Matching > offset && len(l.Games) < pageGames {
 			players := c.players.Value()
-			l.Games = append(l.Games, listedGame{c.id, players[game.Black], players[game.White], c.result, c.ending.Value(), c.plies})
+			l.Games = append(l.Games, listedGame{c.id, players[game.Black], players[game.White], c.result, c.ending.Value(), c.plies, losingPly})
 		}
 	}
 }
@@ -221,12 +250,4 @@ func (s *Server) storedGame(r *http.Request) (*datasets.Game, error) {
 		return nil, err
 	}
 	return s.index.game(r.Context(), id)
-}
-
-func (s *Server) showStored(r *http.Request) (record, error) {
-	g, err := s.storedGame(r)
-	if err != nil {
-		return record{}, err
-	}
-	return recordOf(g), nil
 }

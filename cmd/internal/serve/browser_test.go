@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"net/url"
 	"slices"
-	"strings"
 	"testing"
 	"time"
 
@@ -35,6 +34,10 @@ func TestInBrowser(t *testing.T) {
 		{"take back, draw and resign against a bot", actAgainstBot},
 		{"analysis", analysePastedGame},
 		{"dataset", browseDataset},
+		{"seats, names and the server's offer outlive restarts", outliveRestarts},
+		{"a rematch on a small phone", playRematch},
+		{"buttons and the focus stay", keepPlaces},
+		{"marks, given moves and cut links", reviewInBrowser},
 		{"click survives the late closing of a dialog", confirmAfterLateClose},
 		{"click survives new rows", clickRowDuringRedraw},
 		{"click survives an offer that moves the button", clickButtonDuringRedraw},
@@ -156,7 +159,7 @@ func playInRoom(t *testing.T, browser testbrowser.Browser) {
 		case 6:
 			s.stop()
 			black.sees("#alert", "connection to the server is lost")
-			s = startAt(t, strings.Trim(strings.TrimPrefix(s.url, "http:"), "/"), options)
+			s = restart(t, s, options)
 			black.await(`!document.querySelector("#alert").textContent`)
 		}
 		mover.shows(p)

@@ -36,7 +36,7 @@ func startAt(t testing.TB, address string, options Options) *site {
 	options.ThinkTime = cmp.Or(options.ThinkTime, time.Hour) // A slow machine must not cut a search short.
 	server, err := New(t.Context(), options)
 	testkit.Check(t, err)
-	server.analysts.searchTime = time.Hour
+	server.analysts.searchTime, server.reviewers.searchTime = time.Hour, time.Hour
 	ctx, cancel := context.WithCancel(context.Background())
 	served := make(chan error)
 	go func() { served <- server.Serve(ctx, listener) }()
@@ -49,6 +49,12 @@ func startAt(t testing.TB, address string, options Options) *site {
 	})
 	t.Cleanup(s.stop)
 	return s
+}
+
+// restart stops a server, and starts another at its address.
+func restart(t testing.TB, s *site, options Options) *site {
+	s.stop()
+	return startAt(t, strings.Trim(strings.TrimPrefix(s.url, "http:"), "/"), options)
 }
 
 func specs(t testing.TB, texts ...string) (list []bot.Spec) {

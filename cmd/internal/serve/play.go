@@ -25,13 +25,15 @@ type description struct {
 	Openings bool       `json:"openings"`
 	Saving   bool       `json:"saving"`
 	Dataset  bool       `json:"dataset"`
+	// Unsaved is set while the server fails to write its folder.
+	Unsaved bool `json:"unsaved,omitempty"`
 }
 
 func (s *Server) describe(*http.Request) (description, error) {
 	o := s.options
 	return description{
 		Program: version.String(), Levels: namesOf(o.Levels), Bots: namesOf(o.Bots), Start: view.Of(o.Rules.Start(), game.Move{}),
-		Openings: o.Book != nil, Saving: o.Dir != "", Dataset: s.index != nil,
+		Openings: o.Book != nil, Saving: o.Dir != "", Dataset: s.index != nil, Unsaved: s.lobby.Unsaved(),
 	}, nil
 }
 
@@ -84,7 +86,23 @@ func (s *Server) watchGame(r *http.Request) (rooms.State, error) {
 }
 
 func (s *Server) liveGame(r *http.Request) (*datasets.Game, error) {
-	return s.lobby.Game(r.PathValue("id"))
+	round, err := wholeNumber("round", r.URL.Query().Get("round"))
+	if err != nil {
+		return nil, err
+	}
+	return s.lobby.Game(r.PathValue("id"), round)
+}
+
+type seatsRequest struct {
+	Seats []rooms.Claim `json:"seats"`
+}
+
+type seatsHeld struct {
+	Games []rooms.State `json:"games"`
+}
+
+func (s *Server) listSeats(_ *http.Request, in seatsRequest) (seatsHeld, error) {
+	return seatsHeld{s.lobby.Held(in.Seats)}, nil
 }
 
 // wholeNumber reads a part of an address. An empty one is zero.

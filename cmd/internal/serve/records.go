@@ -13,14 +13,19 @@ import (
 	"alquerque/game"
 )
 
-// record is a game as the page holds it while it is analysed.
+// record is a game as the page holds it while it is analysed: all that PDN says of it.
 type record struct {
-	Black  string      `json:"black"`
-	White  string      `json:"white"`
-	Start  string      `json:"start"`
-	Moves  []string    `json:"moves"`
-	Result game.Result `json:"result"`
-	Ending game.Ending `json:"ending,omitempty"`
+	ID           int64       `json:"id,omitempty"`
+	Pair         int64       `json:"pair,omitempty"`
+	Black        string      `json:"black"`
+	White        string      `json:"white"`
+	Start        string      `json:"start"`
+	OpeningPlies int         `json:"opening_plies,omitempty"`
+	Moves        []string    `json:"moves"`
+	Result       game.Result `json:"result"`
+	Ending       game.Ending `json:"ending,omitempty"`
+	Note         string      `json:"note,omitempty"`
+	Tags         rooms.Tags  `json:"tags,omitempty"`
 }
 
 func recordOf(g *datasets.Game) record {
@@ -28,52 +33,116 @@ func recordOf(g *datasets.Game) record {
 	for i, m := range g.Moves {
 		moves[i] = m.String()
 	}
-	return record{g.Black, g.White, g.Start.String(), moves, g.Result, g.Ending}
+	return record{g.ID, g.Pair, g.Black, g.White, g.Start.String(), g.OpeningPlies, moves, g.Result, g.Ending, g.Note, rooms.TagsOf(g.Tags)}
 }
 
-// sentGame replays the record in a request. The board supplies a result that is missing.
-func (s *Server) sentGame(r *http.Request) (*datasets.Game, error) {
-	in, err := decode[record](r)
+// game replays a record. The board supplies a result that is missing. Even with an
+// error there is a game: the part of the record that holds.
+func (in record) game(rules game.Rules) (*datasets.Game, error) {
+	start, err := rooms.ParsePosition(rules, in.Start)
 	if err != nil {
-		return nil, err
+		return &datasets.Game{Start: rules.Start()}, err
 	}
-	p, err := rooms.ParsePosition(s.options.Rules, in.Start)
+	part := datasets.Game{Black: in.Black, White: in.White, Start: start}
+	part.Moves, err = parseMoves(start, in.Moves)
+	part.OpeningPlies = max(0, min(in.OpeningPlies, len(part.Moves)))
+	part.Result, part.Ending = part.Final().Outcome()
 	if err != nil {
-		return nil, err
+		return &part, err
 	}
-	g := &datasets.Game{Black: in.Black, White: in.White, Start: p, Result: in.Result, Ending: in.Ending}
-	for ply, text := range in.Moves {
+	whole := part
+	whole.ID, whole.Pair, whole.OpeningPlies, whole.Note, whole.Tags = in.ID, in.Pair, in.OpeningPlies, in.Note, in.Tags.List()
+	if in.Result != game.Unfinished {
+		whole.Result, whole.Ending = in.Result, in.Ending
+	}
+	if err := whole.Check(); err != nil {
+		return &part, refusal.New(refusal.Invalid, "The game cannot be replayed: %v.", err)
+	}
+	return &whole, nil
+}
+
+// parseMoves returns the moves before the first that is not legal.
+func parseMoves(p game.Position, texts []string) (moves []game.Move, err error) {
+	for ply, text := range texts {
 		m, err := p.ParseMove(text)
 		if err != nil {
-			return nil, refusal.New(refusal.Invalid, "Ply %d: %v.", ply+1, err)
+			return moves, refusal.New(refusal.Invalid, "Ply %d: %v.", ply+1, err)
 		}
-		g.Moves, p = append(g.Moves, m), p.Play(m)
+		moves, p = append(moves, m), p.Play(m)
 	}
-	if g.Result == game.Unfinished {
-		g.Result, g.Ending = p.Outcome()
-	}
-	if err := g.Check(); err != nil {
-		return nil, refusal.New(refusal.Invalid, "The game cannot be replayed: %v.", err)
-	}
-	return g, nil
+	return moves, nil
+}
+
+type replayRequest struct {
+	record
+	// Partial asks for the part of a faulty record that holds, in place of a refusal.
+	Partial bool `json:"partial"`
 }
 
 type replayed struct {
 	Game record `json:"game"`
 	// Boards has the start and the position after each move.
 	Boards []view.Board `json:"boards"`
+	// Fault says why Game is only a part of the record.
+	Fault string `json:"fault,omitempty"`
 }
 
-func (s *Server) replay(r *http.Request) (replayed, error) {
-	g, err := s.sentGame(r)
-	if err != nil {
-		return replayed{}, err
+func (s *Server) replay(_ *http.Request, in replayRequest) (out replayed, err error) {
+	g, err := in.game(s.options.Rules)
+	if err != nil && !in.Partial {
+		return out, err
+	} else if err != nil {
+		out.Fault = err.Error()
 	}
-	boards := []view.Board{view.Of(g.Start, game.Move{})}
+	out.Game, out.Boards = recordOf(g), []view.Board{view.Of(g.Start, game.Move{})}
 	for ply, p := range g.Positions() {
-		boards = append(boards, view.Of(p.Play(g.Moves[ply]), g.Moves[ply]))
+		out.Boards = append(out.Boards, view.Of(p.Play(g.Moves[ply]), g.Moves[ply]))
 	}
-	return replayed{recordOf(g), boards}, nil
+	return out, nil
+}
+
+type pdnRequest struct {
+	record
+	// Tried is a side line, from the start of the game.
+	Tried []string `json:"tried"`
+}
+
+func (s *Server) downloadSent(w http.ResponseWriter, r *http.Request) error {
+	in, err := decode[pdnRequest](r)
+	if err != nil {
+		return err
+	}
+	g, err := in.game(s.options.Rules)
+	if err != nil {
+		return err
+	}
+	tried, err := parseMoves(g.Start, in.Tried)
+	if err != nil {
+		return err
+	}
+	annotations, err := asVariation(g.Moves, tried)
+	if err == nil {
+		writePDN(w, g, annotations)
+	}
+	return err
+}
+
+// asVariation attaches a side line to the move of the game that it replaces. One that
+// goes on after the last move repeats that move, since PDN has no other place for it.
+func asVariation(moves, tried []game.Move) ([]gamefile.Annotation, error) {
+	fork := 0
+	for fork < min(len(moves), len(tried)) && moves[fork] == tried[fork] {
+		fork++
+	}
+	if fork == len(tried) {
+		return nil, nil
+	} else if len(moves) == 0 {
+		return nil, refusal.New(refusal.Invalid, "PDN has no place for a side line in a game without moves.")
+	}
+	fork = min(fork, len(moves)-1)
+	annotations := make([]gamefile.Annotation, fork+1)
+	annotations[fork].Variations = []gamefile.Variation{{Moves: tried[fork:]}}
+	return annotations, nil
 }
 
 // maxPasted bounds the games of one pasted text.

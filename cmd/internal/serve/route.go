@@ -70,18 +70,32 @@ func accept[In, Out any](handle func(*http.Request, In) (Out, error)) route {
 	})
 }
 
+// show makes a route that answers with a game's record.
+func show(find func(*http.Request) (*datasets.Game, error)) route {
+	return answer(func(r *http.Request) (record, error) {
+		g, err := find(r)
+		if err != nil {
+			return record{}, err
+		}
+		return recordOf(g), nil
+	})
+}
+
 // download makes a route that answers with a PDN file.
 func download(find func(*http.Request) (*datasets.Game, error)) route {
 	return func(w http.ResponseWriter, r *http.Request) error {
 		g, err := find(r)
-		if err != nil {
-			return err
+		if err == nil {
+			writePDN(w, g, nil)
 		}
-		w.Header().Set("Content-Type", "text/plain; charset=utf-8")
-		w.Header().Set("Content-Disposition", `attachment; filename="alquerque.pdn"`)
-		_ = gamefile.WritePDN(w, g, nil) // it fails only if the visitor has left
-		return nil
+		return err
 	}
+}
+
+func writePDN(w http.ResponseWriter, g *datasets.Game, annotations []gamefile.Annotation) {
+	w.Header().Set("Content-Type", "text/plain; charset=utf-8")
+	w.Header().Set("Content-Disposition", `attachment; filename="alquerque.pdn"`)
+	_ = gamefile.WritePDN(w, g, annotations) // it fails only if the visitor has left
 }
 
 func body(r *http.Request) ([]byte, error) {

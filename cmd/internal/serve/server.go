@@ -52,11 +52,12 @@ type Options struct {
 // Server is an HTTP handler that is safe for concurrent use.
 type Server struct {
 	http.Handler
-	options  Options
-	lobby    *rooms.Lobby
-	analysts *analysts
-	index    *datasetIndex // nil without a dataset
-	waiting  *semaphore.Weighted
+	options Options
+	lobby   *rooms.Lobby
+	// reviewers work on whole games, so that stepping through one does not wait for them.
+	analysts, reviewers *analysts
+	index               *datasetIndex // nil without a dataset
+	waiting             *semaphore.Weighted
 }
 
 //go:embed web
@@ -73,7 +74,10 @@ func New(ctx context.Context, options Options) (*Server, error) {
 		return nil, err
 	}
 	options.Options, options.SolveTime = lobby.Options(), cmp.Or(options.SolveTime, DefaultSolveTime)
-	s := &Server{options: options, lobby: lobby, analysts: newAnalysts(options), waiting: semaphore.NewWeighted(maxWaiting)}
+	s := &Server{
+		options: options, lobby: lobby, waiting: semaphore.NewWeighted(maxWaiting),
+		analysts: newAnalysts(options), reviewers: newAnalysts(options),
+	}
 	if options.Dataset != "" {
 		s.index = &datasetIndex{dir: options.Dataset, rules: options.Rules}
 		if _, err := s.index.refresh(ctx, options.Progress); err != nil {
@@ -92,13 +96,16 @@ func (s *Server) routes() http.Handler {
 	mux.Handle("POST /api/games/{id}/seat", accept(s.takeSeat))
 	mux.Handle("POST /api/games/{id}/actions", accept(s.act))
 	mux.Handle("GET /api/games/{id}/pdn", download(s.liveGame))
+	mux.Handle("GET /api/games/{id}/record", show(s.liveGame))
+	mux.Handle("POST /api/seats", accept(s.listSeats))
 	mux.Handle("POST /api/pick", accept(s.pick))
 	mux.Handle("POST /api/read", answer(s.readGames))
-	mux.Handle("POST /api/replay", answer(s.replay))
-	mux.Handle("POST /api/pdn", download(s.sentGame))
+	mux.Handle("POST /api/replay", accept(s.replay))
+	mux.Handle("POST /api/pdn", route(s.downloadSent))
 	mux.Handle("POST /api/analysis", accept(s.analyse))
+	mux.Handle("POST /api/review", accept(s.review))
 	mux.Handle("GET /api/dataset/games", answer(s.listStored))
-	mux.Handle("GET /api/dataset/games/{n}", answer(s.showStored))
+	mux.Handle("GET /api/dataset/games/{n}", show(s.storedGame))
 	mux.Handle("GET /api/dataset/games/{n}/pdn", download(s.storedGame))
 	mux.Handle("/api/", route(unknownRoute))
 	mux.Handle("/", route(pageFile))
@@ -135,5 +142,6 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 // Close stops the bots and analyses, and saves the games. The tables are then free.
 func (s *Server) Close() error {
 	s.analysts.close()
+	s.reviewers.close()
 	return s.lobby.Close()
 }

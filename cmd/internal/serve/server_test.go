@@ -90,6 +90,10 @@ func TestBadRequestsGetClearRefusals(t *testing.T) {
 		{"api/analysis", `{"fen":"bbb"}`, 400, "position cannot be read"},
 		{"api/replay", `{"moves":["c2-c3","a3-a2"]}`, 400, "Ply 2: a3-a2 is not legal"},
 		{"api/pdn", `{"result":"black","ending":"blocked"}`, 400, "contradicts the board"},
+		{"api/pdn", `{"tried":["c2-c1"]}`, 400, "Ply 1"},
+		{"api/pdn", `{"result":"draw","ending":"agreement","tried":["c2-c3"]}`, 400, "no place for a side line"},
+		{"api/review", `{"opening_plies":1}`, 400, "the opening has 1 plies"},
+		{"api/games/" + room.ID + "/pdn?round=2", "", 404, "Game 2 is not here"},
 		{"api/read", "c2-c3\nc4-c3", 400, "Line 2"},
 		{"api/read", "games.pdn", 400, "holds no games"},
 		{"api/read", "[QuietLimit \"10\"]\n1. c2-c3 *", 400, "quiet limit of 10"},
@@ -230,10 +234,12 @@ func TestDatasetIsFilteredPagedAndFollowed(t *testing.T) {
 
 // No body makes a route fail: it is answered or refused.
 func FuzzBodies(f *testing.F) {
-	routes := []string{"/api/pick", "/api/replay", "/api/pdn", "/api/read", "/api/games"}
+	routes := []string{"/api/pick", "/api/replay", "/api/pdn", "/api/read", "/api/games", "/api/seats", "/api/replay", "/api/pdn"}
 	for i, body := range []string{
 		`{"fen":"4w/5/1w3/w4/b3b b 0","path":["a1"],"point":"a3"}`, `{"moves":["c2-c3"]}`,
 		`{"black":"x","result":"draw","ending":"agreement"}`, "1. c2-c3 c4xc2", `{"mode":"shared","side":"white","name":"x"}`,
+		`{"seats":[{"id":"A","token":"B"}]}`, `{"partial":true,"opening_plies":3,"moves":["c2-c3","c4x"]}`,
+		`{"moves":["c2-c3"],"tried":["d3-c3"],"tags":{"date":"x"}}`,
 	} {
 		f.Add(uint8(i), body)
 	}

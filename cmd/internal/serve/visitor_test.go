@@ -148,7 +148,7 @@ func (v *visitor) begins(mode string) {
 
 func (v *visitor) does(action string) {
 	v.t.Helper()
-	v.Click(fmt.Sprintf(`[data-action="%s"]:enabled`, action))
+	v.Click(fmt.Sprintf(`[data-action="%s"][aria-disabled="false"]`, action))
 }
 
 func (v *visitor) location() string { return testbrowser.Run(v.Tab, chromedp.Location()) }

@@ -54,10 +54,10 @@ class Page {
     const queued = (task) => () => this.#stage.enqueue(task);
     $("#ask-hint").onclick = queued(() => void this.#hint().catch(onFailure(showAlert)));
     $("#take-back").onclick = queued(() => this.#takeBack());
-    $("#resign").onclick = () => askToConfirm("Resign this game?", "Resign", queued(() => this.#resign()));
+    $("#resign").onclick = () => this.#game.outcome || askToConfirm("Resign this game?", "Resign", queued(() => this.#resign()));
     $("#download").onclick = () => saveFile("alquerque-games.jsonl", new Blob([asLines(records())], { type: "application/jsonl" }));
     const restart = queued(() => this.#restart());
-    $("#again").onclick = restart;
+    $("#again").onclick = queued(() => this.#game.outcome && this.#restart());
     $("#setup").onsubmit = (event) => {
       event.preventDefault();
       if (this.#isUnderWay()) askToConfirm("Leave this game unfinished, and start another?", "New game", restart);
@@ -151,11 +151,11 @@ class Page {
     this.#stage.show(sceneOf(game), { animate });
     drawMoves(game.moves, "black");
     const [over, botsTurn] = [Boolean(game.outcome), game.side === game.botSide];
-    const hadFocus = $("#actions").contains(document.activeElement);
-    for (const button of $("#actions").children) button.hidden = over !== (button.id === "again");
-    if (hadFocus && document.activeElement.hidden !== false) $("#actions :not([hidden])").focus({ preventScroll: true });
-    // Unlike a disabled button, these keep the keyboard's focus.
-    $("#ask-hint").ariaDisabled = botsTurn;
+    // The buttons keep their places, so that a late tap cannot hit another. Unlike disabled ones, they keep the focus.
+    $("#ask-hint").ariaDisabled = botsTurn || over;
+    $("#resign").ariaDisabled = over;
+    $("#again").ariaDisabled = !over;
+    $("#again").classList.toggle("primary", over);
     $("#take-back").ariaDisabled = !this.#isUnderWay();
     $("#download").hidden = !records().length;
     setText("#download", `Download your ${counted(records().length, "game")}`);

@@ -34,10 +34,11 @@ var verbs = []Verb{Move, OfferDraw, AcceptDraw, DeclineDraw, Resign, TakeBack, A
 type Action struct {
 	Verb Verb   `json:"action"`
 	Move string `json:"move"`
-	// FEN, unless empty, is the position that the action is meant for, so that a
-	// late or repeated request does no harm.
-	FEN  string `json:"fen"`
-	Name string `json:"name"`
+	// Round and FEN, unless empty, are the game and the position that the action is
+	// meant for, so that a late or repeated request does no harm.
+	Round int64  `json:"round"`
+	FEN   string `json:"fen"`
+	Name  string `json:"name"`
 }
 
 func (l *Lobby) apply(r *room, token Token, action Action) error {
@@ -47,6 +48,8 @@ func (l *Lobby) apply(r *room, token Token, action Action) error {
 		return refusal.New(refusal.Invalid, "%.20q is not an action (accepted: %v).", action.Verb, verbs)
 	case len(held) == 0:
 		return refusal.New(refusal.Forbidden, "You are watching: only the players can do that.")
+	case action.Round != 0 && action.Round != r.round:
+		return refusal.New(refusal.Conflict, "That was meant for another game: a new one has begun in the meantime.")
 	case action.FEN != "" && action.FEN != r.position.String():
 		return refusal.New(refusal.Conflict, "The position has changed in the meantime.")
 	}

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"alquerque/alphabeta"
+	"alquerque/cmd/internal/view"
 	"alquerque/datasets"
 	"alquerque/eval"
 	"alquerque/game"
@@ -44,8 +45,14 @@ func newBotPool(ctx context.Context, options Options) (*botPool, error) {
 			p.names, p.specs[name] = append(p.names, name), spec
 		}
 	}
+	for name, spec := range p.specs {
+		var err error
+		if p.specs[name], err = asOpponent(spec, options); err != nil {
+			return nil, fmt.Errorf("%s: %w", name, err)
+		}
+	}
 	for _, spec := range options.Bots {
-		if err := p.checkStart(ctx, spec); err != nil {
+		if err := p.checkStart(ctx, p.specs[spec.Name()]); err != nil {
 			return nil, fmt.Errorf("%s: %w", spec.Name(), err)
 		}
 		p.named[spec.Name()] = spec.Describe()
@@ -54,6 +61,17 @@ func newBotPool(ctx context.Context, options Options) (*botPool, error) {
 		p.free <- worker{}
 	}
 	return p, nil
+}
+
+// asOpponent returns the bot as it plays here. It is named and described as it was
+// given, so that a folder's games go on whichever way the switches stand.
+func asOpponent(spec bot.Spec, options Options) (bot.Spec, error) {
+	if spec.Kind() == "perfect" {
+		return view.TurnOn(spec, "book") // the think time is too short to prove an opening
+	} else if options.NoVary {
+		return spec, nil
+	}
+	return view.TurnOn(spec, "vary")
 }
 
 // checkStart reports a bot that cannot start, before any visitor chooses it.

@@ -35,6 +35,8 @@ type Options struct {
 	Rules game.Rules
 	// Levels, weakest first, and Bots are all that a visitor can play against.
 	Levels, Bots []bot.Spec
+	// NoVary leaves the key vary off for the bots that do not set it.
+	NoVary bool
 	// Book, unless nil, supplies the openings of new games in turn.
 	Book *openings.Book
 	Seed uint64
@@ -200,16 +202,44 @@ func (l *Lobby) update(change func() (*room, Token, error)) (State, error) {
 // publish is called after every change of a room. The channel, unless nil, is closed when
 // the change has been saved.
 func (l *Lobby) publish(r *room) (saved <-chan struct{}) {
-	if r.over() && !r.recorded {
-		r.recorded = true
-		l.store.finish(r)
+	if r.over() && !r.recorded() {
+		l.finish(r)
 	}
-	r.version++
-	r.lastChange, r.encoded = time.Now(), nil
-	close(r.changed)
-	r.changed = make(chan struct{})
+	r.lastChange = time.Now()
+	r.announce()
 	l.updateTask(r)
 	return l.store.request()
+}
+
+// announceAll wakes every visitor, when saving has begun to fail or works again.
+func (l *Lobby) announceAll() {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	for _, r := range l.rooms {
+		r.announce()
+	}
+}
+
+// Unsaved reports whether the lobby fails to write its folder.
+func (l *Lobby) Unsaved() bool { return l.store.failing() }
+
+// Claim is a room and the token of a seat in it.
+type Claim struct {
+	ID    string `json:"id"`
+	Token Token  `json:"token"`
+}
+
+// Held returns, in their order, the rooms that are here and in which the claim holds a seat.
+func (l *Lobby) Held(claims []Claim) []State {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	states, seen := []State{}, map[*room]bool{}
+	for _, claim := range claims {
+		if r := l.rooms[claim.ID]; r != nil && !seen[r] && len(r.held(claim.Token)) > 0 {
+			states, seen[r] = append(states, l.state(r, claim.Token)), true
+		}
+	}
+	return states
 }
 
 // Watch returns a room as token's holder sees it. While the room's version is
@@ -233,15 +263,15 @@ func (l *Lobby) Watch(ctx context.Context, id string, token Token, after int64) 
 	return l.state(r, token), nil
 }
 
-// Game returns the record of a room's game so far.
-func (l *Lobby) Game(id string) (*datasets.Game, error) {
+// Game returns the record of a room's game: that of a round, or the current one for zero.
+func (l *Lobby) Game(id string, round int64) (*datasets.Game, error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	r, err := l.find(id)
 	if err != nil {
 		return nil, err
 	}
-	return r.record(), nil
+	return r.gameOf(round, l.options.Rules)
 }
 
 func (l *Lobby) find(id string) (*room, error) {

@@ -322,7 +322,7 @@ func TestFullServerDropsOnlyGamesNotInProgress(t *testing.T) {
 		refused(t, err, "limit of 2 games")
 		time.Sleep(evictAfter)
 		create(t, l, Setup{Mode: Shared}).do("c2-c3")
-		_, err = l.Game(finished.id)
+		_, err = l.Game(finished.id, 0)
 		refused(t, err, "no such game")
 		time.Sleep(evictAfter)
 		_, err = l.Create(Setup{Mode: Shared})

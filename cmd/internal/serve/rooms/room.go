@@ -18,6 +18,9 @@ type room struct {
 	mode  Mode
 	seats [2]seat
 	gameState
+	// round numbers the room's games from one.
+	round    int64
+	finished []finishedRound
 
 	// version counts the changes, and changed is closed at the next.
 	version    int64
@@ -36,8 +39,6 @@ type gameState struct {
 	seed      uint64
 	takebacks int
 	Offers
-	// recorded is set once the finished game has been handed to the store.
-	recorded bool
 }
 
 // Offers names the sides whose offers of a draw and of a new game wait for an answer,
@@ -48,7 +49,15 @@ type Offers struct {
 	AgainOffer   view.Colour `json:"again_offer,omitempty"`
 }
 
+func (r *room) announce() {
+	r.version++
+	r.encoded = nil
+	close(r.changed)
+	r.changed = make(chan struct{})
+}
+
 func (r *room) begin(opening openings.Opening, seed uint64) {
+	r.round++
 	r.gameState = gameState{game: datasets.Game{Start: opening.Start, OpeningPlies: len(opening.Moves)}, position: opening.Start, seed: seed}
 	for _, m := range opening.Moves {
 		r.play(m, datasets.Search{})
@@ -118,6 +127,9 @@ type State struct {
 	ID      string `json:"id"`
 	Mode    Mode   `json:"mode"`
 	Version int64  `json:"version"`
+	// Round numbers the room's games from one.
+	Round   int64     `json:"round"`
+	Earlier []Earlier `json:"earlier,omitempty"`
 	// Token is set only in the answer that gives a seat.
 	Token Token  `json:"token,omitempty"`
 	Black Player `json:"black"`
@@ -130,6 +142,8 @@ type State struct {
 	Board  view.Board    `json:"board"`
 	Result game.Result   `json:"result"`
 	Ending game.Ending   `json:"ending,omitempty"`
+	// OpeningPlies counts the first moves, which the server's opening gave.
+	OpeningPlies int `json:"opening_plies,omitempty"`
 	Offers
 	// Unsaved is set while the server fails to write its folder.
 	Unsaved bool `json:"unsaved,omitempty"`
@@ -159,7 +173,7 @@ func (l *Lobby) state(r *room, token Token) State {
 		last = r.game.Moves[n-1]
 	}
 	s := State{
-		ID: r.id, Mode: r.mode, Version: r.version,
+		ID: r.id, Mode: r.mode, Version: r.version, Round: r.round, Earlier: r.earlier(), OpeningPlies: r.game.OpeningPlies,
 		Black: l.player(r.seats[game.Black]), White: l.player(r.seats[game.White]),
 		You: []view.Colour{}, Can: []Verb{},
 		Start: r.game.Start.String(), Moves: append([]game.Move{}, r.game.Moves...), Board: view.Of(r.position, last),

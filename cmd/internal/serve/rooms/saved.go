@@ -16,7 +16,7 @@ import (
 const (
 	savedName    = "rooms.json"
 	savedFormat  = "alquerque-rooms"
-	savedVersion = 1
+	savedVersion = 2
 	savedLimit   = 1 << 30
 )
 
@@ -44,6 +44,9 @@ type savedRoom struct {
 	Takebacks int    `json:"takebacks,omitempty"`
 	Offers
 	Game savedGame `json:"game"`
+	// Version 1 lacks these.
+	Round    int64           `json:"round"`
+	Finished []finishedRound `json:"finished,omitempty"`
 }
 
 type finishedGame struct {
@@ -61,6 +64,7 @@ type savedGame struct {
 	Result       game.Result   `json:"result"`
 	Ending       game.Ending   `json:"ending,omitempty"`
 	Note         string        `json:"note,omitempty"`
+	Tags         Tags          `json:"tags,omitempty"`
 }
 
 type savedSearch struct {
@@ -73,7 +77,7 @@ type savedSearch struct {
 func saveGame(g *datasets.Game) savedGame {
 	saved := savedGame{
 		Start: g.Start.String(), Moves: append([]game.Move{}, g.Moves...), OpeningPlies: g.OpeningPlies,
-		Result: g.Result, Ending: g.Ending, Note: g.Note,
+		Result: g.Result, Ending: g.Ending, Note: g.Note, Tags: TagsOf(g.Tags),
 	}
 	if slices.ContainsFunc(g.Searches, func(s datasets.Search) bool { return s != datasets.Search{} }) {
 		for _, search := range g.Searches {
@@ -89,7 +93,10 @@ func (s savedGame) restore(rules game.Rules) (*datasets.Game, error) {
 	if err != nil {
 		return nil, err
 	}
-	g := &datasets.Game{Start: start, Moves: s.Moves, OpeningPlies: s.OpeningPlies, Result: s.Result, Ending: s.Ending, Note: s.Note}
+	g := &datasets.Game{
+		Start: start, Moves: s.Moves, OpeningPlies: s.OpeningPlies,
+		Result: s.Result, Ending: s.Ending, Note: s.Note, Tags: s.Tags.List(),
+	}
 	for _, search := range s.Searches {
 		g.Searches = append(g.Searches, datasets.Search(search))
 	}
@@ -109,7 +116,7 @@ func (r *room) encode() (_ json.RawMessage, err error) {
 	if r.encoded == nil {
 		r.encoded, err = json.Marshal(savedRoom{
 			r.id, r.mode, r.version, r.seats[game.Black], r.seats[game.White], r.seed,
-			r.takebacks, r.Offers, saveGame(&r.game),
+			r.takebacks, r.Offers, saveGame(&r.game), r.round, r.finished,
 		})
 	}
 	return r.encoded, err
@@ -130,12 +137,20 @@ func (s savedRoom) restore(rules game.Rules) (*room, error) {
 	case len(g.Searches) == 0:
 		g.Searches = make([]datasets.Search, len(g.Moves))
 	}
-	return &room{
-		id: s.ID, mode: s.Mode, seats: [2]seat{s.Black, s.White}, version: s.Version, changed: make(chan struct{}), lastChange: time.Now(),
-		gameState: gameState{
-			game: *g, position: g.Final(), seed: s.Seed, takebacks: s.Takebacks, Offers: s.Offers, recorded: g.Result != game.Unfinished,
-		},
-	}, nil
+	for _, f := range s.Finished {
+		if _, err := f.restore(rules); err != nil {
+			return nil, err
+		}
+	}
+	r := &room{
+		id: s.ID, mode: s.Mode, seats: [2]seat{s.Black, s.White}, round: max(1, s.Round), finished: s.Finished,
+		version: s.Version, changed: make(chan struct{}), lastChange: time.Now(),
+		gameState: gameState{game: *g, position: g.Final(), seed: s.Seed, takebacks: s.Takebacks, Offers: s.Offers},
+	}
+	if r.over() && !r.recorded() { // version 1 gave it to the dataset, and kept no copy
+		r.keepFinished(r.record())
+	}
+	return r, nil
 }
 
 // readSaved returns an empty file if there is none.

@@ -96,12 +96,15 @@ func (s *store) addBot(b datasets.Bot) {
 	}
 }
 
-func (s *store) finish(r *room) {
-	if s != nil {
-		g := r.record()
-		s.finished = append(s.finished, finishedGame{s.nextID, g.Black, g.White, saveGame(g)})
-		s.nextID++
+// finish takes a game for the dataset, and returns its id there.
+func (s *store) finish(g *datasets.Game) (id int64) {
+	if s == nil {
+		return 0
 	}
+	id = s.nextID
+	s.finished = append(s.finished, finishedGame{id, g.Black, g.White, saveGame(g)})
+	s.nextID++
+	return id
 }
 
 // request asks for a write, and returns a channel that is closed when it is over.
@@ -143,6 +146,9 @@ func (s *store) save() ([]finishedGame, error) {
 		err = atomicfile.WriteFrom(s.path, func(w io.Writer) error { return json.NewEncoder(w).Encode(file) })
 	}
 	failedBefore := s.saveFailing.Swap(err != nil)
+	if failedBefore != (err != nil) {
+		s.lobby.announceAll()
+	}
 	if err != nil && !failedBefore {
 		s.lobby.options.Warn(fmt.Errorf("games go on unsaved until this is fixed: %w", err))
 	}
@@ -172,6 +178,7 @@ func (s *store) archiveOnRequest() {
 	defer close(s.done)
 	for batch := range s.batches {
 		if err := s.archive(batch); err != nil && !s.datasetFailed.Swap(true) {
+			s.lobby.announceAll()
 			s.lobby.options.Warn(fmt.Errorf("finished games wait in %s until the next start: %w", s.path, err))
 		}
 	}

@@ -100,7 +100,7 @@ func TestGameWaitsForItsBotAndBotsAreNotMixed(t *testing.T) {
 
 func TestDamagedFileIsRefusedAndKept(t *testing.T) {
 	for _, c := range []struct{ old, new, why string }{
-		{`"version": 1`, `"version": 2`, "upgrade alquerque"},
+		{`"version": 1`, `"version": 3`, "upgrade alquerque"},
 		{`"c4xc2"`, `"c4-c3"`, "room 2: ply 2: c4-c3 is not legal"},
 		{`"d3-c3"`, `"d3-d4"`, "finished game 0: ply 1"},
 		{`"mode": "room"`, `"mode": "bot"`, "room 1: its seats do not fit"},

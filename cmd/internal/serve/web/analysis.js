@@ -1,56 +1,94 @@
 // The analysis view: a game to step through, and one side line of tried moves.
 import { request } from "./api.js";
 import { showCandidates } from "./candidates.js";
-import { $, address, all, isTyping, saveFile } from "./dom.js";
+import { $, address, all, isTyping, keepingFocus, saveFile, showAlert } from "./dom.js";
+import { analysisAddress, readAddress, sideLine, startsWith } from "./link.js";
 import { drawMoves } from "./panel.js";
 import { offerPaste } from "./paste.js";
+import { reviewGame } from "./review.js";
 import { endingText, isOver, playerName, resultText, title } from "./text.js";
 
 const stepKeys = { ArrowLeft: "back", ArrowRight: "next", ",": "back", ".": "next", Home: "first", End: "last" };
 
 export async function openAnalysis({ stage, query, signal }) {
   const replay = (body) => request("replay", { body, signal });
-  const movesIn = (key) => query.get(key)?.split(" ") ?? [];
   // A line is a game and its boards. The address holds both lines, so a reload or a link restores them.
-  let main = await replay(await recordIn(query, movesIn("moves"), signal));
-  let line = query.has("tried") ? await replay(withMoves(main.game, movesIn("tried"))) : main;
+  let { main, line, problem } = await readAddress(query, signal);
   let ply = 0;
+  // notes has the review's mark and comment for each of the game's moves, once it has come.
+  let notes = [];
 
+  const givenPlies = () => main.game.opening_plies ?? 0;
   const sharedPlies = () => {
     const differing = line.game.moves.findIndex((move, i) => move !== main.game.moves[i]);
     return differing < 0 ? line.game.moves.length : differing;
   };
+
+  function drawLine(animate) {
+    const shared = sharedPlies();
+    const remark = ply > shared ? "You are trying moves that the game did not have." : remarkOn(ply, givenPlies(), notes);
+    stage.show(sceneOf(line, ply, remark), { animate });
+    drawMoves(line.game.moves, line.boards[0].side, {
+      shown: ply, given: Math.min(givenPlies(), shared), triedFrom: shared, notes: notes.slice(0, shared),
+      goTo: (to) => stage.enqueue(() => goTo(to)),
+    });
+  }
 
   function goTo(wanted) {
     const { moves } = line.game;
     const previous = ply;
     ply = Math.max(0, Math.min(wanted, moves.length));
     const board = line.boards[ply];
-    const inGame = line === main || ply <= sharedPlies();
-    stage.show(sceneOf(line, ply, inGame), { animate: ply === previous + 1 });
-    drawMoves(moves, line.boards[0].side, { shown: ply, triedFrom: sharedPlies(), goTo: (to) => stage.enqueue(() => goTo(to)) });
-    showCandidates(board, { stage, signal, played: inGame && main.game.moves[ply], play: (move) => stage.enqueue(() => play(move, board.fen)) });
-    drawControls(board, { atStart: ply === 0, atEnd: ply === moves.length, inSideLine: line !== main });
+    drawLine(ply === previous + 1);
+    showCandidates(board, {
+      stage, signal, played: ply <= sharedPlies() && main.game.moves[ply], given: ply < givenPlies(),
+      play: (move) => stage.enqueue(() => play(move, board.fen)),
+    });
+    keepingFocus("#moves", () => drawControls(board, { atStart: ply === 0, atEnd: ply === moves.length, inSideLine: line !== main }));
     remember();
   }
 
+  function review() {
+    const reviewed = main;
+    reviewGame(main.game, {
+      signal,
+      onMarks: (found) => stage.enqueue(() => {
+        if (main !== reviewed) return;
+        notes = found;
+        drawLine(false);
+      }),
+      goTo: (to) => stage.enqueue(() => {
+        line = main;
+        goTo(to);
+      }),
+    });
+  }
+
+  const tried = () => (line === main ? undefined : line.game.moves);
+
   let rememberTimer;
+  let ownHash = location.hash;
   // Browsers limit how often the address may change, which a held key would exceed.
   function remember() {
     clearTimeout(rememberTimer);
-    rememberTimer = setTimeout(() => signal.aborted || history.replaceState(null, "", address("analysis", {
-      ...main.game, moves: main.game.moves.join(" "), tried: line !== main && line.game.moves.join(" "), ply: String(ply), flip: stage.board.flipped,
-    })), 300);
+    rememberTimer = setTimeout(() => {
+      // A link that was just followed has changed the address, a moment before the page hears of it.
+      if (signal.aborted || location.hash !== ownHash) return;
+      history.replaceState(null, "", analysisAddress(main.game, { tried: tried(), ply, flip: stage.board.flipped }));
+      ownHash = location.hash;
+    }, 300);
   }
 
   async function play(move, fen) {
     if (fen !== line.boards[ply].fen) return;
     if (move !== line.game.moves[ply]) {
       const moves = [...line.game.moves.slice(0, ply), move];
-      const continues = line === main && ply === main.game.moves.length && !isOver(main.game);
-      const rejoins = moves.every((each, i) => each === main.game.moves[i]);
-      line = rejoins ? main : await replay(withMoves(main.game, moves));
-      if (continues) main = line;
+      if (line === main && ply === main.game.moves.length && !isOver(main.game)) {
+        line = main = await replay({ ...main.game, moves });
+        review();
+      } else {
+        line = startsWith(main.game.moves, moves) ? main : await replay(sideLine(main.game, moves));
+      }
     }
     goTo(ply + 1);
   }
@@ -70,31 +108,42 @@ export async function openAnalysis({ stage, query, signal }) {
     line = main;
     goTo(fork);
   });
-  $("#line-pdn").onclick = () => stage.enqueue(async () => saveFile("alquerque.pdn", await request("pdn", { body: line.game, signal })));
+  $("#line-pdn").onclick = () => stage.enqueue(async () =>
+    saveFile("alquerque.pdn", await request("pdn", { body: { ...main.game, tried: tried() }, signal })));
   offerPaste(signal, (record) => stage.enqueue(async () => {
     line = main = await replay(record);
-    goTo((ply = Infinity));
+    notes = [];
+    showAlert("");
+    goTo((ply = givenPlies() || Infinity));
+    review();
     scrollTo(0, 0);
   }));
-  goTo((ply = Number.parseInt(query.get("ply")) >= 0 ? Number.parseInt(query.get("ply")) : Infinity));
+  // A game with a given opening opens where the players took over.
+  const asked = Number.parseInt(query.get("ply"));
+  goTo((ply = asked >= 0 ? asked : (line === main && givenPlies()) || (query.has("stored") ? 0 : Infinity)));
+  review();
+  showAlert(problem);
+  // A link that could not be read stays as it is until the visitor goes on: its game may come back.
+  if (problem) clearTimeout(rememberTimer);
 }
 
-function recordIn(query, moves, signal) {
-  if (query.has("stored")) return request(`dataset/games/${encodeURIComponent(query.get("stored"))}`, { signal });
-  const given = ["start", "black", "white", "result", "ending"].filter((key) => query.has(key));
-  return { moves, ...Object.fromEntries(given.map((key) => [key, query.get(key)])) };
+// remarkOn describes the last of so many moves of the game.
+function remarkOn(plies, given, notes) {
+  if (plies === 0) return "";
+  if (plies < given) return "The opening gave this move. No player chose it.";
+  if (plies === given) return "The given opening ends here, and the players take over.";
+  const { comment = "", turn } = notes[plies - 1] ?? {};
+  return turn ? `${comment} This is the turning point.` : comment;
 }
 
-const withMoves = ({ start, black, white }, moves) => ({ start, black, white, moves });
-
-function sceneOf({ game, boards }, ply, inGame) {
+function sceneOf({ game, boards }, ply, remark) {
   const board = boards[ply];
   const players = { black: { name: playerName(game.black) }, white: { name: playerName(game.white) } };
   const ending = isOver(game) && endingText(game, board.quiet_limit);
   if (ending && ply === game.moves.length) {
     return { board, players, status: resultText(game.result), advice: ending, over: true, locked: isOver(board) && `The game is over. ${ending}` };
   }
-  const advice = !inGame ? "You are trying moves that the game did not have." : ending && `Result: ${resultText(game.result)} (${game.ending}).`;
+  const advice = remark || (ending && `Result: ${resultText(game.result)} (${game.ending}).`);
   return { board, players, status: `${title(board.side)} to move`, advice };
 }
 

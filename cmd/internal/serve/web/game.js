@@ -1,24 +1,32 @@
 // The view of a game in progress, in any mode.
 import { request, onFailure } from "./api.js";
-import { $, address, all, askToConfirm, element, setText, showAlert } from "./dom.js";
+import { $, address, all, askToConfirm, element, keepingFocus, setText, showAlert } from "./dom.js";
 import { follow } from "./follow.js";
+import { analysisAddress } from "./link.js";
 import { choices, keepChoices, keepSeat, tokenOf } from "./storage.js";
 import { drawMoves } from "./panel.js";
 import { endingText, isOver, opponent, playerName, resultText, title } from "./text.js";
 
-export async function openGame({ stage, id, signal }) {
+const unnamed = /^human( 2)?$/;
+
+export async function openGame({ stage, id, signal, loadServer }) {
+  // state is the server's, with gone set once the server no longer has the game.
   let state = null;
 
   function show(next) {
     const previous = state;
     state = next;
     if (String(previous?.you) !== String(state.you)) stage.flip(String(state.you) === "white");
-    stage.show(sceneOf(state), { animate: state.moves.length > (previous?.moves.length ?? Infinity) });
-    drawMoves(state.moves, state.moves.length % 2 ? opponent(state.board.side) : state.board.side);
-    drawButtons(state);
-    drawOffer(state, previous, perform);
-    drawInvitation(state);
-    if (state.unsaved !== previous?.unsaved) showAlert(state.unsaved ? "The server cannot save games just now, so a restart could lose this one." : "");
+    if (previous && subjectOf(previous) !== subjectOf(state)) $("#confirm").close();
+    keepingFocus('#board [tabindex="0"]', () => {
+      stage.show(sceneOf(state), { animate: state.moves.length > (previous?.moves.length ?? Infinity) });
+      drawMoves(state.moves, state.moves.length % 2 ? opponent(state.board.side) : state.board.side, { given: state.opening_plies });
+      drawButtons(state);
+      drawLinks(state, previous);
+      drawOffer(state, previous, perform);
+      drawInvitation(state);
+    });
+    setText("#unsaved", state.unsaved ? "The server cannot save games just now, so a restart could lose this one." : "");
     document.title = `${$("#status").textContent} · Alquerque`;
   }
 
@@ -27,39 +35,54 @@ export async function openGame({ stage, id, signal }) {
     if (next.version >= state.version) show(next);
   }
 
+  // An action names the game that was on show when it was asked for, however late it is sent.
   function perform(action) {
+    if (!state.can.includes(action)) return;
     const question = questionBefore(action, state);
-    const send = () => stage.enqueue(() => act({ action }));
+    const body = { action, round: state.round, fen: action === "resign" && state.mode === "shared" ? state.board.fen : "" };
+    const send = () => stage.enqueue(() => act(body));
     if (question) askToConfirm(...question, send);
     else send();
   }
 
   const first = await enter(id, signal);
-  stage.claim({ signal, onMove: (move, fen) => act({ action: "move", move, fen }) });
+  stage.claim({ signal, onMove: (move, fen) => act({ action: "move", move, fen, round: state.round }) });
   for (const button of all("[data-action]")) button.onclick = () => perform(button.dataset.action);
   $("#rename").onsubmit = (event) => {
     event.preventDefault();
     const name = $("#own-name").value;
-    stage.enqueue(() => act({ action: "rename", name }).then(() => keepChoices({ name })));
+    const { round } = state;
+    stage.enqueue(() => act({ action: "rename", name, round }).then(() => keepChoices({ name })));
   };
-  $("#game-pdn").href = `api/games/${id}/pdn`;
   $("#link").value = location.href;
-  $("#own-name").value = choices().name ?? "";
+  $("#own-name").value = first[first.you[0]]?.name.replace(unnamed, "") ?? "";
   show(first);
 
-  follow(id, first.version, signal, (next, reset) => stage.enqueue(async () => {
-    if (next.version <= state.version && !reset) return;
-    if (next.moves.length > state.moves.length) await stage.awaitAnimation();
-    signal.throwIfAborted();
-    show(next);
-  })).catch(onFailure(showAlert));
+  follow(id, first.version, signal, {
+    onState: (next, reset) => stage.enqueue(async () => {
+      if (next.version <= state.version && !reset) return;
+      if (reset) loadServer(signal).catch(onFailure(() => {})); // follow reports a lost connection
+      if (next.moves.length > state.moves.length) await stage.awaitAnimation();
+      signal.throwIfAborted();
+      show(next);
+    }),
+    onGone: () => stage.enqueue(() => {
+      showAlert("");
+      show({ ...state, gone: true, can: [], earlier: [], unsaved: false });
+    }),
+  }).catch(onFailure(showAlert));
 }
+
+// subjectOf changes when a question that was put to the visitor no longer applies.
+const subjectOf = ({ round, result, gone, mode, board }) => String([round, result, gone, mode === "shared" && board.side]);
+
+const hasOpenSeat = ({ black, white }) => [black.kind, white.kind].includes("open");
 
 // enter returns the game, after taking its open seat if this browser holds none.
 async function enter(id, signal) {
   const look = () => request(`games/${id}`, { token: tokenOf(id), signal });
   const state = await look();
-  if (state.you.length || ![state.black.kind, state.white.kind].includes("open")) return state;
+  if (state.you.length || !hasOpenSeat(state)) return state;
   // A remembered name may be refused here, and someone else may be quicker.
   for (const name of new Set([choices().name ?? "", ""])) {
     try {
@@ -81,8 +104,13 @@ function sceneOf(state) {
     const status = resultText(state.result) + (own === state.result ? ". Well played!" : "");
     return { board, players, status, advice, over: true, locked: `The game is over. ${advice}` };
   }
+  if (state.gone) {
+    const advice = "It has expired, or the server was restarted without it. You can still analyse it.";
+    return { board, players, status: "This game is gone", advice, over: true, locked: advice };
+  }
   const mover = title(board.side);
   const note = offerNote(state, own);
+  if (state.can.includes("move") && hasOpenSeat(state)) return { board, players, status: "Waiting for a player", advice: "You can make your first move meanwhile." };
   if (state.can.includes("move")) return { board, players, status: own ? "Your move" : `${mover} to move`, advice: note };
   if (!you.length) return { board, players, status: `${mover} to move`, advice: note || "You are watching.", locked: "You are watching: only the players can move." };
   const [status, advice] = {
@@ -98,12 +126,11 @@ function playerOf(state, side, own) {
   const { name, kind } = state[side];
   if (kind === "open") return { name: "Open seat" };
   if (kind !== "person") return { name: playerName(name), note: "computer" };
-  const unnamed = /^human( 2)?$/.test(name);
-  if (side !== own) return { name: unnamed ? "" : name };
-  return unnamed ? { name: "You" } : { name, note: "you" };
+  if (side !== own) return { name: name.replace(unnamed, "") };
+  return unnamed.test(name) ? { name: "You" } : { name, note: "you" };
 }
 
-// offerNote describes an offer that this visitor cannot answer, or of its refusal.
+// offerNote describes an offer that this visitor cannot answer, or its refusal.
 function offerNote({ draw_offer, draw_declined, can }, own) {
   if (draw_offer && !can.includes("accept-draw")) return draw_offer === own ? "You have offered a draw." : `${title(draw_offer)} offers a draw.`;
   return draw_declined && draw_declined !== own ? `${title(draw_declined)} declined the draw.` : "";
@@ -111,21 +138,37 @@ function offerNote({ draw_offer, draw_declined, can }, own) {
 
 function questionBefore(action, state) {
   if (action === "resign") return [`Resign this game${state.mode === "shared" ? ` for ${title(state.board.side)}` : ""}?`, "Resign"];
-  const discards = action === "again" && state.mode !== "room" && !isOver(state) && state.moves.length > 1;
+  const discards = action === "again" && state.mode !== "room" && !isOver(state) && state.can.includes("take-back");
   return discards && ["Start again? This unfinished game will not be kept.", "Start again"];
 }
 
+// The buttons keep their places to the end, so that a late tap cannot hit another. Unlike
+// a disabled button, one that is only marked so keeps the keyboard's focus.
 function drawButtons(state) {
   for (const button of all("[data-action]")) {
     const { action } = button.dataset;
-    button.disabled = !state.can.includes(action);
-    button.hidden = !state.you.length || (action === "take-back" && state.mode === "room") || (isOver(state) && action !== "again");
-    button.classList.toggle("primary", isOver(state));
+    button.ariaDisabled = String(!state.can.includes(action));
+    button.hidden = !state.you.length || (action === "take-back" && state.mode === "room");
+    button.classList.toggle("primary", isOver(state) && action === "again");
   }
   const asked = state.you.includes(state.again_offer);
-  setText('[data-action="again"]', asked ? "New game offered" : isOver(state) ? "Play again" : "Start again");
-  const { start, moves, result, ending, black, white } = state;
-  $("#analyse").href = address("analysis", { start, moves: moves.join(" "), result, ending, black: black.name, white: white.name, flip: String(state.you) === "white" });
+  setText('[data-action="again"]', asked ? "Offered" : isOver(state) ? "Play again" : "Start again");
+}
+
+function drawLinks(state, previous) {
+  const { id, round, gone, earlier = [] } = state;
+  const flip = String(state.you) === "white";
+  const analysis = (round) => address("analysis", { game: id, round, flip });
+  const pdn = (round) => `api/games/${id}/pdn?round=${round}`;
+  $("#analyse").href = gone ? analysisAddress({ ...state, id: 0, black: state.black.name, white: state.white.name }, { flip }) : analysis(round);
+  $("#game-pdn").href = pdn(round);
+  if (gone) $("#game-pdn").removeAttribute("href");
+  if (previous?.round === round && previous.gone === gone) return;
+  $("#rounds ul").replaceChildren(...earlier.map(({ round, black, white, result }) => element("li", {},
+    element("span", {}, `Game ${round}: ${resultText(result)}`, element("small", {}, `${playerName(black)} – ${playerName(white)}`)),
+    element("a", { href: analysis(round), ariaLabel: `Analyse game ${round}` }, "Analyse"),
+    element("a", { href: pdn(round), download: "", ariaLabel: `Game ${round} as PDN` }, "PDN"),
+  )));
 }
 
 function offerOf({ can, draw_offer, again_offer }) {
@@ -144,11 +187,13 @@ function drawOffer(state, previous, perform) {
   $("#offer").replaceChildren(...(text ? [element("p", {}, text), buttons] : []));
 }
 
-function drawInvitation({ mode, you, black, white }) {
-  const waiting = [black.kind, white.kind].includes("open");
-  $("#invite").classList.toggle("unused", mode !== "room");
+function drawInvitation(state) {
+  const { mode, you, gone } = state;
+  const waiting = hasOpenSeat(state) && !gone;
+  $("#invite").classList.toggle("unused", mode !== "room" || Boolean(gone));
   $("#invite").classList.toggle("waiting", waiting);
   setText("#link-label", waiting ? "Send this link to your opponent" : "Others can watch by this link");
   $("#link-note").hidden = !waiting || !/^(localhost|127\.[\d.]+|\[::1\])$/.test(location.hostname);
   $("#rename").hidden = !you.length || waiting;
+  setText("#rename label", isOver(state) ? "Your name in the next game" : "Your name");
 }

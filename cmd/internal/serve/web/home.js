@@ -1,82 +1,111 @@
 // The first view: a new game, and the games to go back to.
 import { request, onFailure } from "./api.js";
-import { $, all, element, setText, showAlert } from "./dom.js";
-import { choices, forgetSeat, keepChoices, keepSeat, seatedGames, tokenOf } from "./storage.js";
+import { $, all, element, keepingFocus, pause, setText, showAlert } from "./dom.js";
+import { choices, keepChoices, keepSeat, seats } from "./storage.js";
 import { counted, isOver, opponent, playerName, resultText, title } from "./text.js";
 
 const form = $("#setup");
 const usualLevel = 3;
 const listedGames = 6;
+// A server can be restarted with other bots, or without its folder, while this view is open.
+const serverPollTime = 2000;
 
-export async function openHome({ server, stage, query, signal, go }) {
-  const fen = query.get("fen") ?? "";
-  const board = fen ? (await request("replay", { body: { start: fen }, signal })).boards[0] : server.start;
+const formValues = () => Object.fromEntries(new FormData(form));
+
+export async function openHome({ server, loadServer, stage, query, signal, go }) {
+  const given = query.get("fen") && (await request("replay", { body: { start: query.get("fen"), partial: true }, signal }));
+  if (given?.fault) showAlert(`This link may have been cut off, so the board shows the usual start. ${given.fault}`);
+  const fen = given && !given.fault ? query.get("fen") : "";
+  const board = () => (fen ? given.boards[0] : server.start);
 
   // start opens a new game, and reports whether it begins with the board on show.
   async function start() {
-    const chosen = Object.fromEntries(new FormData(form));
-    const body = { ...chosen, fen, bot: chosen.mode === "bot" ? chosen.bot : "", side: sideOf(chosen) };
-    const state = await request("games", { body, signal });
+    const chosen = formValues();
+    const { mode, bot, name, first_name, second_name } = chosen;
+    const players = { bot: { name, bot }, shared: { name: first_name, second_name }, room: { name } }[mode];
+    const state = await request("games", { body: { mode, fen, side: sideOf(chosen), ...players }, signal });
     keepChoices(chosen);
     keepSeat(state);
     await go(`#game/${state.id}`);
-    return state.board.fen === board.fen;
+    return state.board.fen === board().fen;
   }
   const startOrExplain = () => start().catch(onFailure(showAlert));
 
   function update() {
-    const chosen = Object.fromEntries(new FormData(form));
+    const chosen = formValues();
     for (const field of all("[data-modes]")) field.hidden = !field.dataset.modes.includes(chosen.mode);
-    setText("#name-label", chosen.mode === "shared" ? "Black's name" : "Your name");
     setText("#start", chosen.mode === "room" ? "Open the room" : "Start the game");
     stage.flip(sideOf(chosen) === "white");
-    stage.show({ board, status: "", locked: chosen.mode !== "shared" && sideOf(chosen) !== board.side });
+    stage.show({ board: board(), status: "", locked: chosen.mode !== "shared" && sideOf(chosen) !== board().side });
+  }
+
+  function draw(chosen) {
+    fillForm(server, chosen);
+    setText("#setup-note", [
+      fen ? `The game starts from the position shown, with ${title(board().side)} to move.` : server.openings && "The game starts from one of this server's openings.",
+      server.unsaved ? "This server cannot save games just now." : server.saving && "This server keeps finished games, with the players' names.",
+    ].filter(Boolean).join(" "));
+    update();
+    listGames(signal).catch(onFailure(showAlert));
+  }
+
+  async function followServer() {
+    for (await pause(serverPollTime, signal); !signal.aborted; await pause(serverPollTime, signal)) {
+      // A server that is away is reported when a game is started.
+      const latest = !document.hidden && (await loadServer(signal).catch(onFailure(() => {})));
+      if (!latest || JSON.stringify(latest) === JSON.stringify(server)) continue;
+      server = latest;
+      draw(formValues());
+    }
   }
 
   // A pick on the board starts the game, and is that game's first pick.
-  stage.claim({ signal, beforePick: (point) => board[board.side].includes(point) && startOrExplain() });
-  fillForm(server);
-  setText("#setup-note", [
-    fen ? `The game starts from the position shown, with ${title(board.side)} to move.` : server.openings && "The game starts from one of this server's openings.",
-    server.saving && "This server keeps finished games, with the players' names.",
-  ].filter(Boolean).join(" "));
+  stage.claim({ signal, beforePick: (point) => board()[board().side].includes(point) && startOrExplain() });
   form.onchange = update;
   form.onsubmit = (event) => {
     event.preventDefault();
     stage.enqueue(() => startOrExplain());
   };
-  update();
-  listGames(signal).catch(onFailure(showAlert));
+  draw(choices());
+  followServer();
 }
 
 const sideOf = ({ mode, side }) => (mode === "shared" ? "black" : side);
 
-function fillForm({ bots, levels }) {
+function fillForm({ bots, levels }, { mode = "bot", side = "black", name = "", first_name = "", second_name = "", bot }) {
   const ends = { 0: " (weakest)", [levels.length - 1]: " (strongest)" };
   const groups = [
     element("optgroup", { label: "This server's bots" }, ...bots.map((name) => new Option(playerName(name), name))),
     element("optgroup", { label: "Levels" }, ...levels.map((name, i) => new Option(playerName(name) + (ends[i] ?? ""), name))),
   ];
   const fields = form.elements;
-  const { mode = "bot", side = "black", name = "", second_name = "", bot } = choices();
   fields.bot.replaceChildren(...groups.filter((group) => group.children.length));
   // Whoever starts a server with a bot wants it played, whatever level was chosen before.
   fields.bot.value = (bots.length ? bots : levels).includes(bot) ? bot : bots[0] ?? levels[usualLevel - 1] ?? levels[0];
-  for (const [field, value] of Object.entries({ mode, side, name, second_name })) fields[field].value = value;
+  for (const [field, value] of Object.entries({ mode, side, name, first_name, second_name })) fields[field].value = value;
 }
 
+// listGames shows every game that goes on, and the others as far as there is room.
 async function listGames(signal) {
   const list = $("#recent ul");
   list.replaceChildren();
-  for (const id of seatedGames()) {
-    try {
-      list.append(gameRow(await request(`games/${id}`, { token: tokenOf(id), signal })));
-    } catch (error) {
-      if (error.status !== 404) throw error;
-      forgetSeat(id);
-    }
-    if (list.children.length === listedGames) return;
-  }
+  const { games } = await request("seats", { body: { seats: seats() }, signal });
+  const rows = games.toSorted((a, b) => rank(a) - rank(b)).map(gameRow);
+  const shown = Math.max(listedGames, games.filter((state) => rank(state) === 0).length);
+  list.replaceChildren(...rows.slice(0, shown));
+  $("#more-games").hidden = rows.length <= shown;
+  setText("#more-games", `Show ${rows.length - shown} more`);
+  $("#more-games").onclick = () => keepingFocus(`#recent li:nth-child(${shown + 1}) a`, () => {
+    list.replaceChildren(...rows);
+    $("#more-games").hidden = true;
+  });
+}
+
+// rank puts first the games that go on, then rooms that wait, finished games, and those never begun.
+function rank(state) {
+  if (isOver(state)) return 2;
+  if (state.mode !== "room") return state.can.includes("take-back") ? 0 : 3;
+  return state[opponent(state.you[0])].kind === "open" ? 1 : 0;
 }
 
 function gameRow(state) {

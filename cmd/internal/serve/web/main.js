@@ -2,14 +2,15 @@
 import { openAnalysis } from "./analysis.js";
 import { request, onFailure } from "./api.js";
 import { openDataset } from "./dataset.js";
-import { $, all, copyField, setText, showAlert } from "./dom.js";
+import { $, all, copyField, keepingFocus, setText, showAlert } from "./dom.js";
 import { openGame } from "./game.js";
 import { openHome } from "./home.js";
 import { Stage } from "./stage.js";
 
 const views = new Map([["home", openHome], ["game", openGame], ["analysis", openAnalysis], ["dataset", openDataset]]);
 const stage = new Stage({ pick: (body, signal) => request("pick", { body, signal }), onFailure });
-let server = null;
+// firstStop is where the keyboard's focus goes when it was in the view that closes.
+const firstStop = { home: '[name="mode"]:checked', game: '#board [tabindex="0"]', analysis: "#moves", dataset: "#filters select", none: "nav a" };
 let current = new AbortController();
 
 function go(hash) {
@@ -24,10 +25,12 @@ async function open() {
   const [, name, id, query] = location.hash.match(/^#?(\w*)\/?(\w*)[^?]*\??(.*)$/);
   const page = views.has(name) ? name : "home";
   showAlert("");
+  setText("#unsaved", "");
+  $("#confirm").close();
   document.title = "Alquerque";
   try {
-    server ??= await loadServerDescription(signal);
-    await views.get(page)({ server, stage, id, query: new URLSearchParams(query), signal, go });
+    const server = await loadServer(signal);
+    await views.get(page)({ server, loadServer, stage, id, query: new URLSearchParams(query), signal, go });
     reveal(page);
   } catch (error) {
     if (signal.aborted) return;
@@ -36,7 +39,8 @@ async function open() {
   }
 }
 
-async function loadServerDescription(signal) {
+// loadServer asks anew each time, since the server may have been restarted with other options.
+async function loadServer(signal) {
   const description = await request("server", { signal });
   $("#dataset-link").hidden = !description.dataset;
   setText("#limit", String(description.start.quiet_limit));
@@ -45,7 +49,7 @@ async function loadServerDescription(signal) {
 
 function reveal(page) {
   document.body.dataset.page = page;
-  for (const part of all("[data-in]")) part.hidden = !part.dataset.in.includes(page);
+  keepingFocus(firstStop[page], () => all("[data-in]").forEach((part) => (part.hidden = !part.dataset.in.includes(page))));
   for (const link of all("nav a")) link.ariaCurrent = link.dataset.page.includes(page) ? "page" : null;
   $("#moves [aria-current]")?.scrollIntoView({ block: "nearest", inline: "center" });
   scrollTo(0, 0);

@@ -14,7 +14,7 @@ export function offerPaste(signal, load) {
       new Option(`${i + 1}. ${playerName(black || "Black")} – ${playerName(white || "White")}: ${resultText(result)}`)));
     chooser.onchange = () => load(games[chooser.selectedIndex]);
     $("#several").hidden = games.length < 2;
-    document.activeElement.blur();
+    $("#moves").focus({ preventScroll: true });
     load(games[0]);
   }
   const readOrExplain = (body) => read(body).catch(onFailure((message) => {

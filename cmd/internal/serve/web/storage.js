@@ -2,6 +2,7 @@
 
 const seatPrefix = "alquerque.seat.";
 const choicesKey = "alquerque.choices";
+const mostSeats = 3000;
 // unstored is used where storage is turned off or full.
 const unstored = new Map();
 
@@ -25,20 +26,27 @@ export const tokenOf = (id) => read(seatPrefix + id)?.token;
 
 export const keepSeat = ({ id, token }) => write(seatPrefix + id, { token, since: Date.now() });
 
-export function forgetSeat(id) {
-  if (!unstored.delete(seatPrefix + id) && read(seatPrefix + id)) localStorage.removeItem(seatPrefix + id);
+// seats returns the newest seats, as many as fit in a request. None is ever forgotten: a
+// server that lacks a game today may be started with its folder tomorrow.
+export function seats() {
+  const keys = [...new Set([...storedKeys(), ...unstored.keys()])].filter((key) => key.startsWith(seatPrefix));
+  const all = keys.map((key) => ({ id: key.slice(seatPrefix.length), ...read(key) }));
+  return all.sort((a, b) => b.since - a.since).slice(0, mostSeats).map(({ id, token }) => ({ id, token }));
 }
 
-// seatedGames returns the ids of the games with a seat here, the newest first.
-export function seatedGames() {
+function storedKeys() {
   try {
-    const keys = Object.keys(localStorage).filter((key) => key.startsWith(seatPrefix));
-    return keys.sort((a, b) => read(b).since - read(a).since).map((key) => key.slice(seatPrefix.length));
+    return Object.keys(localStorage);
   } catch {
     return [];
   }
 }
 
-export const choices = () => read(choicesKey) ?? {};
+// choices has the visitor's own name apart from the two of a shared device. Choices that
+// were stored without first_name used name for Black there.
+export function choices() {
+  const kept = read(choicesKey) ?? {};
+  return kept.mode === "shared" && !("first_name" in kept) ? { ...kept, name: "", first_name: kept.name } : kept;
+}
 
 export const keepChoices = (changed) => write(choicesKey, { ...choices(), ...changed });

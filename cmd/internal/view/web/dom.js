@@ -16,6 +16,14 @@ export function setText(selector, text) {
 
 export const showAlert = (text) => setText("#alert", text);
 
+// keepingFocus redraws, and if that hides or removes what had the keyboard's focus, gives it to a selector's element.
+export function keepingFocus(selector, redraw) {
+  const focused = document.activeElement;
+  redraw();
+  const lost = !focused.checkVisibility() && [focused, document.body].includes(document.activeElement);
+  if (lost) $(selector)?.focus({ preventScroll: true });
+}
+
 export const isTyping = (event) =>
   event.ctrlKey || event.metaKey || event.altKey || event.target.matches("input, textarea, select, dialog *");
 

@@ -21,8 +21,8 @@ function listenToPointer(board, entry) {
   root.addEventListener("pointerdown", (event) => {
     if (!event.isPrimary) return;
     dragged = false;
-    if (event.button === 0 && event.target.matches(".movable, .held")) {
-      press = { point: pointOf(event.target), x: event.clientX, y: event.clientY };
+    if (event.button === 0 && event.target.matches("[data-piece]")) {
+      press = { point: pointOf(event.target), x: event.clientX, y: event.clientY, free: event.target.matches(".movable, .held") };
     }
   });
 
@@ -33,16 +33,18 @@ function listenToPointer(board, entry) {
     endPress();
     if (!dragged) entry.lift(press.point);
     dragged = true;
+    // A piece that may not move stays, and lifting it has given the reason.
+    if (!press.free) return;
     board.pieceOn(press.point).classList.add("moving");
     board.pieceOn(press.point).style.translate = `${x}px ${y}px`;
   });
 
   async function release(event) {
     if (!press || !event.isPrimary) return;
-    const from = press.point;
+    const { point: from, free } = press;
     press = null;
     const to = event.type === "pointerup" && pointOf(document.elementFromPoint(event.clientX, event.clientY));
-    if (dragged && to && to !== from) await entry.drop(to);
+    if (dragged && free && to && to !== from) await entry.drop(to);
     board.pieceOn(from).classList.remove("moving");
     board.pieceOn(from).style.translate = "";
   }

@@ -18,17 +18,21 @@ export function drawPlayers(players = {}, view, { flipped, over }) {
 }
 
 // drawMoves lists moves, of which the first is by firstSide and the first `shown` are on
-// the board. Those from triedFrom on are not the game's. With goTo they are buttons.
-export function drawMoves(moves, firstSide, { shown = moves.length, triedFrom = Infinity, goTo } = {}) {
+// the board. The first `given` are the opening's, and those from triedFrom on are not the
+// game's. A move's note may have a mark, a comment and turn. With goTo they are buttons.
+export function drawMoves(moves, firstSide, { shown = moves.length, given = 0, triedFrom = Infinity, notes = [], goTo } = {}) {
   const list = $("#moves");
   const hadFocus = list.contains(document.activeElement);
-  const cells = moves.map((move, ply) =>
-    element(goTo ? "button" : "span", {
-      className: ply >= triedFrom ? "move tried" : "move",
+  const cells = moves.map((move, ply) => {
+    const { mark = "", comment = "", turn } = notes[ply] ?? {};
+    const kinds = { move: true, given: ply < given, tried: ply >= triedFrom, marked: mark, turning: turn };
+    return element(goTo ? "button" : "span", {
+      className: Object.keys(kinds).filter((kind) => kinds[kind]).join(" "),
+      title: kinds.given ? "Given by the opening" : turn ? `The turning point. ${comment}` : comment,
       ariaCurrent: ply === shown - 1 ? "step" : null,
       ...(goTo && { tabIndex: -1, onclick: () => goTo(ply + 1) }),
-    }, move),
-  );
+    }, move + mark);
+  });
   const current = cells[shown - 1];
   if (firstSide === "white" && moves.length) cells.unshift(element("span", {}, "…"));
   const rows = [];

@@ -1,7 +1,7 @@
 // The board with its status line. It enters moves by asking the Go code about each
 // point that is picked.
 import { Board } from "./board.js";
-import { $, pause, setText } from "./dom.js";
+import { $, keepingFocus, pause, setText } from "./dom.js";
 import { listen } from "./input.js";
 import { drawPlayers } from "./panel.js";
 import { pressEnded } from "./press.js";
@@ -82,6 +82,7 @@ export class Stage {
   refuse(message) {
     setText("#message", message);
     $("#message").classList.add("refused");
+    $("#message").scrollIntoView({ block: "nearest" });
   }
 
   pick(point) {
@@ -129,7 +130,7 @@ export class Stage {
     drawPlayers(players, view, { flipped: this.board.flipped, over });
     if (active) setText("#message", (!view.path.length && advice) || nextStep(view));
     $("#message").classList.remove("refused");
-    $("#cancel").hidden = view.path.length < 2;
+    keepingFocus('#board [tabindex="0"]', () => ($("#cancel").hidden = view.path.length < 2));
   }
 
   #countWaiting(change) {
