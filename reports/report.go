@@ -20,6 +20,7 @@ import (
 	"alquerque/reports/internal/summary"
 	"alquerque/reports/internal/tally"
 	"alquerque/selfplay"
+	"alquerque/selfplay/ladder"
 	"alquerque/solver"
 )
 
@@ -31,6 +32,10 @@ type Options struct {
 	// OpeningGames, if set, are the games that the table of openings is made from, such as
 	// those of [selfplay.Options.FromStart]. They count in no other figure.
 	OpeningGames datasets.Set
+	// Ladder, if set, holds the levels that people played. Otherwise they are taken for [ladder.Shipped].
+	Ladder *ladder.Result
+	// By, if set, names a tag, and adds the results for each of its values.
+	By string
 	// Fit, if set, adds fitted weights and their calibration.
 	Fit *fit.Result
 	// Match, if set, adds the match that checked the fit.
@@ -66,8 +71,8 @@ func resultIn(dir string) Result {
 
 const reportKind = "report"
 
-// Write reports on the games of one or more datasets, in the folder dir. It reads
-// them once, and keeps only counts and samples of bounded size.
+// Write reports on the games of one or more datasets, in the folder dir. It keeps
+// only counts and samples of them, and a record of each person who played a level.
 //
 // Several datasets are shown side by side, and also pooled if they share their
 // rules. If they do not, the result has a warning.
@@ -75,12 +80,17 @@ func Write(ctx context.Context, dir string, set datasets.Set, options Options) (
 	if err := cmp.Or(checkReportable(set), page.CheckFolder(dir, reportKind)); err != nil {
 		return Result{}, err
 	}
+	site, err := gatherSite(ctx, set, options)
+	if err != nil {
+		return Result{}, err
+	}
 	numbers, err := gatherReport(ctx, set, options)
 	if err != nil {
 		return Result{}, err
 	}
+	numbers.siteNumbers = site
 	result := resultIn(dir)
-	result.Warnings = numbers.Warnings
+	result.Findings, result.Warnings = peopleFindings(site.People), slices.Concat(numbers.Warnings, site.warnings())
 	for _, f := range numbers.Findings {
 		result.Findings = append(result.Findings, f.Claim+" "+f.Evidence)
 	}
@@ -123,6 +133,7 @@ type reportNumbers struct {
 	Strategy *strategy.Strategy    `json:"strategy,omitempty"`
 	Fit      *fit.Result           `json:"fit,omitempty"`
 	Match    *selfplay.MatchResult `json:"match,omitempty"`
+	siteNumbers
 }
 
 type reportDataset struct {

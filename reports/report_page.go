@@ -21,6 +21,7 @@ func (n *reportNumbers) page(title string) page.Page {
 		sections = slices.Concat([]page.Section{n.overview(), n.Strategy.HowToPlay(), n.findings(), n.comparison(),
 			s.Results(), s.Course(), s.QuietRule()}, n.Strategy.Sections())
 	}
+	sections = slices.Insert(sections, 1, n.siteSections()...)
 	sections = append(sections, fitSection(n.Fit), checkingMatchSection(n.Match), n.sources())
 	return page.Page{Kind: reportKind, Title: cmp.Or(title, "Alquerque strategy report"), Subtitle: prose.Fill("subtitle", n), Sections: sections}
 }

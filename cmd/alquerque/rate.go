@@ -12,6 +12,7 @@ import (
 
 type rateFlags struct {
 	games   gameFlags
+	people  peopleFlags
 	options selfplay.RateOptions
 	out     string
 }
@@ -26,10 +27,14 @@ give the chance that each is stronger than the next. No game is played.
 
 Different bots that share a name are rated apart, each named after its dataset.
 With --out, DIR holds a page that plots the ratings and the history of a series of
-versions: by default, the names that differ only in their numbers.`,
+versions: by default, the names that differ only in their numbers.
+
+With --ladder, the people of a site's log are rated on the scale of the levels that
+they played, and it says which level suits which players.`,
 		Example: `  alquerque rate v2-v1 v3-v2 v4-v3 --anchor v1 --out ratings
   alquerque rate league nightly/* --history 'build-*' --out ratings
-  alquerque rate site-games --json`,
+  alquerque rate site-games --by level --json
+  alquerque rate site-games --ladder shipped`,
 		Args: cobra.MinimumNArgs(1),
 		RunE: func(command *cobra.Command, args []string) error { return flags.run(command.Context(), args) },
 	}
@@ -39,11 +44,18 @@ versions: by default, the names that differ only in their numbers.`,
 	command.Flags().BoolVar(&flags.options.MergeNames, "merge-names", false, "rate different bots that share a name as one")
 	command.Flags().StringVar(&flags.out, "out", "", "`DIR` for a page with plots")
 	flags.games.addTo(command)
+	flags.people.addTo(command)
+	for _, other := range []string{"anchor", "history", "merge-names", "by"} {
+		command.MarkFlagsMutuallyExclusive("ladder", other)
+	}
 	addJSONFlag(command)
 	register(jobTest, command)
 }
 
 func (f *rateFlags) run(ctx context.Context, dirs []string) error {
+	if f.people.ladder != "" {
+		return f.ratePeople(ctx, dirs)
+	}
 	if f.out != "" {
 		if err := reports.CheckRatingsFolder(f.out); err != nil {
 			return err
@@ -53,6 +65,10 @@ func (f *rateFlags) run(ctx context.Context, dirs []string) error {
 	if err != nil {
 		return err
 	}
+	if err := f.people.group(ctx, set, &f.options); err != nil {
+		return err
+	}
+	defer suggestLadder(set)
 	f.options.Progress = bar.report
 	result, err := selfplay.Rate(ctx, set, f.options)
 	if err != nil {

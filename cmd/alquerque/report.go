@@ -17,6 +17,7 @@ import (
 
 type reportFlags struct {
 	games           gameFlags
+	people          peopleFlags
 	out, fit, match string
 	openingGames    []string
 	proofs          reportProofFlags
@@ -40,11 +41,14 @@ limits the proofs, so the same games and tables give the same page. --solve-time
 limits them by the clock instead, and caches what they prove for the next run.
 Larger tables ("tables build --pieces 8") make proofs far quicker.
 
+If people played levels, it also says which level suits which players.
+
 Several datasets are shown side by side. They are also pooled, unless their rules
 differ. DIR must be new, empty or an earlier report.`,
 		Example: `  alquerque report games --out report
   alquerque report games --tables tables --solve-time 2m --title "How to win at Alquerque"
   alquerque report games --opening-games from-start
+  alquerque report site-games --ladder ladder --by date --anonymize
   alquerque report v1-games v2-games --out versions
   alquerque report games --fit weights.fit.json --match check --out report`,
 		Args: cobra.MinimumNArgs(1),
@@ -59,6 +63,7 @@ differ. DIR must be new, empty or an earlier report.`,
 	flags.proofs.addTo(command)
 	flags.cache.addTo(command)
 	flags.games.addTo(command)
+	flags.people.addTo(command)
 	addWorkersFlag(command, &flags.options.Workers)
 	addJSONFlag(command)
 	register(jobReport, command)
@@ -74,6 +79,10 @@ func (f *reportFlags) run(ctx context.Context, dirs []string) (err error) {
 		}
 	}
 	if set, err = f.games.view(ctx, set); err != nil {
+		return err
+	}
+	f.options.By = f.people.by
+	if f.options.Ladder, err = f.people.openLadder(); err != nil {
 		return err
 	}
 	if f.openingGames != nil {

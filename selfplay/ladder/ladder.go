@@ -1,24 +1,20 @@
-// Package ladder calibrates a row of bots at even steps of rating.
+// Package ladder calibrates a row of bots at chosen steps of rating, and rates the
+// people who play them.
 //
-// One number, from 0 to 1, sets a bot's strength: a higher one gives it more nodes
-// and a less noisy evaluation. Tournaments between neighbours measure the ratings,
-// and the numbers are adjusted until the steps are even.
+// One number sets a bot's strength: ours, which gives it more nodes and a less noisy
+// evaluation, or a key of your own bot. Tournaments between neighbours measure the
+// ratings, and the numbers are adjusted until the steps are right.
 package ladder
 
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"math"
-	"path/filepath"
 	"slices"
-	"strconv"
-
-	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/interp"
 
 	"alquerque/game"
-	"alquerque/internal/outdir"
 	"alquerque/internal/progress"
 	"alquerque/internal/rng"
 	"alquerque/selfplay"
@@ -55,22 +51,36 @@ type Options struct {
 	Book *openings.Book
 	// Runner is nil for this machine.
 	Runner selfplay.Runner
-	// Dir, unless empty, is a new or empty folder that gets a bot file for each
-	// level: level-01.toml and so on.
+	// Dir, unless empty, is a folder that keeps the games and gets a bot file for each
+	// level: level-01.toml and so on. A run with the same options resumes from it.
 	Dir string
 	// Progress, unless nil, is told how far each tournament has come.
 	Progress func(stage string, done, total int64)
+
+	// Bot, unless zero, is calibrated along Key. Weights and Nodes are then not used.
+	Bot bot.Spec
+	Key Key
+	// Ratings, unless empty, replaces Levels by a level at each rating. They are measured
+	// from the weak end of the key's range, or from the Anchor.
+	Ratings []float64
+	// Anchor, unless zero, is a bot rated zero. One of [bot.Levels] has its rating in
+	// [Shipped], and so puts the ladder on that scale.
+	Anchor bot.Spec
 }
 
-// Level is a calibrated bot. Its rating is measured from level 1's.
+// Level is a calibrated bot. Its rating is measured from level 1's, unless [Result.Origin] says otherwise.
 type Level struct {
 	Level    int      `json:"level"`
 	Bot      bot.Spec `json:"-"`
 	Spec     string   `json:"spec"`
 	Elo      float64  `json:"elo"`
 	EloError float64  `json:"elo_err95"`
-	// Step is the direct match against the level below, if there is one.
+	// Step is the direct match against the level below, if they played one.
 	Step *stats.Estimate `json:"step,omitempty"`
+	// Value is that of [Result.Key], if there is one.
+	Value string `json:"value,omitempty"`
+	// Target is the rating that was asked for, if any.
+	Target *float64 `json:"target,omitempty"`
 }
 
 // Result is a ladder, and the tournament that played no part in placing its levels.
@@ -78,116 +88,108 @@ type Result struct {
 	Levels   []Level  `json:"levels"`
 	Games    int64    `json:"games"`
 	Warnings []string `json:"warnings"`
+	// Key is the key along which a user's bot was calibrated.
+	Key string `json:"key,omitempty"`
+	// Origin, unless empty, names the bot that ratings are measured from, which is rated OriginElo.
+	Origin    string  `json:"origin,omitempty"`
+	OriginElo float64 `json:"origin_elo,omitempty"`
 }
 
-const placingRounds = 3
+const (
+	placingRounds = 3
+	mostLevels    = 30
+)
 
-// Calibrate places the levels in three tournaments, and measures them in a fourth.
-func Calibrate(ctx context.Context, options Options) (*Result, error) {
+// Calibrate places the levels in several tournaments, and measures them in one more.
+func Calibrate(ctx context.Context, options Options) (result *Result, err error) {
 	o := options
-	o.Weights, o.Levels = cmp.Or(o.Weights, "default"), cmp.Or(o.Levels, DefaultLevels)
+	o.Weights, o.Levels = cmp.Or(o.Weights, "default"), cmp.Or(len(o.Ratings), o.Levels, DefaultLevels)
 	o.Nodes, o.Games = cmp.Or(o.Nodes, DefaultNodes), cmp.Or(o.Games, DefaultGames)
-	if o.Levels < MinLevels || o.Nodes < MinNodes || o.Games < MinGames {
-		return nil, fmt.Errorf("a ladder needs at least %d levels, %d nodes and %d games", MinLevels, MinNodes, MinGames)
+	o.Ratings = slices.Sorted(slices.Values(o.Ratings))
+	if err := o.check(); err != nil {
+		return nil, err
 	}
-	if o.Dir != "" {
-		lock, err := outdir.Kind{Name: "a new ladder"}.Claim(o.Dir)
-		if err != nil {
-			return nil, err
-		}
-		defer lock.Close()
+	along, err := o.scale(ctx)
+	if err != nil {
+		return nil, err
 	}
-	strengths := floats.Span(make([]float64, o.Levels), 0, 1)
-	for round := 1; ; round++ {
-		levels, played, err := o.rate(ctx, strengths, round)
-		if err != nil {
-			return nil, err
-		}
-		if round > placingRounds {
-			return &Result{Levels: levels, Games: played.Games, Warnings: played.Warnings}, o.saveBots(levels)
-		}
-		// Each round moves the strengths less, which averages the rounds' errors.
-		for i, even := range evenStrengths(strengths, levels) {
-			strengths[i] += (even - strengths[i]) / max(1, float64(round)*0.7)
-		}
+	folder, err := o.claim(along)
+	if err != nil {
+		return nil, err
 	}
+	defer folder.close()
+	if o.Bot.Kind() == "" && o.Ratings == nil && o.Anchor.Kind() == "" {
+		result, err = o.calibrateEvenly(ctx)
+	} else {
+		result, err = o.calibrateAlong(ctx, along)
+	}
+	if err != nil {
+		return nil, err
+	}
+	result.Warnings = append(result.Warnings, alikeWarnings(result.Levels)...)
+	return result, folder.finish(result)
 }
 
-// botAt returns the bot for a strength from 0 to 1. Noise falls first and nodes rise
-// late, so a weak level misjudges positions and does not search deeply either.
-func (o Options) botAt(strength float64, level int) (bot.Spec, error) {
-	const mostNoise, noiseFalls = 50.0, 7.0
-	nodes := MinNodes * math.Pow(float64(o.Nodes)/MinNodes, strength*strength*strength)
-	noise := mostNoise * (math.Exp(-noiseFalls*strength) - strength*math.Exp(-noiseFalls))
-	spec, err := bot.Parse(fmt.Sprintf("alphabeta:nodes=%.0f,noise=%.2f,name=level %d", nodes, math.Abs(noise), level))
-	if err != nil || o.Weights == "default" {
-		return spec, err
+func (o Options) check() error {
+	switch {
+	case o.Levels < MinLevels || o.Nodes < MinNodes || o.Games < MinGames:
+		return fmt.Errorf("a ladder needs at least %d levels, %d nodes and %d games", MinLevels, MinNodes, MinGames)
+	case len(o.Ratings) > mostLevels:
+		return fmt.Errorf("a ladder may have %d ratings, not %d", mostLevels, len(o.Ratings))
+	case slices.ContainsFunc(o.Ratings, func(elo float64) bool { return !(math.Abs(elo) <= 1e4) }):
+		return errors.New("a rating must be a number from -10000 to 10000")
+	case len(slices.Compact(slices.Clone(o.Ratings))) < len(o.Ratings):
+		return errors.New("a rating is given twice")
+	case o.Bot.Kind() == "" && o.Key != Key{}:
+		return errors.New("a key needs the bot that it belongs to")
 	}
-	return spec.With("weights", o.Weights)
+	return nil
 }
 
-func (o Options) rate(ctx context.Context, strengths []float64, round int) (levels []Level, played *selfplay.TournamentResult, err error) {
-	bots := make([]bot.Spec, len(strengths))
-	for i, strength := range strengths {
-		if bots[i], err = o.botAt(strength, i+1); err != nil {
-			return nil, nil, err
-		}
+// round is one tournament of a calibration.
+type round struct {
+	// folder holds its games, and stage describes it.
+	folder, stage string
+	// number decides its seed.
+	number int
+	// last says that it measures the finished levels.
+	last bool
+}
+
+func placingRound(number int) round {
+	return round{folder: fmt.Sprint("round-", number), stage: fmt.Sprint("placing the levels, round ", number), number: number}
+}
+
+var lastRound = round{folder: "final", stage: "measuring the levels", number: placingRounds + 1, last: true}
+
+// damping makes each round move the levels less, which averages the rounds' errors.
+func damping(round int) float64 { return max(1, float64(round)*0.7) }
+
+// play plays a tournament whose pairings and anchor are set.
+func (o Options) play(ctx context.Context, r round, bots []bot.Spec, t selfplay.TournamentOptions) (_ *selfplay.TournamentResult, err error) {
+	t.Games, t.Book, t.Rules, t.Runner = o.Games/2, o.Book, o.Rules, o.Runner
+	t.Seed, t.Dir, t.Progress = rng.Derive(o.Seed, uint64(r.number)), o.gamesDir(r), progress.Func(o.Progress).Stage(r.stage)
+	pool := openings.Selection
+	if r.last {
+		pool, t.Games = openings.Test, o.Games
 	}
-	tournament := selfplay.TournamentOptions{
-		Games: o.Games, Reach: 1, Anchor: bots[0].Name(), Book: o.Book, Rules: o.Rules, Seed: rng.Derive(o.Seed, uint64(round)), Runner: o.Runner,
-	}
-	stage, pool := "measuring the levels", openings.Test
-	if round <= placingRounds {
-		stage, pool, tournament.Games = "placing the levels, round "+strconv.Itoa(round), openings.Selection, o.Games/2
-	}
-	tournament.Progress = progress.Func(o.Progress).Stage(stage)
 	if o.Book == nil {
-		if tournament.Book, err = openings.Generate(openings.Options{Kind: openings.Level, Pool: pool, Seed: tournament.Seed, Rules: o.Rules}); err != nil {
-			return nil, nil, err
+		if t.Book, err = openings.Generate(openings.Options{Kind: openings.Level, Pool: pool, Seed: t.Seed, Rules: o.Rules}); err != nil {
+			return nil, err
 		}
 	}
-	if played, err = selfplay.Tournament(ctx, bots, tournament); err != nil {
-		return nil, nil, err
-	}
-	return levelsOf(bots, played), played, nil
+	return selfplay.Tournament(ctx, bots, t)
 }
 
-func levelsOf(bots []bot.Spec, played *selfplay.TournamentResult) (levels []Level) {
-	below := -1
-	for i, spec := range bots {
-		place := slices.IndexFunc(played.Players, func(r stats.Rating) bool { return r.Name == spec.Name() })
-		level := Level{Level: i + 1, Bot: spec, Spec: spec.String(), Elo: played.Players[place].Elo, EloError: played.Players[place].EloError}
-		if below >= 0 {
-			level.Step = new(played.Crosstable[place][below].Estimate())
-		}
-		levels, below = append(levels, level), place
-	}
-	return levels
+func ratingOf(played *selfplay.TournamentResult, spec bot.Spec) stats.Rating {
+	return played.Players[slices.IndexFunc(played.Players, func(r stats.Rating) bool { return r.Name == spec.Name() })]
 }
 
-// evenStrengths returns the strengths at which the measured ratings would be evenly spaced.
-func evenStrengths(strengths []float64, levels []Level) []float64 {
-	const leastStep = 1 // chance can put a level below a weaker one
-	ratings := make([]float64, len(levels))
-	for i := 1; i < len(levels); i++ {
-		ratings[i] = ratings[i-1] + max(leastStep, levels[i].Elo-levels[i-1].Elo)
-	}
-	var strengthAt interp.PiecewiseLinear
-	_ = strengthAt.Fit(ratings, strengths) // it never returns an error
-	even := floats.Span(make([]float64, len(levels)), 0, ratings[len(ratings)-1])
-	for i, rating := range even {
-		even[i] = strengthAt.Predict(rating)
-	}
-	return even
-}
-
-func (o Options) saveBots(levels []Level) error {
-	if o.Dir == "" {
-		return nil
-	}
-	for _, level := range levels {
-		if err := level.Bot.Save(filepath.Join(o.Dir, fmt.Sprintf("level-%02d.toml", level.Level))); err != nil {
-			return err
+// pairingOf returns a's strength against b, or nil if they did not meet.
+func pairingOf(played *selfplay.TournamentResult, a, b bot.Spec) *stats.Estimate {
+	for _, p := range played.Pairings {
+		if p.Bot == a.Name() && p.Opponent == b.Name() {
+			return &p.Estimate
 		}
 	}
 	return nil

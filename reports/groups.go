@@ -1,0 +1,151 @@
+package reports
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+
+	"alquerque/datasets"
+	"alquerque/game"
+	"alquerque/internal/clustered"
+	"alquerque/internal/format"
+	"alquerque/reports/internal/chart"
+	"alquerque/reports/internal/page"
+	"alquerque/selfplay/ladder"
+	"alquerque/stats"
+)
+
+// tagGroups holds the results of games by the value of a tag.
+type tagGroups struct {
+	Tag string `json:"tag"`
+	// ScoreOf says whose results the groups hold: "people" against the computer, "Black",
+	// or the "side" that has the value. If it is people's, other games are left out.
+	ScoreOf string      `json:"score_of"`
+	Groups  []*tagGroup `json:"groups"`
+}
+
+// Against reports whether the results are people's against the computer.
+func (t *tagGroups) Against() bool { return t.ScoreOf == "people" }
+
+type tagGroup struct {
+	Value      string      `json:"value"`
+	Games      stats.Games `json:"losses_draws_wins"`
+	Unfinished int64       `json:"unfinished"`
+	MeanPlies  float64     `json:"mean_plies"`
+	// Score is missing if the samples are too few for an interval.
+	Score *stats.Share `json:"score,omitempty"`
+
+	samples map[sampleKey]stats.Games
+}
+
+// sampleKey names games that are not independent: one person's, or one pair.
+type sampleKey struct {
+	person  string
+	dataset int
+	pair    int64
+}
+
+const noValue = "(none)"
+
+func groupGames(ctx context.Context, set datasets.Set, tag string, people bool) (*tagGroups, error) {
+	grouping, err := set.GroupBy(ctx, tag)
+	if err != nil {
+		return nil, err
+	}
+	computers, err := ladder.FindComputers(ctx, set)
+	if err != nil {
+		return nil, err
+	}
+	t := &tagGroups{Tag: tag, ScoreOf: "Black"}
+	if grouping.BySide {
+		t.ScoreOf = "side"
+	} else if people {
+		t.ScoreOf = "people"
+	}
+	values := append(slices.Clone(grouping.Groups), "")
+	for _, value := range values {
+		t.Groups = append(t.Groups, &tagGroup{Value: cmp.Or(value, noValue), samples: map[sampleKey]stats.Games{}})
+	}
+	for i, d := range set {
+		for g, err := range d.Games() {
+			if err := cmp.Or(err, ctx.Err()); err != nil {
+				return nil, err
+			}
+			sides, sample := []game.Side{game.Black}, sampleKey{dataset: i, pair: g.Pair}
+			if grouping.BySide {
+				sides = append(sides, game.White)
+			} else if computer, ok := computers.Side(g); people && ok {
+				sides, sample = []game.Side{computer.Opponent()}, sampleKey{person: computers.Person(g, computer.Opponent())}
+			} else if people {
+				continue
+			}
+			for _, side := range sides {
+				t.Groups[slices.Index(values, grouping.Of(g, side))].add(g, side, sample)
+			}
+		}
+	}
+	t.Groups = slices.DeleteFunc(t.Groups, func(g *tagGroup) bool { return g.Games.Total()+g.Unfinished == 0 })
+	for _, group := range t.Groups {
+		group.Score = group.interval()
+	}
+	return t, nil
+}
+
+func (t *tagGroup) add(g *datasets.Game, side game.Side, key sampleKey) {
+	if g.Result == game.Unfinished {
+		t.Unfinished++
+		return
+	}
+	outcome, sample := int(2*g.Result.Score(side)), t.samples[key]
+	sample[outcome]++
+	t.Games[outcome]++
+	t.samples[key] = sample
+	t.MeanPlies += (float64(len(g.Moves)) - t.MeanPlies) / float64(t.Games.Total())
+}
+
+func (t *tagGroup) interval() *stats.Share {
+	const fewestSamples = 10
+	if len(t.samples) < fewestSamples {
+		return nil
+	}
+	var sums clustered.Sums
+	// In a fixed order, so that the sums' last digits are the same each time.
+	for _, games := range slices.SortedFunc(maps.Values(t.samples), func(a, b stats.Games) int { return slices.Compare(a[:], b[:]) }) {
+		sums.Add(float64(games[2])+float64(games[1])/2, float64(games.Total()))
+	}
+	return new(stats.Wilson(sums.Effective(clustered.Alike)))
+}
+
+func groupsSection(t *tagGroups) page.Section {
+	if t == nil {
+		return page.Section{}
+	}
+	whose := map[string]string{"people": "People's score against the computer", "Black": "Black's score", "side": "Score"}[t.ScoreOf]
+	table := page.Table{Head: []string{format.Printable(t.Tag), "Games", whose, "Won", "Drawn", "Lost", "Unfinished", "Mean length (plies)"}}
+	var names []string
+	var dots chart.Dots
+	for _, g := range t.Groups {
+		score, length := "–", "–"
+		if g.Games.Total() > 0 {
+			score, length = format.Percent(g.Games.Score()), fmt.Sprintf("%.0f", g.MeanPlies)
+		}
+		if s := g.Score; s != nil {
+			score += fmt.Sprintf("\n%s to %s", format.Percent(s.Low), format.Percent(s.High))
+			dots.Points = append(dots.Points, chart.Point{X: float64(len(names)), Y: s.Value, Low: s.Low, High: s.High})
+			names = append(names, format.Printable(g.Value))
+		}
+		table.Add(format.Printable(g.Value), format.Count(g.Games.Total()+g.Unfinished), score,
+			format.Count(g.Games[2]), format.Count(g.Games[1]), format.Count(g.Games[0]), format.Count(g.Unfinished), length)
+	}
+	section := page.Section{Title: "By " + format.Printable(t.Tag)}
+	section.Add(table, peopleProse.Note("groups", t))
+	if len(names) > 1 {
+		section.Add(page.Figure{Name: "groups", Caption: "The groups that have an interval.", Chart: chart.Chart{
+			Title: whose + ", by " + format.Printable(t.Tag), Sideways: true, X: chart.Axis{Categories: names}, Y: chart.Axis{Label: "Score", Scale: chart.Percent, Min: 0, Max: 1},
+			Layers: []chart.Layer{chart.Rule{At: 0.5, Colour: chart.Grey}, dots},
+		}})
+	}
+	return section
+}
