@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strconv"
 	"strings"
 	"testing"
@@ -105,11 +106,13 @@ func TestClusterGivesLocalResults(t *testing.T) {
 	f := fleet{t, t.TempDir()}
 	url, _ := f.serve("127.0.0.1:0")
 	f.start(f.command("cluster work --workers 2 --engine ugi:cmd=alquerque,arg=engine --nats " + url))
+	times := regexp.MustCompile(`"(seconds_per_move|most_seconds)":[^,]*,`)
 	for _, line := range []string{
 		"match ugi:cmd=alquerque,arg=engine,depth=3 random --sprt 0,50 --json",
 		"tournament random alphabeta:depth=1 mcts:iterations=5 --games 8 --json",
 	} {
-		if remote, local := f.output(line+" --nats "+url), f.output(line); remote != local {
+		remote, local := times.ReplaceAllString(f.output(line+" --nats "+url), ""), times.ReplaceAllString(f.output(line), "")
+		if remote != local {
 			t.Errorf("%s gives\n%s through the server, and here\n%s", line, remote, local)
 		}
 	}
