@@ -170,7 +170,7 @@ func (a Advice) blocks(m maxim, solving Solving) []page.Block {
 	claim, evidence := c.claim, c.evidence()
 	switch {
 	case evidence == "" && !a.confounded && a.InPlay.N > 0 && max(-a.InPlay.Low, a.InPlay.High) < slight:
-		claim = "Over the whole game, it goes with a change in score of less than 2 in 100 games."
+		claim, evidence = "Over the whole game it makes little difference.", "The score changes by less than 2 per 100 games, either way."
 	case evidence == "":
 		claim = "These games do not settle it."
 	case claim == "":

@@ -49,8 +49,8 @@ func (o *Openings) section(games int, apart bool) page.Section {
 	}
 	section.Add(prose.Text("openings", struct {
 		*Openings
-		Apart bool
-	}{o, apart}))
+		Apart, HasTraps bool
+	}{o, apart, len(o.traps()) > 0}))
 	if slices.ContainsFunc(o.all(), func(l *Line) bool { return l.Given }) {
 		section.Add(prose.Note("given moves", nil))
 	}

@@ -121,7 +121,7 @@ func (c *capturedPoints) conclude(_ stage, e *evidence) part {
 }
 
 func (p Points) section() page.Section {
-	worth := chart.Heat{Title: "What a piece is worth on each point (change in score per 100 games)", Spots: map[game.Point]chart.Spot{}}
+	worth := chart.Heat{Title: "What a piece on each point adds to the score per 100 games", Spots: map[game.Point]chart.Spot{}}
 	captures := chart.Heat{Title: "Where pieces are captured (share of all captured)", Spots: map[game.Point]chart.Spot{}}
 	var sample tally.Estimate
 	for at := range game.Board.All() {

@@ -20,9 +20,9 @@ func (s Summary) Facts() page.Facts {
 		return page.Fact{Label: label, Value: e.Percent(), Detail: e.Range()}
 	}
 	return page.Facts{
+		share("Won by Black", s.Black.Win), share("Drawn", s.Black.Draw), share("Won by White", s.Black.Loss),
 		{Label: "Games", Value: format.Count(s.Games), Detail: format.Count(s.Distinct) + " distinct"},
 		{Label: "Median length", Value: fmt.Sprintf("%d plies", s.Lengths.Median), Detail: "a ply is one side’s move"},
-		share("Black wins", s.Black.Win), share("Draws", s.Black.Draw), share("White wins", s.Black.Loss),
 	}
 }
 
