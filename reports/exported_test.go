@@ -278,7 +278,7 @@ func (e exportedGames) draws() []float64 {
 		}
 		end, won := len(g.Moves), false
 		afterCapture := max(g.Given, end-40)
-		for _, p := range g.positions[g.Given:afterCapture] {
+		for _, p := range g.positions[min(max(g.Given, 10), afterCapture):afterCapture] {
 			won = won || decisive(e.value(p)) || decisive(solver.OpeningBook().Value(p))
 		}
 		all, earlier = all+1, earlier+one(won)

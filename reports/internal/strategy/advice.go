@@ -111,7 +111,7 @@ func (a Advice) judge(m maxim, solving Solving) (c conclusion) {
 	}
 	which, ok := solving.trusted(solving.Steps, a.Proved.Tables.Difference, a.Proved.Beyond.Difference)
 	test := a.Proved.of(which)
-	riskier := test.Difference.Value > 0
+	riskier, span := test.Difference.Value > 0, solving.span(which, solving.MostPieces)
 	if ok && test.Difference.ClearSign(0) != 0 {
 		c.example = test.For
 		if riskier {
@@ -120,7 +120,7 @@ func (a Advice) judge(m maxim, solving Solving) (c conclusion) {
 		c.byProof = prose.Fill("advice by proof", struct {
 			Test                    *StepTest
 			Kind, Others, Gap, Span string
-		}{test, m.kind, m.others, unsignedRange(test.Difference), solving.span(which, solving.MostPieces)})
+		}{test, m.kind, m.others, unsignedRange(test.Difference), span})
 		if riskier == m.putsOnThese {
 			favour--
 		} else {
@@ -131,9 +131,9 @@ func (a Advice) judge(m maxim, solving Solving) (c conclusion) {
 	case favour == 0:
 	// A step's risk alone does not say where a piece stands best, so the claim is about steps.
 	case c.inPlay == "" && riskier:
-		c.claim = fmt.Sprintf("Take more care over %s than over %s.", m.kind, m.others)
+		c.claim = fmt.Sprintf("With %s, take more care over %s than over %s.", span, m.kind, m.others)
 	case c.inPlay == "":
-		c.claim = fmt.Sprintf("When in doubt, prefer %s to %s.", m.kind, m.others)
+		c.claim = fmt.Sprintf("With %s, favour %s over %s.", span, m.kind, m.others)
 	case favour > 0:
 		c.claim = m.better
 	default:

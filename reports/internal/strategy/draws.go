@@ -17,8 +17,8 @@ import (
 // Draws is about the games that the quiet limit ended.
 type Draws struct {
 	Strata[DrawKinds]
-	// WonEarlier is the share of a sample in which a side is proved to have had a win, between
-	// the given opening and the last capture. Not every position is solved, so it is a lower bound.
+	// WonEarlier is the share of a sample in which a side is proved to have had a win before the
+	// last capture, and after the first ten plies and the given opening. It is a lower bound.
 	WonEarlier tally.Estimate `json:"won_earlier_at_least"`
 }
 
@@ -143,10 +143,11 @@ func (c *drawCollector) wonEarlier(s stage) tally.Estimate {
 // wasWonEarlier goes back from the last capture. After a position that is too hard it only
 // looks values up, since earlier ones are harder.
 func wasWonEarlier(ctx context.Context, oracle *solver.Oracle, g *datasets.Game) bool {
-	const nodes = 20_000
+	// Every game from the start begins as a win, so the first plies say nothing.
+	const nodes, firstPlies = 20_000, 10
 	ctx, stopProving := context.WithCancel(ctx)
 	defer stopProving()
-	for ply := len(g.Moves) - g.Final().Quiet() - 1; ply >= g.OpeningPlies; ply-- {
+	for ply := len(g.Moves) - g.Final().Quiet() - 1; ply >= max(g.OpeningPlies, firstPlies); ply-- {
 		switch oracle.Within(solver.Limits{Nodes: nodes}).Value(ctx, g.After(ply)) {
 		case solver.Win, solver.Loss:
 			return true
