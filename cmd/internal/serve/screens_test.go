@@ -88,7 +88,7 @@ func outliveRestarts(t *testing.T, browser testbrowser.Browser) {
 
 	room := call[rooms.State](t, s, "api/games", "", `{"mode":"room"}`)
 	v.goesTo("#game/" + room.ID)
-	v.sees("#near b", "You")
+	v.sees("#near b", "You") // and not "Child"
 }
 
 func playRematch(t *testing.T, browser testbrowser.Browser) {
@@ -196,4 +196,7 @@ func reviewInBrowser(t *testing.T, browser testbrowser.Browser) {
 		v.sees("#last", last)
 		v.await(`/cut off|no game 9/.test(document.querySelector("#alert").textContent)`)
 	}
+	v.goesTo("#?fen=wwwww/ww")
+	v.sees("#alert", "shows the usual start")
+	v.shows(game.Start())
 }

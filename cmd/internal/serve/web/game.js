@@ -100,7 +100,7 @@ function sceneOf(state) {
   const own = you.length === 1 ? you[0] : null;
   const players = { black: playerOf(state, "black", own), white: playerOf(state, "white", own) };
   if (isOver(state)) {
-    const advice = endingText(state, board.quiet_limit);
+    const advice = endingText(state, board.quiet_limit) + (state.gone ? " The server no longer has this game." : "");
     const status = resultText(state.result) + (own === state.result ? ". Well played!" : "");
     return { board, players, status, advice, over: true, locked: `The game is over. ${advice}` };
   }

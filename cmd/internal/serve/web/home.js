@@ -55,6 +55,7 @@ export async function openHome({ server, loadServer, stage, query, signal, go })
       const latest = !document.hidden && (await loadServer(signal).catch(onFailure(() => {})));
       if (!latest || JSON.stringify(latest) === JSON.stringify(server)) continue;
       server = latest;
+      showAlert("");
       draw(formValues());
     }
   }
