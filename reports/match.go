@@ -79,9 +79,9 @@ func pairCountsFigure(pairs stats.Pairs) page.Figure {
 	for _, n := range pairs {
 		counts.Values = append(counts.Values, float64(n))
 	}
-	return page.Figure{Name: "pairs", Caption: "Each opening is played with both colours. One point of two is an even result.", Chart: chart.Chart{
-		Title:  "Pairs by the new bot's points",
-		X:      chart.Axis{Label: "Points from a pair", Categories: []string{"0", "0.5", "1", "1.5", "2"}},
+	return page.Figure{Name: "pairs", Caption: "Each opening is played with both colours. A score of 1 is an even result.", Chart: chart.Chart{
+		Title:  "Pairs by the new bot's score",
+		X:      chart.Axis{Label: "Score in a pair", Categories: []string{"0", "0.5", "1", "1.5", "2"}},
 		Y:      chart.Axis{Label: "Pairs", Scale: chart.Whole},
 		Layers: []chart.Layer{chart.Bars{Series: []chart.Series{counts}}},
 	}}
