@@ -30,14 +30,16 @@ func suitsHead(s ladder.Suits) []string {
 	return heads
 }
 
-func suitsCells(s ladder.Suits, levels int) (cells []string) {
-	_, choices := suitsColumns(s)
+func suitsCells(b ladder.Band) (cells []string) {
+	_, choices := suitsColumns(b.Suits)
 	for _, c := range choices {
 		cell := fmt.Sprintf("%d\n%.0f%%", c.Level, 100*c.Score)
 		if c.Level == 1 && c.Score < 0.35 {
 			cell += ", too strong"
-		} else if c.Level == levels && c.Score > 0.65 {
+		} else if c.Level == len(b.Results) && c.Score > 0.65 {
 			cell += ", too weak"
+		} else if b.Results[c.Level-1].Games.Total() == 0 {
+			cell += ", untried"
 		}
 		cells = append(cells, cell)
 	}
@@ -54,7 +56,7 @@ func bandsTable(r *ladder.People) page.Table {
 	table := page.Table{Head: slices.Concat([]string{"Band", "People", "Mean rating"}, suitsHead(r.Players[0].Suits))}
 	for _, b := range r.Bands {
 		if b.People > 0 {
-			table.Add(slices.Concat([]string{b.Name, format.Count(b.People), ratingCell(*b.Mean)}, suitsCells(b.Suits, len(r.LevelElos)))...)
+			table.Add(slices.Concat([]string{b.Name, format.Count(b.People), ratingCell(*b.Mean)}, suitsCells(b))...)
 		}
 	}
 	return table

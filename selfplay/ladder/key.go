@@ -82,7 +82,7 @@ func numericKey(ctx context.Context, spec bot.Spec, name string) (key bot.Key, u
 	var numeric []string
 	for _, key := range spec.Keys() {
 		if key.Type == bot.Duration && strings.EqualFold(key.Name, name) {
-			key.Min, key.Max = 1000*key.Min, 1000*key.Max
+			key.Type, key.Min, key.Max = bot.Number, 1000*key.Min, 1000*key.Max
 			return key, "ms", nil
 		}
 		if key.Type == bot.Integer || key.Type == bot.Number {

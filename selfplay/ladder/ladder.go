@@ -132,6 +132,8 @@ func Calibrate(ctx context.Context, options Options) (result *Result, err error)
 
 func (o Options) check() error {
 	switch {
+	case len(o.Ratings) == 1:
+		return errors.New("a ladder needs at least two ratings: for one bot, add 0 as another")
 	case o.Levels < MinLevels || o.Nodes < MinNodes || o.Games < MinGames:
 		return fmt.Errorf("a ladder needs at least %d levels, %d nodes and %d games", MinLevels, MinNodes, MinGames)
 	case len(o.Ratings) > mostLevels:

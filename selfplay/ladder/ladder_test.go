@@ -1,7 +1,9 @@
 package ladder
 
 import (
+	"fmt"
 	"math"
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -41,5 +43,17 @@ func TestStepsComeOutEven(t *testing.T) {
 		if math.Abs(level.Step.Elo-mean) > mean/2 || level.Step.EloLow <= 0 {
 			t.Errorf("level %d is %v above the one below, and the mean step is %.0f", level.Level, level.Step, mean)
 		}
+	}
+}
+
+func TestTheManualHasTheShippedRatings(t *testing.T) {
+	row := "| Elo |"
+	for _, level := range Shipped().Levels {
+		row += fmt.Sprintf(" %.0f |", level.Elo)
+	}
+	manual, err := os.ReadFile("../../docs/levels.md")
+	testkit.Check(t, err)
+	if !strings.Contains(string(manual), row) {
+		t.Errorf("docs/levels.md lacks the row %s", row)
 	}
 }

@@ -201,6 +201,9 @@ func (l *siteLog) leftOut() (lines []string) {
 
 // doubts says what may make the counted games misleading.
 func (l *siteLog) doubts(ladderNamed bool) (lines []string) {
+	if l.counted < enoughGames {
+		lines = append(lines, fmt.Sprintf("With only %s, the ratings and the levels that suit people are little more than guesses.", format.Plural(l.counted, "game")))
+	}
 	ours := slices.EqualFunc(l.ladder.Levels, Shipped().Levels, func(a, b Level) bool { return a.Spec == b.Spec })
 	if !ladderNamed && l.namedOurs < l.counted {
 		lines = append(lines, "The log does not say which ladder was played, so its levels are taken for level:1 to level:10. "+

@@ -1,0 +1,58 @@
+package reports
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"alquerque/datasets"
+	"alquerque/internal/testgames"
+	"alquerque/internal/testkit"
+	"alquerque/reports/internal/page"
+)
+
+func TestSixtyPeopleAreSummarised(t *testing.T) {
+	games := testgames.Many(600)
+	for i, g := range games {
+		g.Black, g.White = fmt.Sprintf("<b>Visitor %d", i%60), fmt.Sprint("level:", 1+i%7)
+		if i/60%2 == 1 {
+			g.Black, g.White = g.White, g.Black
+		}
+		g.Tags = datasets.Tags{{Name: "device", Value: []string{"phone", "desk", ""}[i%3]}}[:min(1, 2-i%3)]
+	}
+	set, err := datasets.OpenAll(testgames.Store(t, datasets.Settings{Kind: "import"}, games))
+	testkit.Check(t, err)
+	site, err := gatherSite(t.Context(), set, Options{By: "device"})
+	testkit.Check(t, err)
+
+	var text strings.Builder
+	testkit.Check(t, PrintPeople(&text, site.People))
+	if lines := strings.Count(text.String(), "\n"); lines > 40 || !strings.Contains(text.String(), "The 10 people with the most games, of 60") {
+		t.Errorf("%d lines:\n%s", lines, &text)
+	}
+	var tabled int64
+	for _, band := range site.People.Bands {
+		for _, results := range band.Results {
+			tabled += results.Games.Total()
+		}
+	}
+	if tabled != 600 {
+		t.Errorf("the table has %d of the 600 games", tabled)
+	}
+	for i, want := range []string{"desk", "phone", noValue} {
+		if g := site.By.Groups[i]; g.Value != want || g.Games.Total() != 200 || g.Score == nil || !site.By.Against() {
+			t.Errorf("group %d is %+v", i, g)
+		}
+	}
+
+	path := filepath.Join(t.TempDir(), "page.html")
+	testkit.Check(t, page.Page{Sections: site.siteSections()}.WriteFile(path))
+	html, err := os.ReadFile(path)
+	testkit.Check(t, err)
+	if bytes.Contains(html, []byte("<b>Visitor")) || !bytes.Contains(html, []byte("All 60 people")) {
+		t.Error("a name became markup, or the full list is missing")
+	}
+}
