@@ -151,7 +151,7 @@ func TestAStoppedRunResumes(t *testing.T) {
 }
 
 func TestStoredLaddersLoad(t *testing.T) {
-	for _, dir := range []string{"testdata/v1", "testdata/report-only"} {
+	for _, dir := range []string{"testdata/v1", "testdata/v1/ladder.json", "testdata/report-only", "testdata/report-only/report/report.json"} {
 		result, err := Load(dir)
 		testkit.Check(t, err)
 		if len(result.Levels) != 4 || result.Levels[3].Elo <= result.Levels[1].Elo {

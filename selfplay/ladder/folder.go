@@ -183,16 +183,17 @@ func saveUnlessEdited(spec bot.Spec, path string) (edited bool, err error) {
 }
 
 // Load reads the ladder in a folder that "alquerque levels" or [Calibrate] wrote, or
-// in its report.json. The levels have a Spec, but no Bot.
+// in its ladder.json or report.json. The levels have a Spec, but no Bot.
 func Load(path string) (result *Result, err error) {
-	if info, err := os.Stat(path); err != nil {
-		return nil, err
-	} else if info.IsDir() {
+	switch {
+	case filepath.Base(path) == stateFile:
+		result, err = loadFolder(filepath.Dir(path))
+	case filepath.Ext(path) == ".json":
+		result, err = loadReport(path)
+	default:
 		result, err = loadFolder(path)
-		if err != nil {
-			return nil, err
-		}
-	} else if result, err = loadReport(path); err != nil {
+	}
+	if err != nil {
 		return nil, err
 	}
 	if err := result.check(); err != nil {
