@@ -110,7 +110,7 @@ func (o Options) removeEmptyStart() bool {
 		if errors.Is(err, fs.ErrNotExist) {
 			continue
 		}
-		if err != nil || d.Len() > 0 || os.RemoveAll(d.Dir) != nil {
+		if err != nil || d.Len() > 0 || atomicfile.RemoveAll(d.Dir) != nil {
 			return false
 		}
 	}
@@ -174,7 +174,7 @@ func saveUnlessEdited(spec bot.Spec, path string) (edited bool, err error) {
 	}
 	// A bot file's paths depend on its folder, so the copy to compare with is written beside it.
 	fresh := filepath.Join(filepath.Dir(path), ".level.toml")
-	defer os.Remove(fresh)
+	defer atomicfile.Remove(fresh)
 	if err := spec.Save(fresh); err != nil {
 		return false, err
 	}
