@@ -66,6 +66,12 @@ func (s *parquetSource) read(row *Row, want Selection, emit func() error) (err e
 	if want.Label >= 0 && isNested(columns[want.Label]) {
 		return fmt.Errorf("column %.60q cannot name groups: %w", columns[want.Label].Name(), errNested)
 	}
+	for _, column := range append([]int{want.Label}, want.Numbers...) {
+		if err == nil && column >= 0 && s.hasWideDeltas(columns[column]) {
+			return fmt.Errorf("column %.60q cannot be read: DuckDB's PARQUET_VERSION v2 stores such large 32-bit numbers in more than 32 bits; "+
+				"cast the column to BIGINT, or leave that option out", columns[column].Name())
+		}
+	}
 	for _, group := range s.file.RowGroups() {
 		if err == nil {
 			err = s.readGroup(group, row, want, converters, emit)

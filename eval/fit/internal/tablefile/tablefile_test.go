@@ -117,6 +117,23 @@ func TestParquetFromDuckDB(t *testing.T) {
 	}
 }
 
+func TestWideDeltasAreRefused(t *testing.T) {
+	dir := t.TempDir()
+	testkit.DuckDB(t, dir, `CREATE TABLE t AS SELECT i AS g, (hash(i) % 4294967296)::UINTEGER AS hashed, (3000000000 + i)::UINTEGER AS high,
+	(hashed::BIGINT - 2147483648)::INTEGER AS signed, (signed // 2 - 5)::INTEGER AS narrow, hashed::BIGINT AS long FROM range(3000) r(i);
+	COPY t TO '1.parquet'; COPY t TO '2.parquet' (PARQUET_VERSION v2);`)
+	for name, refused := range map[string]bool{"hashed": true, "high": true, "signed": true, "narrow": false, "long": false} {
+		for _, columns := range [][2]string{{"g", name}, {name, "g"}} {
+			want, err := read(filepath.Join(dir, "1.parquet"), columns[0], columns[1])
+			testkit.Check(t, err)
+			got, err := read(filepath.Join(dir, "2.parquet"), columns[0], columns[1])
+			if refused && !strings.Contains(fmt.Sprint(err), "cast the column to BIGINT") || !refused && (err != nil || got != want) {
+				t.Errorf("%v: got %.70q, %v", columns, got, err)
+			}
+		}
+	}
+}
+
 func TestFilesFromPandas(t *testing.T) {
 	dir := t.TempDir()
 	testkit.Pandas(t, dir, `import pandas as pd, decimal

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/parquet-go/parquet-go"
 	"github.com/parquet-go/parquet-go/format"
@@ -64,6 +65,33 @@ func (s *parquetSource) isHalfFloat(column *parquet.Column) bool {
 		_, isHalf := element.LogicalType.Value.(*format.Float16Type)
 		return isHalf && element.Name == column.Name()
 	})
+}
+
+// hasWideDeltas reports whether DuckDB may have stored a 32-bit column as differences of 33 bits,
+// which the library reads as other numbers, with no error. Numbers less than 2³¹ apart are safe.
+func (s *parquetSource) hasWideDeltas(column *parquet.Column) bool {
+	file := s.file.Metadata()
+	if !strings.HasPrefix(file.CreatedBy, "DuckDB") || column.Type().Kind() != parquet.Int32 {
+		return false
+	}
+	return slices.ContainsFunc(file.RowGroups, func(group format.RowGroup) bool {
+		chunk := group.Columns[column.Index()].MetaData
+		least, most := chunk.Statistics.MinValue, chunk.Statistics.MaxValue
+		if !slices.Contains(chunk.Encoding, format.DeltaBinaryPacked) || len(least) != 4 || len(most) != 4 {
+			return false
+		}
+		low, high := binary.LittleEndian.Uint32(least), binary.LittleEndian.Uint32(most)
+		return high-low > math.MaxInt32 || isUnsigned(column) && high > math.MaxInt32
+	})
+}
+
+func isUnsigned(column *parquet.Column) bool {
+	logical := column.Type().LogicalType()
+	if logical == nil {
+		return false
+	}
+	integer, ok := logical.Value.(*format.IntType)
+	return ok && !integer.IsSigned
 }
 
 // unscaled returns the digits of a decimal as a whole number.
