@@ -53,7 +53,7 @@ type Check struct {
 	Status Status `json:"status"`
 	// Rule states the rule in a sentence.
 	Rule string `json:"rule"`
-	// Reason says why the check is inconclusive, or gives the counts behind a failure.
+	// Reason says why the check is inconclusive, or gives the counts or the last move behind a failure.
 	Reason string `json:"reason,omitempty"`
 	// Failure is set if the status is Fail.
 	Failure *Failure `json:"failure,omitempty"`

@@ -45,7 +45,7 @@ func (r *Result) find(name string) Check {
 
 // otherName holds the bugs that may fail another check in place of their own. Its report still shows the wrong move.
 var otherName = map[bug]string{
-	stepsBackward: "step-lines", straightChains: "chain-continues", limitWins: "quiet-limit", originOccupied: "capture-path",
+	straightChains: "chain-continues", limitWins: "quiet-limit", originOccupied: "capture-path",
 }
 
 func TestEachBugFailsItsOwnCheckAlone(t *testing.T) {

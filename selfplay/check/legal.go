@@ -3,6 +3,7 @@ package check
 import (
 	"context"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -95,16 +96,32 @@ func (s *subject) judgeForfeit(ctx context.Context, a answer) (Check, error) {
 	}
 	got := strings.TrimPrefix(a.forfeit.Note, fmt.Sprintf("illegal move in %v: ", a.Position))
 	if a.forfeit.Ending != record.IllegalMove {
-		got = a.forfeit.Error()
+		got = earlierAnswers.ReplaceAllString(a.forfeit.Error(), "$2")
 	} else if s.isEngine() {
 		got = withoutLegalMoves(got)
 	}
 	c := Check{Status: Fail, Failure: s.failure(a, anyOf(spell(a.Position.Moves())), got), causes: slices.Concat(a.causes, []string{"position-fen"})}
 	if len(a.Moves) > 0 {
-		c.causes = append(c.causes, "position-moves")
+		c.causes, c.Reason = append(c.causes, "position-moves"), describeLastMove(a.Turn)
+	}
+	// A backward step shows in the positions of step-lines too, but says nothing about the lines.
+	if a.forfeit.Ending == record.IllegalMove && strings.Contains(got, "may not go backward") {
+		c.causes = append(slices.DeleteFunc(c.causes, func(name string) bool { return name == "step-lines" }), "step-backward")
 	}
 	return c, nil
 }
+
+// describeLastMove names the move that led to a position. A bot that does not know that move goes wrong only after it.
+func describeLastMove(turn bot.Turn) string {
+	before, last := turn.Start, turn.Moves[len(turn.Moves)-1]
+	for _, m := range turn.Moves[:len(turn.Moves)-1] {
+		before = before.Play(m)
+	}
+	return fmt.Sprintf("the position follows %v, %s, which the bot was sent", last, describe(last, before.Moves()))
+}
+
+// earlierAnswers matches a last output of nothing but moves, which belong to other positions.
+var earlierAnswers = regexp.MustCompile(`\nlast output:(\nbestmove .*)+(\nlast error output:|$)`)
 
 // withoutLegalMoves keeps an illegal move and why it is so. The legal ones are listed apart.
 func withoutLegalMoves(note string) string {

@@ -118,14 +118,14 @@ func (s *subject) testQueries(ctx context.Context, suits func(game.Position) boo
 }
 
 func (s *subject) testQuery(ctx context.Context, q query, set []question) (Check, error) {
+	if offered, err := s.offers(ctx, q); err != nil || !offered {
+		return Check{Status: unsupported}, err
+	}
 	session, err := s.spec.OpenSession(ctx, s.rules)
 	if err != nil {
 		return Check{}, err
 	}
 	defer session.Close()
-	if !offers(ctx, session, q) {
-		return Check{Status: unsupported}, nil
-	}
 	for _, at := range set {
 		failure := Failure{Position: at.Position, Expected: "a response", Commands: append(s.greeting(), at.command(), q.command)}
 		lines, err := session.Ask(ctx, "response", at.command(), q.command)
@@ -140,17 +140,33 @@ func (s *subject) testQuery(ctx context.Context, q query, set []question) (Check
 }
 
 // offers reports whether the engine answers a query. One that crashes on it lacks it, which is no fault.
-func offers(ctx context.Context, session *bot.Session, q query) bool {
+// It has a session of its own, so that a late response is never taken for that of another query.
+func (s *subject) offers(ctx context.Context, q query) (bool, error) {
+	session, err := s.spec.OpenSession(ctx, s.rules)
+	if err != nil {
+		return false, err
+	}
+	defer session.Close()
 	const longestWait = 5 * time.Second
 	ctx, cancel := context.WithTimeout(ctx, longestWait)
 	defer cancel()
-	lines, err := session.Ask(ctx, "readyok", "position startpos", q.command, "isready")
-	if err != nil || !q.offered(response(lines)) {
-		return false
+	answer, err := responseIfAny(ctx, session, "position startpos", q.command)
+	if err != nil || !q.offered(answer) {
+		return false, nil
 	}
 	// The same response to a query that means nothing is no answer.
-	others, err := session.Ask(ctx, "readyok", "query nothing", "isready")
-	return err == nil && response(others) != response(lines)
+	other, err := responseIfAny(ctx, session, "query nothing")
+	return err == nil && other != answer, nil
+}
+
+// responseIfAny sends isready twice, because an engine may answer the first ahead of the commands that it has queued.
+func responseIfAny(ctx context.Context, session *bot.Session, commands ...string) (string, error) {
+	lines, err := session.Ask(ctx, "readyok", append(commands, "isready")...)
+	if err != nil {
+		return "", err
+	}
+	later, err := session.Ask(ctx, "readyok", "isready")
+	return response(append(lines, later...)), err
 }
 
 func response(lines []string) string {
