@@ -18,7 +18,7 @@ const (
 	manifestName   = "manifest.json"
 	manifestFormat = "alquerque-dataset"
 	manifestLimit  = 256 << 20
-	// A dataset without tags keeps the first version, which every release reads.
+	// Only tags change the columns, so a dataset without them keeps the first version.
 	plainVersion, taggedVersion = 1, 2
 )
 
