@@ -137,7 +137,7 @@ func (s *subject) failure(a answer, expected, got string) *Failure {
 
 func (s *subject) greeting() []string {
 	commands := []string{"ugi"}
-	if s.rules.Limit() != game.DefaultQuietLimit {
+	if s.hasQuietLimit || s.rules.Limit() != game.DefaultQuietLimit {
 		commands = append(commands, fmt.Sprintf("setoption name QuietLimit value %d", s.rules.Limit()))
 	}
 	for key, value := range s.spec.Settings() {
