@@ -143,7 +143,7 @@ func (s *Searcher) Search(ctx context.Context, p game.Position, limits Limits) R
 // the evaluation likes best, which leaves the opponent room to go wrong.
 func (s *Searcher) lookUp(p game.Position, score eval.Score, report func(Result)) Result {
 	root, best := &s.frames[0], -infinity
-	s.variety.expect(0)
+	s.variety.expect(p, 0)
 	s.best = Result{Score: score, Depth: 1, Nodes: int64(len(root.moves)), Line: s.best.Line}
 	for _, m := range root.moves {
 		child := p.Play(m)
@@ -179,7 +179,7 @@ func (s *Searcher) begin(ctx context.Context, limits Limits) {
 func (s *Searcher) deepen(p game.Position, depth int) {
 	alpha, beta := -infinity, infinity
 	width := s.pruning.window
-	s.variety.expect(s.best.Score)
+	s.variety.expect(p, s.best.Score)
 	if depth > 3 && !s.options.Exact && !s.best.Score.Decisive() {
 		alpha, beta = s.best.Score-width, s.best.Score+width
 	}

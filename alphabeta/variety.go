@@ -10,30 +10,43 @@ import (
 // decides among moves of about equal worth and no extra node is searched.
 type variety struct {
 	seed uint64
-	// A bonus is less than width. Both widths are zero for a bot that does not vary.
-	width, levelWidth eval.Score
+	// unit is the evaluation's scale as a score, or zero for a bot that does not vary.
+	unit float64
+	// A bonus is less than width.
+	width eval.Score
 }
 
+// The largest bonus, in units of the evaluation's scale. After the opening a small
+// difference of score often decides the game, so it hardly does more than break ties.
 const (
-	// levelBonus is the largest bonus in a level position, in units of the evaluation's scale.
-	levelBonus = 0.15
-	// The worse the position, the less a difference of score changes the expected
-	// result. So the largest bonus grows by this share of the deficit.
+	openingPieces            = 17
+	openingBonus, laterBonus = 0.15, 0.05
+	// The worse the position, the less a difference of score changes the expected result.
+	// So the bonus grows by a share of the deficit; after the opening, only beyond hopeless.
 	deficitShare = 4
+	hopeless     = 8
 )
 
 func newVariety(options Options, scale float64) variety {
 	if !options.Vary {
 		return variety{}
 	}
-	return variety{levelWidth: max(2, eval.Score(levelBonus*scale*float64(eval.Piece)))}
+	return variety{unit: scale * float64(eval.Piece)}
 }
 
 // expect sets the width for an iteration, from the score of the one before.
-func (v *variety) expect(score eval.Score) {
-	v.width = v.levelWidth
-	if v.levelWidth > 0 && score < 0 && !score.Decisive() {
-		v.width -= score / deficitShare
+func (v *variety) expect(p game.Position, score eval.Score) {
+	width, deficit := max(2, eval.Score(openingBonus*v.unit)), -score
+	if p.PieceCount() < openingPieces {
+		width, deficit = eval.Score(laterBonus*v.unit), deficit-eval.Score(hopeless*v.unit)
+	}
+	switch {
+	case v.unit == 0:
+		v.width = 0
+	case score.Decisive():
+		v.width = width
+	default:
+		v.width = width + max(0, deficit)/deficitShare
 	}
 }
 
