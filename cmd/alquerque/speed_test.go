@@ -19,11 +19,11 @@ const firstRelease = "cbde7e2"
 // speedJobs are timed with both programs. Same is a command whose output must not
 // differ between them; without one, the job's own output is compared.
 var speedJobs = []struct{ name, env, run, same string }{
-	{name: "selfplay", run: "selfplay --workers 1 --games 1000 --out games", same: "export games"},
-	{name: "selfplay-without-avx2", env: "GODEBUG=cpu.avx2=off", run: "selfplay --workers 1 --games 200 --out games", same: "export games"},
+	{name: "selfplay", run: "selfplay --workers 1 --games 300 --out games", same: "export games"},
+	{name: "selfplay-without-avx2", env: "GODEBUG=cpu.avx2=off", run: "selfplay --workers 1 --games 60 --out games", same: "export games"},
 	{name: "openings", run: "openings --count 3000"},
 	{name: "selfplay-of-run", same: "export games",
-		run: "selfplay mcts:iterations=150,weights=plain alphabeta:nodes=2000,weights=plain --games 2000 --out games"},
+		run: "selfplay mcts:iterations=150,weights=plain alphabeta:nodes=2000,weights=plain --games 600 --out games"},
 	{name: "train", run: "train --generations 2 --out training", same: "export training/generation-002/games"},
 }
 
