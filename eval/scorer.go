@@ -110,7 +110,7 @@ func (s *Scorer) Expected(score Score) float32 {
 	score = bounded(score)
 	known := &s.expected[score+Limit]
 	if *known < 0 {
-		*known = float32(1 / (1 + math.Exp(-float64(score)/(float64(Piece)*s.scale))))
+		*known = float32(expectedResult(score, s.scale))
 	}
 	return *known
 }

@@ -124,7 +124,11 @@ func (w *Weights) Expected(s Score) float64 {
 	if s.Decisive() {
 		return float64(max(0, min(1, s)))
 	}
-	return 1 / (1 + math.Exp(-float64(s)/(float64(Piece)*w.scale)))
+	return expectedResult(s, w.scale)
+}
+
+func expectedResult(s Score, scale float64) float64 {
+	return 1 / (1 + math.Exp(-float64(s)/(float64(Piece)*scale)))
 }
 
 // Hash returns the SHA-256 of the weights as [Weights.Save] writes them.
