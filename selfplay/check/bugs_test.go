@@ -52,6 +52,8 @@ const (
 	limit80
 	limit41
 	limit39
+	searchLimit39
+	searchLimit20
 	fenCountIgnored
 	movesUncounted
 	onlyBlackCounted
@@ -83,7 +85,8 @@ var breaks = [bugCount]string{
 	mergesPaths: "capture-path", writesOnlyEnds: "capture-path",
 	longestOnly: "capture-choice", longestOfEachPiece: "capture-choice", firstPieceOnly: "capture-choice",
 	noPiecesDraws: "no-pieces", noMovesDraws: "no-pieces", blockedDraws: "blocked", blockedEvaluated: "blocked",
-	limit80: "quiet-limit", limit41: "quiet-limit", limit39: "quiet-limit", fenCountIgnored: "quiet-limit",
+	limit80: "quiet-limit", limit41: "quiet-limit", limit39: "quiet-limit",
+	searchLimit39: "quiet-limit", searchLimit20: "quiet-limit", fenCountIgnored: "quiet-limit",
 	movesUncounted: "quiet-count", onlyBlackCounted: "quiet-count", noReset: "quiet-reset",
 	limitLoses: "draw-result", limitWins: "draw-result", drawEvaluated: "draw-score", limitBeforeBlock: "fortieth-step",
 	thirdTimeEnds: "repetition", repeatIllegal: "repetition", failsOnFullBoard: "whole-games", optionIgnored: "quiet-limit-option",

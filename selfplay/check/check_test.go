@@ -15,7 +15,7 @@ import (
 	"alquerque/selfplay/bot"
 )
 
-var seeds = flag.Uint64("seeds", 2, "seeds for each built-in bot that must not be accused; there are 15 odd engines for each too")
+var seeds = flag.Uint64("seeds", 2, "seeds for each built-in bot that must not be accused; there are 5 odd engines and 100 odd searches for each too")
 
 func run(t *testing.T, spec bot.Spec, seed uint64) *Result {
 	t.Helper()
@@ -112,7 +112,7 @@ func TestCorrectBotsAreNeverAccused(t *testing.T) {
 	specs := bot.Levels()
 	for _, text := range []string{
 		"random", "alphabeta:depth=1", "alphabeta:depth=2", "alphabeta:depth=1,weights=plain", "alphabeta:depth=2,weights=plain,exact=true",
-		"alphabeta:nodes=10", "alphabeta:nodes=30,weights=plain", "alphabeta:nodes=100,random=0.03", "alphabeta:depth=3,noise=1",
+		"alphabeta:depth=3", "alphabeta:depth=4,weights=plain", "alphabeta:nodes=300", "mcts:iterations=50", "alphabeta:nodes=10", "alphabeta:nodes=30,weights=plain", "alphabeta:nodes=100,random=0.03", "alphabeta:depth=3,noise=1",
 		"alphabeta:depth=3,noise=3,weights=plain", "mcts:iterations=1", "mcts:iterations=5", "mcts:iterations=20,weights=plain",
 		"mcts:iterations=10,leaf=playout", "mcts:iterations=60,leaf=playout", "mcts:iterations=300,leaf=playout,proofs=false",
 	} {
@@ -125,11 +125,8 @@ func TestCorrectBotsAreNeverAccused(t *testing.T) {
 			}
 		}
 	}
-	// These styles played no part in the choice of the controls.
-	for seed := uint64(1000); seed < 1000+15**seeds; seed++ {
-		odd := randomStyle(seed)
-		odd.Blunders = []float64{0, 0, 0, 0.03, 0.2}[seed%5]
-		expectNoFailure(t, engine{Style: odd, Strict: true}.spec(t, "depth=1"), seed)
+	for seed := range 5 * *seeds {
+		expectNoFailure(t, engine{Style: unseenStyle(seed), Strict: true}.spec(t, "depth=1"), seed)
 	}
 }
 

@@ -116,11 +116,8 @@ func (e engine) answerGo(q question, words []string, random *rng.Source) {
 	case len(choices) == 0:
 		fmt.Println("bestmove none")
 		return
-	case len(choices) > 1 && random.Float64() >= e.Style.Blunders:
-		choices = e.Style.best(b, choices)
 	}
-	// Half of all styles play the first of equal moves.
-	line := "bestmove " + b.written(choices[random.IntN(len(choices))*int(e.Style.Seed%2)]) + "\n"
+	line := "bestmove " + b.written(e.Style.choose(b, choices, random)) + "\n"
 	if e.Bug == answersTwice {
 		line += line
 	}

@@ -18,7 +18,7 @@ import (
 )
 
 var findTables = flag.String("tables", "", "a folder with tables of 7 pieces or more, to save -find from building them")
-var find = flag.String("find", "", `write positions.txt anew: "all", "legal", or the names of trials with commas`)
+var find = flag.String("find", "", `write positions.txt anew: "all", "legal", "depth", or the names of trials with commas`)
 
 const fileHead = `# Written by: go test ./selfplay/check -run TestFindPositions -find all
 # set;FEN;moves played from it;goal;moves that reach the goal;other checks whose bugs could show here
@@ -36,6 +36,11 @@ func TestFindPositions(t *testing.T) {
 		maps.Copy(sets, findLegalSets())
 	}
 	finder := newTrialFinder(t)
+	for _, plies := range []int{2, 3} {
+		if wanted("depth") {
+			sets[depthSet(plies)] = finder.findDepthControls(t, plies)
+		}
+	}
 	for _, plan := range trialPlans {
 		if wanted(plan.name) {
 			sets[plan.name+"/test"], sets[plan.name+"/control"] = finder.find(t, plan)

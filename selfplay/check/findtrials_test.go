@@ -28,6 +28,8 @@ type kind struct {
 	plies int
 	// played gives the quiet steps as a list of moves, and not in the FEN.
 	played bool
+	// blocks makes the game end with an opponent who has pieces, but no move.
+	blocks bool
 }
 
 type trialPlan struct {
@@ -42,12 +44,10 @@ var (
 	endingByCapture = []kind{{plies: 3, captures: true, equal: true}}
 )
 
-// No trial looks for a limit that comes early. Correct bots with a trained evaluation
-// miss a win in the last three plies, and yet solve every control.
 var trialPlans = []trialPlan{
 	{"shorter", []bug{longestOnly, longestOfEachPiece}, kind{captures: true, plies: 3}, endingByCapture},
 	{"last-piece", []bug{noPiecesDraws, noMovesDraws}, kind{captures: true, plies: 1}, []kind{{captures: true}}},
-	{"block", []bug{blockedDraws, noMovesDraws, blockedEvaluated}, kind{plies: 1}, []kind{{}}},
+	{"block", []bug{blockedDraws, noMovesDraws, blockedEvaluated}, kind{plies: 1, blocks: true}, []kind{{}}},
 	{"limit-late", []bug{limit80, limit41}, kind{quiet: 38, plies: 3}, endingBySteps},
 	{"limit-lure", []bug{limit80, limit41}, kind{quiet: 38}, []kind{{quiet: 38}, {plies: 3}}},
 	{"count-moves", []bug{movesUncounted, onlyBlackCounted}, kind{quiet: 38, played: true}, []kind{{quiet: 38, played: true}, {plies: 3}}},
@@ -56,7 +56,7 @@ var trialPlans = []trialPlan{
 	{"draw-not-win", []bug{limitWins}, kind{quiet: 38, plies: 3}, endingBySteps},
 	{"draw-ahead", []bug{drawEvaluated}, kind{quiet: 38}, []kind{{}, {plies: 3}}},
 	{"draw-behind", []bug{drawEvaluated}, kind{quiet: 38, saves: true}, []kind{{}, {plies: 3}}},
-	{"last-step", []bug{limitBeforeBlock}, kind{quiet: 39, plies: 1}, endingBySteps},
+	{"last-step", []bug{limitBeforeBlock}, kind{quiet: 39, plies: 1, blocks: true}, endingBySteps},
 }
 
 // ordinary are the searches that must get every question of a trial right, and
@@ -134,18 +134,18 @@ func (f trialFinder) value(p game.Position) solver.Value {
 
 // collect returns questions of a kind that suit, some of each size from the smallest up.
 func (f trialFinder) collect(k kind, perSize int, suits func(question) bool) (found []question) {
-	tries, blocks := 500_000, k.plies == 1 && !k.captures
+	const tries = 500_000
 	random, seen := newRandom(uint64(k.quiet)), map[uint64]bool{}
 	for size := 3; size <= 7; size++ {
 		for i, wanted := 0, len(found)+perSize; i < tries && len(found) < wanted; i++ {
 			own := 1 + random.IntN(size-1)
 			p := scatter(random, own, size-own, k.quiet)
-			if blocks && len(found) > 0 && i%20 == 0 {
+			if k.blocks && len(found) > 0 && i%20 == 0 {
 				p = vary(random, found[random.IntN(len(found))].Position, size)
-			} else if blocks {
+			} else if k.blocks {
 				p = strand(random, p)
 			}
-			if (p.Jumpers() != 0) != k.captures || k.plies == 1 && !endsWithin(p, 1, true) {
+			if (p.Jumpers() != 0) != k.captures || (k.plies == 1 || k.blocks) && !endsWithin(p, k.plies, true) {
 				continue
 			}
 			if !k.saves && f.value(p) != solver.Win || seen[p.Canonical().Key()] {
@@ -273,7 +273,7 @@ func (f trialFinder) find(t *testing.T, plan trialPlan) (tests, controls []quest
 
 // chooseControls picks controls that are missed by the bots which the tests would
 // misjudge: correct ones that miss tests, and ones with the bug that do not.
-func (f trialFinder) chooseControls(plan trialPlan, tests, pool []question) (controls []question) {
+func (f trialFinder) chooseControls(plan trialPlan, tests, pool []question) []question {
 	const styles, often = 120, 0.1
 	for _, q := range pool {
 		for seed := len(f.rates[q.Position]); seed < styles; seed++ {
@@ -298,6 +298,11 @@ func (f trialFinder) chooseControls(plan trialPlan, tests, pool []question) (con
 			rates = append(rates, row)
 		}
 	}
+	return mostMissed(pool, rates)
+}
+
+// mostMissed picks controls so that every bot misses several. Rates holds a row for each bot.
+func mostMissed(pool []question, rates [][]float64) (controls []question) {
 	missed, taken := make([]float64, len(rates)), make([]bool, len(pool))
 	for range controlCount {
 		gains := make([]float64, len(pool))

@@ -102,10 +102,27 @@ func TestTrialsPositionsAreProved(t *testing.T) {
 	}
 }
 
+func TestDepthControlsAreProved(t *testing.T) {
+	prover := solver.NewProver(testtables.Build(t, 6), 64<<20)
+	value := func(p game.Position) solver.Value { return prover.Solve(t.Context(), p, solver.Limits{}).Value }
+	for _, plies := range []int{2, 3} {
+		controls := questions()[depthSet(plies)]
+		if len(controls) != controlCount {
+			t.Errorf("there are %d controls of %d plies", len(controls), plies)
+		}
+		for _, q := range controls {
+			planned := slices.ContainsFunc(depthPlans, func(plan depthPlan) bool { return plan.plies == plies && plan.kind.fits(q) && plan.misleads(q) })
+			if !slices.Equal(q.right, rightMoves(q.Position, true, value)) || !planned || anyMisses(ordinary[:4], q, none) {
+				t.Errorf("%v is no control of %d plies, or %v are not its right moves", q.Position, plies, q.right)
+			}
+		}
+	}
+}
+
 func TestPositionsHoldUnderTheOtherLimit(t *testing.T) {
 	prover := solver.NewProver(testtables.Open(t, testtables.Dir(t, 6, game.Rules{QuietLimit: otherLimit}), game.Rules{QuietLimit: otherLimit}), 64<<20)
 	value := func(p game.Position) solver.Value { return prover.Solve(t.Context(), p, solver.Limits{}).Value }
-	for _, q := range underOtherLimit(slices.Concat(questions()["limit-late/test"], questions()["limit-late/control"])) {
+	for _, q := range underOtherLimit(slices.Concat(questions()["limit-late/test"], questions()["limit-late/control"], questions()[depthSet(3)])) {
 		wins := rightMoves(q.Position, true, value)
 		if !endsWithin(q.Position, 3, true) || slices.ContainsFunc(wins, func(m game.Move) bool { return !slices.Contains(q.right, m) }) {
 			t.Errorf("%v: %v win, and %v count as right", q.Position, wins, q.right)

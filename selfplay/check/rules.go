@@ -1,6 +1,9 @@
 package check
 
-import "context"
+import (
+	"context"
+	"slices"
+)
 
 // rule is a named check.
 type rule struct {
@@ -16,6 +19,15 @@ type rule struct {
 	enginesOnly, optional bool
 	// essential makes a failure end the run, since no later answer would mean anything.
 	essential bool
+}
+
+// plies is the depth of search that the rule's trials ask of a bot. The endings come
+// after its first move. Other trials ask it to see one of those at the third.
+func (r rule) plies() int {
+	if slices.Contains(endings, r.name) {
+		return 2
+	}
+	return 3
 }
 
 var endings = []string{"no-pieces", "blocked"}

@@ -2,6 +2,7 @@ package check
 
 import (
 	"slices"
+	"sync"
 
 	"alquerque/eval"
 	"alquerque/game"
@@ -21,7 +22,10 @@ type style struct {
 	Own, Enemy, Advance, Mobility, Noise, Squares int
 	// Draw is the worth of a draw to the bot, and Hop a bonus for each piece that its move takes.
 	Draw, Hop int
-	Trained   bool
+	// Trained evaluates with the shipped weights, with their features alone, or as if no step had been made.
+	Trained, NoNetwork, IgnoresCount bool
+	// Extends counts no ply for an only move, and Reduces counts two for a step after the third.
+	Extends, Reduces bool
 	// Blunders is the share of moves played at random.
 	Blunders float64
 	Seed     uint64
@@ -43,6 +47,14 @@ type search struct {
 
 // lists holds the moves of each ply. Only one search runs at a time.
 var lists [40][]move
+
+func (s style) choose(b board, choices []move, random *rng.Source) move {
+	if len(choices) > 1 && random.Float64() >= s.Blunders {
+		choices = s.best(b, choices)
+	}
+	// Half of all styles play the first of equal moves.
+	return choices[random.IntN(len(choices))*int(s.Seed%2)]
+}
 
 // best returns the choices that the bot likes most.
 func (s style) best(b board, choices []move) (best []move) {
@@ -78,8 +90,14 @@ func (s *search) value(b board, depth, ply, alpha, beta int) int {
 	if depth <= 0 && (!s.Quiescence || len(moves) == 0 || !moves[0].hops) {
 		return s.evaluate(b)
 	}
-	for _, m := range moves {
-		if alpha = max(alpha, -s.value(b.play(m), depth-1, ply+1, -beta, -alpha)); alpha >= beta {
+	for i, m := range moves {
+		left := depth - 1
+		if s.Extends && len(moves) == 1 && ply < 8 {
+			left++
+		} else if s.Reduces && i >= 3 && !m.hops {
+			left--
+		}
+		if alpha = max(alpha, -s.value(b.play(m), left, ply+1, -beta, -alpha)); alpha >= beta {
 			break
 		}
 	}
@@ -87,7 +105,8 @@ func (s *search) value(b board, depth, ply, alpha, beta int) int {
 }
 
 func (s *search) ending(b board, canMove bool, ply int) (score int, over bool) {
-	lost, draw, atLimit := -won+1000*ply, s.Draw, b.quiet >= b.limit
+	lost, draw := -won+1000*ply, s.Draw
+	atLimit := b.quiet >= b.limit || b.bug == searchLimit39 && b.quiet >= 39 || b.bug == searchLimit20 && b.quiet >= 20
 	if s.AnyWin {
 		lost = -won
 	}
@@ -110,11 +129,20 @@ func (s *search) ending(b board, canMove bool, ply int) (score int, over bool) {
 	return lost, true
 }
 
+var featuresOnly = sync.OnceValue(func() *eval.Weights { return eval.Default().WithNetwork(nil) })
+
 // evaluate scores a board for its mover.
 func (s *search) evaluate(b board) int {
 	p := game.Rules{}.Position(b.pieces[game.Black], b.pieces[game.White], b.side, min(b.quiet, game.DefaultQuietLimit))
 	if s.Trained {
-		return int(eval.Default().Evaluate(p))
+		weights := eval.Default()
+		if s.NoNetwork {
+			weights = featuresOnly()
+		}
+		if s.IgnoresCount {
+			p = p.WithQuiet(0)
+		}
+		return int(weights.Evaluate(p))
 	}
 	score := s.Own*b.pieces[s.me].Count() - s.Enemy*b.pieces[s.me.Opponent()].Count() +
 		s.placing(b, s.me) - s.placing(b, s.me.Opponent())
@@ -168,8 +196,10 @@ func randomStyle(seed uint64) style {
 		Depth: pick(1, 1, 2, 2, 2, 3, 3, 4), SeesLeafEndings: pick(0, 1) == 1, Quiescence: pick(0, 1) == 1, AnyWin: pick(0, 1) == 1,
 		Own: pick(100, 100, 100, 100, -100, 0, 30), Advance: pick(0, 0, 0, 10, -10, 60), Mobility: pick(0, 0, 0, 5, 50),
 		Noise: pick(0, 0, 0, 5, 60, 300), Squares: pick(0, 0, 0, 20, 100),
-		Draw: pick(0, 0, 0, 50, -50, 500, -500), Hop: pick(0, 0, 0, 300), Trained: pick(0, 0, 0, 0, 0, 0, 0, 1) == 1, Seed: seed,
+		Draw: pick(0, 0, 0, 50, -50, 500, -500), Hop: pick(0, 0, 0, 300), Trained: pick(0, 0, 0, 0, 0, 0, 1, 1) == 1, Seed: seed,
 	}
 	s.Enemy = s.Own * pick(1, 1, 1, 4)
+	s.NoNetwork, s.IgnoresCount = pick(0, 0, 1) == 1, pick(0, 1) == 1
+	s.Extends, s.Reduces = pick(0, 0, 1) == 1, pick(0, 0, 0, 1) == 1
 	return s
 }

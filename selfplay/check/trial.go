@@ -16,6 +16,9 @@ import (
 // A trial judges a rule that only the bot's choices can show. In its tests, a bot
 // that looks three plies ahead finds a right move if it knows the rule, and often
 // a wrong one if it does not. Its controls need as much search and not the rule.
+//
+// A good evaluation can solve those controls without looking ahead. So before a bot
+// is failed, it must also solve depth controls, in which evaluations are misled.
 const (
 	// firstLook is the number of tests, and of controls, that pass a bot if all are right.
 	firstLook = 16
@@ -39,16 +42,31 @@ type tally struct {
 
 func (t tally) String() string { return fmt.Sprintf("%d of %d", t.asked-len(t.missed), t.asked) }
 
+func (t tally) plus(other tally) tally {
+	return tally{t.asked + other.asked, slices.Concat(t.missed, other.missed)}
+}
+
 type trial struct {
-	tests, controls tally
+	tests, controls, depthControls tally
 	// broken is an answer that ended the trial, because it was no legal move.
 	broken *answer
 }
 
+// trialQuestions are the positions of one trial.
+type trialQuestions struct{ tests, controls, depthControls []question }
+
+func (r rule) questionsOf(trial string) trialQuestions {
+	sets := questions()
+	return trialQuestions{sets[trial+"/test"], sets[trial+"/control"], sets[depthSet(r.plies())]}
+}
+
+// depthSet names the controls that only a search of so many plies solves.
+func depthSet(plies int) string { return fmt.Sprintf("depth-%d/control", plies) }
+
 func (s *subject) runTrials(ctx context.Context, r rule) (Check, error) {
 	verdicts := map[Status][]Check{}
 	for _, name := range r.trials {
-		c, err := s.runTrial(ctx, questions()[name+"/test"], questions()[name+"/control"])
+		c, err := s.runTrial(ctx, r.questionsOf(name))
 		c.causes = slices.Concat(basicRules, r.after)
 		// Without a reason in counts, a failure is an illegal answer, which needs no second trial.
 		if err != nil || s.stopped != "" || c.Status == Fail && (!r.jointly || c.Reason == "") {
@@ -68,8 +86,8 @@ func (s *subject) runTrials(ctx context.Context, r rule) (Check, error) {
 	return Check{Status: Pass}, nil
 }
 
-func (s *subject) runTrial(ctx context.Context, tests, controls []question) (Check, error) {
-	t, err := s.gather(ctx, tests, controls, s.limits)
+func (s *subject) runTrial(ctx context.Context, set trialQuestions) (Check, error) {
+	t, err := s.gather(ctx, set, s.limits)
 	if err != nil {
 		return Check{}, err
 	} else if t.broken != nil {
@@ -78,7 +96,7 @@ func (s *subject) runTrial(ctx context.Context, tests, controls []question) (Che
 	if t.status() == Inconclusive && s.mayDeepen {
 		soon, cancel := context.WithTimeout(ctx, deeperTime)
 		defer cancel()
-		deeper, err := s.gather(soon, tests, controls, bot.Limits{Depth: deeperDepth})
+		deeper, err := s.gather(soon, set, bot.Limits{Depth: deeperDepth})
 		if s.mayDeepen = err == nil && deeper.broken == nil; s.mayDeepen {
 			t = deeper
 		}
@@ -86,11 +104,13 @@ func (s *subject) runTrial(ctx context.Context, tests, controls []question) (Che
 	c := Check{Status: t.status()}
 	switch {
 	case c.Status == Fail:
-		c.Reason = fmt.Sprintf("right in %v positions that need the rule, and in %v controls that do not", t.tests, t.controls)
+		c.Reason = fmt.Sprintf("right in %v positions that need the rule, and in %v controls that do not", t.tests, t.controls.plus(t.depthControls))
 		smallest := t.tests.missed[0]
 		c.Failure = s.failure(smallest, smallest.expected(), smallest.got())
 	case len(t.controls.missed) > allowedMisses:
 		c.Reason = fmt.Sprintf("too weak to tell: right in only %v controls", t.controls)
+	case len(t.depthControls.missed) > allowedMisses:
+		c.Reason = fmt.Sprintf("right in only %v positions that need the rule, but it may not search deep enough to meet it", t.tests)
 	case c.Status == Inconclusive:
 		c.Reason = fmt.Sprintf("right in %v positions that need the rule and in %v controls, which may be chance", t.tests, t.controls)
 	}
@@ -98,10 +118,10 @@ func (s *subject) runTrial(ctx context.Context, tests, controls []question) (Che
 }
 
 // gather asks until the trial's status is settled.
-func (s *subject) gather(ctx context.Context, tests, controls []question, limits bot.Limits) (t trial, err error) {
-	count := func(into *tally, set []question) {
-		for batch := range slices.Chunk(set, batchSize) {
-			if err != nil || t.broken != nil || len(t.controls.missed) > allowedMisses {
+func (s *subject) gather(ctx context.Context, set trialQuestions, limits bot.Limits) (t trial, err error) {
+	count := func(into *tally, part []question) {
+		for batch := range slices.Chunk(part, batchSize) {
+			if err != nil || t.broken != nil || t.tooWeak() {
 				return
 			}
 			var answers []answer
@@ -116,18 +136,25 @@ func (s *subject) gather(ctx context.Context, tests, controls []question, limits
 			}
 		}
 	}
-	count(&t.controls, controls[:firstLook])
-	count(&t.tests, tests[:firstLook])
+	count(&t.controls, set.controls[:firstLook])
+	count(&t.tests, set.tests[:firstLook])
 	if len(t.controls.missed)+len(t.tests.missed) > 0 {
-		count(&t.controls, controls[firstLook:])
-		count(&t.tests, tests[firstLook:])
+		count(&t.controls, set.controls[firstLook:])
+		count(&t.tests, set.tests[firstLook:])
+	}
+	if t.status() == Fail {
+		count(&t.depthControls, set.depthControls)
 	}
 	return t, err
 }
 
+func (t trial) tooWeak() bool {
+	return max(len(t.controls.missed), len(t.depthControls.missed)) > allowedMisses
+}
+
 func (t trial) status() Status {
 	switch {
-	case len(t.controls.missed) > allowedMisses:
+	case t.tooWeak():
 		return Inconclusive
 	case len(t.tests.missed) <= allowedMisses:
 		return Pass
@@ -179,12 +206,16 @@ func testLimitOption(ctx context.Context, s *subject, r rule) (Check, error) {
 		return inconclusive(fmt.Sprintf("it does not start with a limit of %d: %s", otherLimit, withoutLegalMoves(err.Error()))), nil
 	}
 	session.Close()
-	c, err := other.runTrial(ctx, underOtherLimit(questions()["limit-late/test"]), underOtherLimit(questions()["limit-late/control"]))
+	c, err := other.runTrial(ctx, r.questionsOf("limit-late").underOtherLimit())
 	c.causes = slices.Concat(basicRules, r.after)
 	return c, err
 }
 
 const otherLimit = 20
+
+func (q trialQuestions) underOtherLimit() trialQuestions {
+	return trialQuestions{underOtherLimit(q.tests), underOtherLimit(q.controls), underOtherLimit(q.depthControls)}
+}
 
 func underOtherLimit(set []question) []question {
 	set = slices.Clone(set)
