@@ -1,6 +1,7 @@
 package format
 
 import (
+	"regexp"
 	"strings"
 	"text/tabwriter"
 	"unicode"
@@ -34,8 +35,11 @@ func (t Table) Indented(indent string) string {
 		}
 	}
 	columns.Flush()
-	return text.String()
+	return trailingSpaces.ReplaceAllString(text.String(), "")
 }
+
+// trailingSpaces pad a row whose last cells are empty.
+var trailingSpaces = regexp.MustCompile(`(?m) +$`)
 
 // Markdown returns the table in GitHub's Markdown. It needs a head. Cells may hold
 // markup, so pass users' text through [CodeSpan].
