@@ -9,17 +9,30 @@ import (
 
 // frame is the search's workspace at one ply.
 type frame struct {
-	moves  []game.Move
-	ranks  []rankedMove
-	line   []game.Move
-	played game.Move
-	key    uint64
+	// key is set in a position whose steps are searched. No other can be repeated.
+	key uint64
+	// landed is where the move before ended.
+	landed game.Point
+	// order holds the moves to try, the best first.
+	order []rankedMove
+	// moves holds the captures, or at the root any moves.
+	moves []game.Move
+	line  []game.Move
 }
 
-// rankedMove holds a priority above a move's index, so that one comparison orders both.
+// moveID names a move of one position: a [game.Step], or the index of a capture.
+type moveID uint16
+
+const noMove moveID = math.MaxUint16
+
+// rankedMove holds a priority above a move's inverted id, so that one comparison
+// orders by priority and then as the moves are generated.
 type rankedMove int64
 
-const indexBits = 16
+func rankMove(priority int, id moveID) rankedMove { return rankedMove(priority)<<16 | rankedMove(^id) }
+
+func (r rankedMove) id() moveID      { return ^moveID(r) }
+func (r rankedMove) step() game.Step { return game.Step(r.id()) }
 
 // dropRepeats keeps one path for each set of captures that end alike. The frame must hold a move.
 func (f *frame) dropRepeats(p game.Position) {
@@ -34,101 +47,101 @@ func (f *frame) dropRepeats(p game.Position) {
 	f.moves = distinct
 }
 
-// next returns the index of the best move not yet tried. Most nodes end after a
-// move or two, so sorting would be wasted. Inlined, it would be compiled with
-// branches, which the processor cannot predict here.
+// orderCaptures puts the hash move first, and then the longest.
+func (f *frame) orderCaptures(hashMove moveID) {
+	order := f.order[:0]
+	for i := range f.moves {
+		priority := f.moves[i].Taken().Count()
+		if moveID(i) == hashMove {
+			priority = math.MaxInt32
+		}
+		order = append(order, rankMove(priority, moveID(i)))
+	}
+	f.order = order
+	insertFrom(order, 1)
+}
+
+// mostSteps exceeds the number of lines on the board.
+const mostSteps = 64
+
+// orderSteps puts the hash move first, and then the steps with the best history.
+func (f *frame) orderSteps(p game.Position, hashMove moveID, h *history) {
+	if cap(f.order) < mostSteps {
+		f.order = make([]rankedMove, mostSteps)
+	}
+	order, n := (*[mostSteps]rankedMove)(f.order[:mostSteps]), 0
+	const last = math.MinInt32
+	order[1], order[2], order[3], order[4], order[5], order[6], order[7] = last, last, last, last, last, last, last
+	steps := p.Steps()
+	scores, replies := h.scoresAfter(p.Side(), f.landed)
+	if hashMove != noMove {
+		steps.Remove(game.Step(hashMove))
+		order[0], n = rankMove(math.MaxInt32, hashMove), 1
+	}
+	for step := range steps.All() {
+		order[n&(mostSteps-1)] = rankMove(int(scores[step])+int(replies[step]), moveID(step))
+		n++
+	}
+	f.order = f.order[:n]
+	sortEight((*[8]rankedMove)(order[:]))
+	if n > 8 {
+		insertFrom(f.order, 8)
+	}
+}
+
+// sortEight is a sorting network, the largest first. The processor could not predict
+// the branches of an ordinary sort.
+func sortEight(m *[8]rankedMove) {
+	sort := func(a, b rankedMove) (rankedMove, rankedMove) {
+		if a < b {
+			a, b = b, a
+		}
+		return a, b
+	}
+	a, b, c, d, e, f, g, h := m[0], m[1], m[2], m[3], m[4], m[5], m[6], m[7]
+	four := func(a, b, c, d rankedMove) (_, _, _, _ rankedMove) {
+		a, b = sort(a, b)
+		c, d = sort(c, d)
+		a, c = sort(a, c)
+		b, d = sort(b, d)
+		b, c = sort(b, c)
+		return a, b, c, d
+	}
+	a, b, c, d = four(a, b, c, d)
+	e, f, g, h = four(e, f, g, h)
+	a, e = sort(a, e)
+	b, f = sort(b, f)
+	c, g = sort(c, g)
+	d, h = sort(d, h)
+	c, e = sort(c, e)
+	d, f = sort(d, f)
+	b, c = sort(b, c)
+	d, e = sort(d, e)
+	f, g = sort(f, g)
+	m[0], m[1], m[2], m[3], m[4], m[5], m[6], m[7] = a, b, c, d, e, f, g, h
+}
+
+// insertFrom sorts moves whose first few are in order. Inlined, it would be compiled with branches.
 //
 //go:noinline
-func (f *frame) next(tried int) int {
-	rest := f.ranks[tried:]
-	best := rest[0]
-	for i := 1; i < len(rest); i++ {
-		best, rest[i] = max(best, rest[i]), min(best, rest[i])
-	}
-	rest[0] = best
-	return best.index()
-}
-
-func rankMove(priority, index int) rankedMove {
-	return rankedMove(priority)<<indexBits | rankedMove(^uint16(index))
-}
-
-func (r rankedMove) index() int { return int(^uint16(r)) }
-
-// follow makes the frame's line the move just played and then the child's line.
-func (f *frame) follow(child *frame) { f.line = append(append(f.line[:0], f.played), child.line...) }
-
-// history remembers which quiet steps have refuted others: by side, and by the
-// point where the move before ended.
-type history struct {
-	steps   [2]stepScores
-	replies [2][32]stepScores
-}
-
-// stepScores is indexed by stepIndex.
-type stepScores [256]int16
-
-// stepIndex numbers a quiet step by its origin and direction.
-func stepIndex(m game.Move) uint8 { return uint8(m.From())<<3 | directions[(m.To()-m.From())&15] }
-
-// directions numbers the eight distances between neighbours, taken modulo 16.
-var directions = [16]uint8{1: 0, 15: 1, 5: 2, 6: 3, 7: 4, 11: 5, 10: 6, 9: 7}
-
-const historyLimit = 1 << 13
-
-func (h *history) halve() {
-	for side := range h.steps {
-		for i := range h.steps[side] {
-			h.steps[side][i] /= 2
+func insertFrom(order []rankedMove, sorted int) {
+	for ; sorted < len(order); sorted++ {
+		m := order[sorted]
+		for i, before := range order[:sorted] {
+			order[i], m = max(before, m), min(before, m)
 		}
+		order[sorted] = m
 	}
 }
 
-func (s *Searcher) scoresAt(side game.Side, ply int) (steps, replies *stepScores) {
-	var after game.Point
-	if ply > 0 {
-		after = s.frames[ply-1].played.To()
+func (f *frame) move(id moveID, quiet bool) game.Move {
+	if quiet {
+		return game.Step(id).Move()
 	}
-	return &s.history.steps[side&1], &s.history.replies[side&1][after&31]
+	return f.moves[id]
 }
 
-// rank gives each move a priority: the hash move first, then long captures or steps
-// with a good history.
-func (s *Searcher) rank(side game.Side, ply, hashMove int) {
-	f := &s.frames[ply]
-	f.ranks = slices.Grow(f.ranks[:0], len(f.moves))[:len(f.moves)]
-	ranks := f.ranks[:len(f.moves)]
-	if f.moves[0].IsCapture() {
-		for i := range f.moves {
-			ranks[i] = rankMove(f.moves[i].Taken().Count(), i)
-		}
-	} else {
-		steps, replies := s.scoresAt(side, ply)
-		for i := range f.moves {
-			step := stepIndex(f.moves[i])
-			ranks[i] = rankMove(int(steps[step])+int(replies[step]), i)
-		}
-	}
-	if hashMove >= 0 && hashMove < len(ranks) {
-		ranks[hashMove] = rankMove(math.MaxInt32, hashMove)
-	}
-}
-
-// reward credits the step that reached beta, and blames those tried before it.
-func (s *Searcher) reward(side game.Side, ply, depth, tried int) {
-	f := &s.frames[ply]
-	if f.played.IsCapture() {
-		return
-	}
-	steps, replies := s.scoresAt(side, ply)
-	bonus := min(depth*64, historyLimit/8)
-	for i, ranked := range f.ranks[:tried+1] {
-		change, step := -bonus, stepIndex(f.moves[ranked.index()])
-		if i == tried {
-			change = bonus
-		}
-		// The pull towards zero keeps a score within historyLimit.
-		steps[step] += int16(change - int(steps[step])*bonus/historyLimit)
-		replies[step] += int16(change - int(replies[step])*bonus/historyLimit)
-	}
+// follow makes the frame's line a move and then the child's line.
+func (f *frame) follow(m game.Move, child *frame) {
+	f.line = append(append(f.line[:0], m), child.line...)
 }

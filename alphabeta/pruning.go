@@ -5,14 +5,12 @@ import (
 	"math"
 
 	"alquerque/eval"
-	"alquerque/game"
 )
 
 // pruning holds the unsound shortcuts. Margins are set in units of the weights'
 // scale, so they suit any evaluation.
 type pruning struct {
-	// reductions holds the plies taken off, by depth and number of moves tried.
-	reductions [32][16]int8
+	reductions, principalReductions [32]reductions
 	// Up to depth deepest, a quiet position this far above beta is not searched.
 	margins [8]eval.Score
 	deepest int
@@ -41,18 +39,23 @@ func newPruning(options Options, scale float64) (p pruning) {
 		for tried := range p.reductions[depth] {
 			plies := cmp.Or(options.Reduction, 1) * reductionRate * math.Log(float64(depth)) * math.Log(float64(tried+1))
 			p.reductions[depth][tried] = int8(min(math.Round(plies), float64(depth-1)))
+			p.principalReductions[depth][tried] = max(0, p.reductions[depth][tried]-1)
 		}
 	}
 	return p
 }
 
-func (p *pruning) reduction(depth, tried int, m game.Move, principal bool) int {
-	if m.IsCapture() {
-		return 0
-	}
-	plies := int(p.reductions[min(depth, len(p.reductions)-1)][min(tried, len(p.reductions[0])-1)])
+// reductionsAt returns the reductions of quiet steps. On the principal line they are a ply less.
+func (p *pruning) reductionsAt(depth int, principal bool) *reductions {
 	if principal {
-		return max(0, plies-1)
+		return &p.principalReductions[min(depth, len(p.reductions)-1)]
 	}
-	return plies
+	return &p.reductions[min(depth, len(p.reductions)-1)]
 }
+
+// reductions holds the plies taken off a move, by the number of moves tried before it.
+type reductions [16]int8
+
+var noReductions reductions
+
+func (r *reductions) after(tried int) int { return int(r[min(tried, len(r)-1)]) }

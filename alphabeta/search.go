@@ -1,6 +1,8 @@
 package alphabeta
 
 import (
+	"slices"
+
 	"alquerque/eval"
 	"alquerque/game"
 	"alquerque/solver"
@@ -21,8 +23,6 @@ func (s *Searcher) search(p game.Position, depth, ply int, alpha, beta eval.Scor
 		}
 	}
 	s.nodes++
-	f := &s.frames[ply]
-	f.line, f.key = f.line[:0], p.Key()
 	if p.StepsLeft() <= 0 {
 		return finalScore(p, ply)
 	}
@@ -32,25 +32,35 @@ func (s *Searcher) search(p game.Position, depth, ply int, alpha, beta eval.Scor
 				return score
 			}
 		}
-		if p.Quiet() >= 4 && !s.options.Exact && s.repeats(p, ply) {
+		if min(p.Quiet(), ply) >= 4 && !s.options.Exact && s.repeats(p, ply) {
 			return 0
 		}
 	}
-	f.moves = p.AppendCaptures(f.moves[:0])
-	quiet := len(f.moves) == 0
-	if quiet && depth <= 0 || ply == maxPly {
-		if !p.CanMove() {
+	jumpers := p.Jumpers()
+	if jumpers == 0 && depth <= 0 || ply == maxPly {
+		if !canSidestep(p) && !p.CanMove() {
 			return eval.Score(ply) - eval.Win
 		}
-		return s.evaluator.within(p, alpha, beta)
+		return s.evaluator.withNoise(p, s.evaluator.within(p, alpha, beta))
 	}
-	depth = max(depth, 0)
-	if quiet {
+	if jumpers == 0 {
 		return s.expand(p, depth, ply, alpha, beta, true)
 	}
+	// A node with a null window keeps no line, so it needs no list of moves. The root never has one.
+	if beta-alpha == 1 && !s.options.Exact {
+		if child, landed, only := p.PlayOnlyCapture(jumpers); only {
+			s.frames[ply+1].landed = landed
+			return -s.search(child, depth, ply+1, -beta, -alpha)
+		}
+	}
+	return s.searchCaptures(p, max(depth, 0), ply, alpha, beta)
+}
 
-	// Half of all positions have one forced capture, which is not worth a table
-	// entry. Nor is a choice among captures past the horizon.
+// searchCaptures is search for a mover who must capture. A forced capture is not worth
+// a table entry, nor is a choice among captures past the horizon.
+func (s *Searcher) searchCaptures(p game.Position, depth, ply int, alpha, beta eval.Score) eval.Score {
+	f := &s.frames[ply]
+	f.moves = p.AppendCaptures(f.moves[:0])
 	if len(f.moves) > 1 {
 		f.dropRepeats(p)
 	}
@@ -59,15 +69,16 @@ func (s *Searcher) search(p game.Position, depth, ply int, alpha, beta eval.Scor
 		if s.options.Exact {
 			depth--
 		}
-		f.played = f.moves[0]
-		score := -s.search(p.Play(f.played), depth, ply+1, -beta, -alpha)
+		m, next := f.moves[0], &s.frames[ply+1]
+		next.landed, next.line = m.To(), next.line[:0]
+		score := -s.search(p.Play(m), depth, ply+1, -beta, -alpha)
 		if beta-alpha > 1 {
-			f.follow(&s.frames[ply+1])
+			f.follow(m, next)
 		}
 		return score
 	case depth == 0:
-		s.rank(p.Side(), ply, -1)
-		best, _ := s.tryMoves(p, depth, ply, alpha, beta)
+		f.orderCaptures(noMove)
+		best, _ := s.tryMoves(p, depth, ply, alpha, beta, false)
 		return best
 	}
 	return s.expand(p, depth, ply, alpha, beta, false)
@@ -78,34 +89,42 @@ func (s *Searcher) search(p game.Position, depth, ply int, alpha, beta eval.Scor
 func (s *Searcher) expand(p game.Position, depth, ply int, alpha, beta eval.Score, quiet bool) eval.Score {
 	f := &s.frames[ply]
 	principal := beta-alpha > 1
-	slot, hashMove := s.table.slot(p), -1
+	slot, hashMove := s.table.slot(p), noMove
 	if s.table.holds(slot, p) {
-		hashMove = int(slot.move)
+		hashMove = slot.move
 		if score := slot.scoreAt(ply); !principal && slot.cutsOff(p, depth, score, beta, s.options.Exact) {
 			return score
 		}
 	}
+	if ply == 0 {
+		hashMove = s.rootMove(p)
+	}
 	if quiet {
-		if !p.CanMove() {
+		if !canSidestep(p) && !p.CanMove() {
 			return eval.Score(ply) - eval.Win
 		}
 		if !principal && depth <= s.pruning.deepest && !beta.Decisive() {
 			enough := beta + s.pruning.margins[depth]
-			if static := s.evaluator.within(p, enough, enough); static >= enough {
+			if static := s.evaluator.withNoise(p, s.evaluator.within(p, enough, enough)); static >= enough {
 				return (static + beta) / 2
 			}
 		}
-		f.moves = p.AppendMoves(f.moves[:0])
+		f.key = p.Key()
+		f.orderSteps(p, hashMove, &s.history)
+	} else {
+		f.orderCaptures(hashMove)
 	}
-	if ply == 0 {
-		hashMove = s.rootMove()
+	var best eval.Score
+	var chosen moveID
+	if quiet && beta-alpha == 1 {
+		best, chosen = s.trySteps(p, depth, ply, beta)
+	} else {
+		best, chosen = s.tryMoves(p, depth, ply, alpha, beta, quiet)
 	}
-	s.rank(p.Side(), ply, hashMove)
-	best, chosen := s.tryMoves(p, depth, ply, alpha, beta)
 	if s.stopped {
 		return 0
 	}
-	if best <= alpha && hashMove >= 0 {
+	if best <= alpha && hashMove != noMove {
 		chosen = hashMove
 	}
 	s.table.store(slot, p, depth, ply, best, boundOf(best, alpha, beta), chosen)
@@ -113,24 +132,33 @@ func (s *Searcher) expand(p game.Position, depth, ply int, alpha, beta eval.Scor
 }
 
 // tryMoves searches the frame's moves until one reaches beta, and returns the
-// best score and its move's index.
-func (s *Searcher) tryMoves(p game.Position, depth, ply int, alpha, beta eval.Score) (best eval.Score, chosen int) {
-	f := &s.frames[ply]
-	principal := beta-alpha > 1
+// best score and its move.
+func (s *Searcher) tryMoves(p game.Position, depth, ply int, alpha, beta eval.Score, quiet bool) (best eval.Score, chosen moveID) {
+	f, next := &s.frames[ply], &s.frames[ply+1]
+	principal, varies := beta-alpha > 1, ply == 0 && s.variety.width > 0
+	reductions := s.pruning.reductionsAt(depth, principal)
+	if !quiet {
+		reductions = &noReductions
+	}
 	best = -infinity
-	for tried := range f.moves {
-		index := f.next(tried)
-		f.played = f.moves[index]
-		child := p.Play(f.played)
+	for tried, ranked := range f.order {
+		var child game.Position
+		if quiet {
+			child, next.landed = p.PlayStep(ranked.step()), ranked.step().To()
+		} else {
+			m := &f.moves[ranked.id()]
+			child, next.landed = p.Play(*m), m.To()
+		}
+		next.line = next.line[:0]
 		low, high := alpha, beta
-		if ply == 0 {
+		if varies {
 			low, high = s.variety.without(child, alpha), s.variety.without(child, beta)
 		}
 		var score eval.Score
 		if tried == 0 {
 			score = -s.search(child, depth-1, ply+1, -high, -low)
 		} else {
-			reduction := s.pruning.reduction(depth, tried, f.played, principal)
+			reduction := reductions.after(tried)
 			score = -s.search(child, depth-1-reduction, ply+1, -low-1, -low)
 			if score > low && reduction > 0 {
 				score = -s.search(child, depth-1, ply+1, -low-1, -low)
@@ -139,30 +167,79 @@ func (s *Searcher) tryMoves(p game.Position, depth, ply int, alpha, beta eval.Sc
 				score = -s.search(child, depth-1, ply+1, -high, -low)
 			}
 		}
-		if ply == 0 {
+		if varies {
 			score = s.variety.with(child, score)
 		}
 		if s.stopped {
 			break
 		}
 		if score > best {
-			best, chosen = score, index
+			best, chosen = score, ranked.id()
 		}
-		if score > alpha {
-			alpha = score
-			if principal {
-				f.follow(&s.frames[ply+1])
-			}
-			if ply == 0 {
-				s.adopt(s.variety.without(child, score))
-			}
+		if score <= alpha {
+			continue
+		}
+		alpha = score
+		if principal {
+			f.follow(f.move(ranked.id(), quiet), next)
+		}
+		if ply == 0 {
+			s.adopt(s.variety.without(child, score))
 		}
 		if score >= beta {
-			s.reward(p.Side(), ply, depth, tried)
+			if quiet {
+				s.history.reward(p.Side(), f.landed, depth, f.order[:tried+1])
+			}
 			break
 		}
 	}
 	return best, chosen
+}
+
+// trySteps is tryMoves for quiet steps and a null window, which is most of a search.
+func (s *Searcher) trySteps(p game.Position, depth, ply int, beta eval.Score) (best eval.Score, chosen moveID) {
+	f, reductions := &s.frames[ply], s.pruning.reductionsAt(depth, false)
+	best = -infinity
+	for tried, ranked := range f.order {
+		child, reduction := p.PlayStep(ranked.step()), reductions.after(tried)
+		s.frames[ply+1].landed = ranked.step().To()
+		score := -s.search(child, depth-1-reduction, ply+1, -beta, 1-beta)
+		if score >= beta && reduction > 0 {
+			score = -s.search(child, depth-1, ply+1, -beta, 1-beta)
+		}
+		if s.stopped {
+			break
+		}
+		if score >= beta {
+			s.history.reward(p.Side(), f.landed, depth, f.order[:tried+1])
+			return score, ranked.id()
+		}
+		if score > best {
+			best, chosen = score, ranked.id()
+		}
+	}
+	return best, chosen
+}
+
+// canSidestep is a quick proof that p.CanMove(), and nearly always holds.
+func canSidestep(p game.Position) bool {
+	const innerRanks = 0b11111_011111_011111 << 6
+	walkers := p.Mover() & innerRanks
+	return (walkers<<1|walkers>>1)&p.Empty() != 0
+}
+
+// rootMove returns the best move so far, which the root tries first.
+func (s *Searcher) rootMove(p game.Position) moveID {
+	if s.best.Move.IsCapture() {
+		return moveID(slices.Index(s.frames[0].moves, s.best.Move))
+	}
+	steps := p.Steps()
+	for step := range steps.All() {
+		if step.Move() == s.best.Move {
+			return moveID(step)
+		}
+	}
+	return noMove
 }
 
 // repeats reports whether p has occurred on the way from the root. The rules

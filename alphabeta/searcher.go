@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"context"
 	"math"
-	"slices"
 	"time"
 
 	"alquerque/eval"
@@ -92,7 +91,7 @@ func New(options Options) *Searcher {
 		options.Evaluator = options.Weights
 	}
 	evaluator := newEvaluator(options)
-	scale := evaluator.full.Scale()
+	scale := evaluator.Scale()
 	return &Searcher{
 		options: options, evaluator: evaluator, pruning: newPruning(options, scale), variety: newVariety(options, scale),
 		table: newTable(cmp.Or(options.HashBytes, 16<<20)),
@@ -111,6 +110,7 @@ func (s *Searcher) Reset(seed uint64) {
 // the result is proven; whenever it ends, the move is legal.
 func (s *Searcher) Search(ctx context.Context, p game.Position, limits Limits) Result {
 	s.begin(ctx, limits)
+	defer s.evaluator.Release()
 	s.table.useRules(p.Rules())
 	root := &s.frames[0]
 	root.moves = p.AppendMoves(root.moves[:0])
@@ -121,7 +121,7 @@ func (s *Searcher) Search(ctx context.Context, p game.Position, limits Limits) R
 	if score, known := probe(s.options.Tables, p, 0); known {
 		return s.lookUp(p, score, limits.Report)
 	}
-	s.best = Result{Move: root.moves[0], Score: s.evaluator.score(p), Line: append(s.best.Line[:0], root.moves[0])}
+	s.best = Result{Move: root.moves[0], Score: s.evaluator.withNoise(p, s.evaluator.Evaluate(p)), Line: append(s.best.Line[:0], root.moves[0])}
 	for depth := 1; depth <= min(cmp.Or(limits.Depth, MaxDepth), MaxDepth); depth++ {
 		s.deepen(p, depth)
 		if s.stopped {
@@ -151,7 +151,7 @@ func (s *Searcher) lookUp(p game.Position, score eval.Score, report func(Result)
 		if !known {
 			answer = finalScore(child, 1)
 		} else if answer == 0 {
-			answer = s.evaluator.full.AfterCaptures(child)
+			answer = s.evaluator.AfterCaptures(child)
 			answer = -s.variety.with(child, -answer)
 		}
 		if -answer > best {
@@ -213,5 +213,3 @@ func (s *Searcher) poll() {
 		s.nodes > 0 && (s.ctx.Err() != nil || !s.deadline.IsZero() && time.Until(s.deadline) <= 0)
 	s.nextPoll = min(s.nodes+interval, s.nodeLimit)
 }
-
-func (s *Searcher) rootMove() int { return slices.Index(s.frames[0].moves, s.best.Move) }

@@ -11,7 +11,7 @@ import (
 type entry struct {
 	key   uint64 // the whole position, so entries are never confused
 	score int16
-	move  uint16 // an index into the frame's moves
+	move  moveID
 	depth uint8
 	bound bound
 	left  uint8 // the quiet steps that were left
@@ -74,12 +74,12 @@ func hashOf(p game.Position) uint64 { return p.Key() * 0x9E3779B97F4A7C15 }
 
 func (t *table) holds(e *entry, p game.Position) bool { return e.key == p.Key() && e.epoch == t.epoch }
 
-func (t *table) store(e *entry, p game.Position, depth, ply int, score eval.Score, b bound, move int) {
+func (t *table) store(e *entry, p game.Position, depth, ply int, score eval.Score, b bound, move moveID) {
 	const muchDeeper = 3
 	if t.holds(e, p) && int(e.depth) > depth+muchDeeper && int(e.left) == p.StepsLeft() {
 		return
 	}
-	*e = entry{p.Key(), int16(shifted(score, ply)), uint16(move), uint8(depth), b, uint8(p.StepsLeft()), t.epoch}
+	*e = entry{p.Key(), int16(shifted(score, ply)), move, uint8(depth), b, uint8(p.StepsLeft()), t.epoch}
 }
 
 // shifted moves a proven result's distance by some plies. An entry counts it

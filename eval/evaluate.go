@@ -22,20 +22,48 @@ func (f EvaluatorFunc) Evaluate(p game.Position) Score { return f(p) }
 // Evaluate scores p for the mover. It is meant for unfinished positions in which
 // the mover has no capture, and does not allocate.
 func (w *Weights) Evaluate(p game.Position) Score {
-	var counts featureCounts
+	return w.addNetwork(w.sumFeatures(p), p)
+}
+
+// sumFeatures is the score without the network, before it is bounded. It gives what
+// the values of [AppendValues] do, times their weights.
+func (w *Weights) sumFeatures(p game.Position) Score {
 	mine, theirs := viewsOf(p)
-	counts.measure(mine, theirs, p.StepsLeft())
-	var sum int64
-	term := func(f int) int64 { return int64(counts[f]) * int64(w.fixed[f]) }
-	for f := 0; f <= len(counts)-4; f += 4 { // the compiler unrolls no loop
-		sum += term(f) + term(f+1) + term(f+2) + term(f+3)
-	}
+	place := func(i uint) int64 { return int64(w.places[i][uint8(mine>>(8*i))]) }
+	sum := place(0) + place(1) + place(2) + place(3) + place(4) + place(5) + place(6) + place(7)
+	term := func(f Feature, count int32) int64 { return int64(w.fixed[f]) * int64(count) }
+	lead := mine.lead()
+	sum += term(EndgameLead, lead*belowPar(p)) + term(FadingLead, lead*faded(p)) + term(Tempo, 1)
+	reach, safe, supported, threatening, passed := patternsOf(mine, theirs)
+	sum += term(Mobility, reach.lead()) + term(SafeMobility, safe.lead()) + term(Support, supported.lead()) +
+		term(Threats, threatening.lead()) + term(Passed, passed.lead())
 	if w.custom != nil {
-		sum += w.customSum(p)
+		const most = fixedOne << 30 // far beyond Limit, and within a Score
+		sum = max(-most, min(sum+w.customSum(p), most))
 	}
-	sum /= fixedOne
+	return Score(sum / fixedOne)
+}
+
+func (w *Weights) addNetwork(features Score, p game.Position) Score {
+	sum := int64(features)
 	if w.network != nil {
+		mine, theirs := viewsOf(p)
 		sum += w.network.Evaluate(mine.first(), theirs.first(), p.StepsLeft())
 	}
 	return Score(max(-int64(Limit), min(sum, int64(Limit))))
+}
+
+// placeTable holds what pieces are worth by where they stand, for each byte of [views].
+type placeTable [8][256]int32
+
+func newPlaceTable(fixed *[featureCount]int32) *placeTable {
+	table := new(placeTable)
+	for i := range table {
+		for pieces := range table[i] {
+			for f, points := range places {
+				table[i][pieces] += fixed[f] * (views(pieces) << (8 * i) & points).lead()
+			}
+		}
+	}
+	return table
 }

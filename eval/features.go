@@ -92,21 +92,26 @@ func (f *Feature) UnmarshalText(text []byte) error {
 
 // AppendValues appends the value of each feature in p, in the order of [Features].
 func AppendValues(values []float64, p game.Position) []float64 {
-	var counts featureCounts
+	var counts [featureCount]int32
 	mine, theirs := viewsOf(p)
-	counts.measure(mine, theirs, p.StepsLeft())
-	for f, count := range counts[:featureCount] {
+	for f, points := range &places {
+		counts[f] = (mine & points).lead()
+	}
+	counts[EndgameLead], counts[FadingLead], counts[Tempo] = mine.lead()*belowPar(p), mine.lead()*faded(p), 1
+	reach, safe, supported, threatening, passed := patternsOf(mine, theirs)
+	counts[Mobility], counts[SafeMobility], counts[Support] = reach.lead(), safe.lead(), supported.lead()
+	counts[Threats], counts[Passed] = threatening.lead(), passed.lead()
+	for f, count := range counts {
 		values = append(values, float64(count)/float64(Feature(f).divisor()))
 	}
 	return values
 }
 
-// featureCounts holds each feature's value times its divisor.
-type featureCounts [paddedCount]int32
-
-// paddedCount rounds the features up to a multiple of four, which is how many
-// [Weights.Evaluate] takes at a time.
-const paddedCount = (featureCount + 3) / 4 * 4
+// places gives the points of each feature that counts pieces by where they stand.
+var places = [...]views{
+	Material: board, BackRank: firstRank, ThirdRank: firstRank << (2 * up), FourthRank: firstRank << (3 * up),
+	Stranded: farRank, Centre: centre, InnerCrossings: innerCrossings, Edge: edges,
+}
 
 const (
 	piecesAtPar   = 16
@@ -124,26 +129,30 @@ func (f Feature) divisor() int32 {
 	return 1
 }
 
-func (c *featureCounts) measure(mine, theirs views, stepsLeft int) {
-	lead := mine.lead()
-	c[Material] = lead
-	c[EndgameLead] = lead * int32(piecesAtPar-(mine|theirs).first().Count())
-	c[FadingLead] = lead * int32(max(0, fadingSteps-stepsLeft))
-	c[BackRank] = (mine & firstRank).lead()
-	c[ThirdRank] = (mine & (firstRank << (2 * up))).lead()
-	c[FourthRank] = (mine & (firstRank << (3 * up))).lead()
-	c[Stranded] = (mine & farRank).lead()
-	c[Centre] = (mine & centre).lead()
-	c[InnerCrossings] = (mine & innerCrossings).lead()
-	c[Edge] = (mine & edges).lead()
+func belowPar(p game.Position) int32 { return int32(piecesAtPar - p.PieceCount()) }
 
+func faded(p game.Position) int32 { return int32(max(0, fadingSteps-p.StepsLeft())) }
+
+// patternsOf returns the points that the features from Mobility to Passed count.
+func patternsOf(mine, theirs views) (reach, safe, supported, threatening, passed views) {
 	empty := board &^ (mine | theirs)
+	// Along a line, a piece is exposed between an enemy and an empty point. It can hop from a
+	// point that has an enemy next to it, and an empty point beyond.
+	along := func(by uint, middles views) (exposed, origins views) {
+		emptyAfter, emptyBefore := empty>>by&middles, empty<<by&middles
+		return theirs<<by&emptyAfter | theirs>>by&emptyBefore, (theirs&emptyAfter)>>by | (theirs&emptyBefore)<<by
+	}
+	const inner = board &^ (firstRank | farRank)
+	exposed, origins := along(1, ^views(0))
+	e, o := along(up, inner)
+	exposed, origins = exposed|e, origins|o
+	e, o = along(up-1, inner&crossings)
+	exposed, origins = exposed|e, origins|o
+	e, o = along(up+1, inner&crossings)
+	exposed, origins = exposed|e, origins|o
+
 	walkers := mine &^ farRank
-	reach := (walkers.ahead() | walkers<<1 | walkers>>1) & empty
-	c[Mobility] = reach.lead()
-	c[SafeMobility] = (reach &^ exposed(theirs, empty)).lead()
-	c[Support] = (mine & walkers.ahead()).lead()
-	c[Threats] = (mine & hopOrigins(theirs, empty)).lead()
-	c[Passed] = (walkers &^ theirs.ranksBelow()).lead()
-	c[Tempo] = 1
+	ahead := walkers.ahead()
+	reach = (ahead | walkers<<1 | walkers>>1) & empty
+	return reach, reach &^ exposed, mine & ahead, mine & origins, walkers &^ theirs.ranksBelow()
 }

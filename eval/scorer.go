@@ -12,27 +12,36 @@ import (
 // concurrent use. Once warm, it does not allocate.
 type Scorer struct {
 	evaluator Evaluator
-	scale     float64
+	// weights is the evaluator, if it is ours.
+	weights *Weights
+	scale   float64
 	// perPiece is in units of 1/fixedOne of a Score. It is used if only material counts.
 	perPiece     int32
 	materialOnly bool
 	// With this many steps left or more, the quiet count changes no score.
 	farFromLimit int
 
-	cache    *[1 << cacheBits]cacheEntry
+	cache    *cache
 	expected []float32 // by score, from -Limit on; negative until computed
 	captures []game.Move
 }
 
 // cacheBits keeps the cache small enough for the processor's.
-const cacheBits = 12
+const cacheBits = 13
+
+type cache [1 << cacheBits]cacheEntry
 
 type cacheEntry struct {
 	board uint64
+	// features is the score without the network.
+	features Score
 	// steps holds the quiet steps made and left.
-	steps uint32
-	score Score
+	steps uint16
+	score int16
 }
+
+// unscored marks an entry whose network has not been asked.
+const unscored = math.MinInt16
 
 // NewScorer returns a scorer for e, or for [Default] if e is nil.
 func NewScorer(e Evaluator) *Scorer {
@@ -40,38 +49,78 @@ func NewScorer(e Evaluator) *Scorer {
 	if e == nil || isWeights && w == nil {
 		return NewScorer(Default())
 	}
-	s := &Scorer{evaluator: e, scale: 1, farFromLimit: math.MaxInt, captures: make([]game.Move, 0, 256)}
+	s := &Scorer{evaluator: e, weights: w, scale: 1, farFromLimit: math.MaxInt, captures: make([]game.Move, 0, 256)}
 	if scaled, ok := e.(interface{ Scale() float64 }); ok && scaled.Scale() > 0 {
 		s.scale = scaled.Scale()
 	}
 	if isWeights && w.custom == nil {
 		s.farFromLimit, s.perPiece = fadingSteps, w.fixed[Material]
-		s.materialOnly = w.network == nil && w.fixed == [paddedCount]int32{Material: s.perPiece}
-	}
-	if !s.materialOnly {
-		s.cache = new([1 << cacheBits]cacheEntry)
+		s.materialOnly = w.network == nil && w.fixed == [featureCount]int32{Material: s.perPiece}
 	}
 	return s
+}
+
+// Release offers what s remembers to the next scorer of the same [Weights] on this
+// core, which is usually the opponent's. Call it after each search; s stays usable.
+func (s *Scorer) Release() {
+	if s.weights != nil && s.cache != nil {
+		s.weights.caches.Put(s.cache)
+		s.cache = nil
+	}
+}
+
+func (s *Scorer) takeCache() {
+	if s.weights != nil {
+		s.cache, _ = s.weights.caches.Get().(*cache)
+	}
+	if s.cache == nil {
+		s.cache = new(cache)
+	}
 }
 
 // Scale returns the lead, in pieces, that means odds of e to 1.
 func (s *Scorer) Scale() float64 { return s.scale }
 
 // Evaluate returns the evaluator's score.
-func (s *Scorer) Evaluate(p game.Position) Score {
+func (s *Scorer) Evaluate(p game.Position) Score { return s.Within(p, -Win, Win) }
+
+// Within is Evaluate for a search that cares only about scores from low to high. A
+// network is most of the cost, so it is left out if the material and the features
+// alone are both outside that range.
+func (s *Scorer) Within(p game.Position, low, high Score) Score {
+	lead := int32(p.Lead())
 	if s.materialOnly {
-		return bounded(Score(int32(p.Mover().Count()-p.Other().Count()) * s.perPiece / fixedOne))
+		return bounded(Score(lead * s.perPiece / fixedOne))
 	}
-	board, steps := p.Key(), uint32(p.Quiet()<<8|p.StepsLeft())
+	if s.cache == nil {
+		s.takeCache()
+	}
+	board, steps := p.Key(), uint16(p.Quiet()<<8|p.StepsLeft())
 	if p.StepsLeft() >= s.farFromLimit {
-		steps = uint32(s.farFromLimit)
+		steps = fadingSteps
 	}
 	entry := &s.cache[(board+uint64(steps)<<21)*0x9E3779B97F4A7C15>>(64-cacheBits)]
 	if entry.board != board || entry.steps != steps {
-		score := bounded(s.evaluator.Evaluate(p))
-		entry.board, entry.steps, entry.score = board, steps, score
+		s.fill(entry, p, steps)
 	}
-	return entry.score
+	if material := Piece * Score(lead); material < low || material > high {
+		if rough := bounded(entry.features); rough < low || rough > high {
+			return rough
+		}
+	}
+	if entry.score == unscored {
+		entry.score = int16(s.weights.addNetwork(entry.features, p))
+	}
+	return Score(entry.score)
+}
+
+func (s *Scorer) fill(entry *cacheEntry, p game.Position, steps uint16) {
+	if s.weights != nil {
+		*entry = cacheEntry{p.Key(), s.weights.sumFeatures(p), steps, unscored}
+		return
+	}
+	score := bounded(s.evaluator.Evaluate(p))
+	*entry = cacheEntry{p.Key(), score, steps, int16(score)}
 }
 
 func bounded(score Score) Score { return max(-Limit, min(score, Limit)) }

@@ -15,6 +15,7 @@ type views uint64
 const (
 	secondView = 32
 	both       = 1 | 1<<secondView
+	secondHalf = views(1<<secondView-1) << secondView
 
 	up             = 6
 	board          = views(game.Board) * both
@@ -28,10 +29,17 @@ const (
 
 // viewsOf returns the viewer's own pieces and its enemy's, in both views.
 func viewsOf(p game.Position) (mine, theirs views) {
-	black, white := p.Pieces(game.Black), p.Pieces(game.White)
-	turn := secondView * int(p.Side()) // White's view comes first when White moves
-	return views(bits.RotateLeft64(uint64(black)|uint64(white.Flip())<<secondView, turn)),
-		views(bits.RotateLeft64(uint64(white)|uint64(black.Flip())<<secondView, turn))
+	pieces := views(p.Mover()) | views(p.Other())<<secondView
+	flipped := pieces.flip()
+	// Only White sees the board flipped. This picks its half without a branch.
+	whites := (pieces ^ flipped) & (secondHalf ^ -views(p.Side()))
+	return pieces ^ whites, views(bits.RotateLeft64(uint64(flipped^whites), secondView))
+}
+
+// flip turns both views upside down.
+func (v views) flip() views {
+	const second, third = firstRank << up, firstRank << (2 * up)
+	return v&firstRank<<24 | v>>24&firstRank | v&second<<12 | v>>12&second | v&third
 }
 
 // first returns the mover's view.
@@ -40,7 +48,7 @@ func (v views) first() game.Points { return game.Points(v) }
 // lead counts the points in the mover's view less those in the other's.
 func (v views) lead() int32 {
 	// With the second view inverted, one count serves for both.
-	return int32(bits.OnesCount64(uint64(v^(1<<secondView-1)<<secondView))) - secondView
+	return int32(bits.OnesCount64(uint64(v^secondHalf))) - secondView
 }
 
 // ahead returns the points one step forward or diagonally forward.
@@ -58,19 +66,4 @@ func (v views) ranksBelow() views {
 	below |= below >> up & lower
 	below |= below >> up & lower
 	return below | below>>up&lower
-}
-
-// exposed returns the points where a piece would have an enemy on one side and
-// an empty point on the other.
-func exposed(enemies, empty views) views {
-	along := func(by uint) views { return enemies<<by&(empty>>by) | enemies>>by&(empty<<by) }
-	const inner = board &^ (firstRank | farRank)
-	return along(1) | inner&(along(up)|crossings&(along(up-1)|along(up+1)))
-}
-
-// hopOrigins returns the points from which an enemy can be hopped.
-func hopOrigins(enemies, empty views) views {
-	along := func(victims views, by uint) views { return (victims&(empty>>by))>>by | (victims&(empty<<by))<<by }
-	inner := enemies &^ (firstRank | farRank)
-	return along(enemies, 1) | along(inner, up) | along(inner&crossings, up-1) | along(inner&crossings, up+1)
 }

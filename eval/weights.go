@@ -35,11 +35,14 @@ func (s Score) Decisive() bool { return s > Limit || s < -Limit }
 type Weights struct {
 	features [featureCount]float64
 	scale    float64
-	fixed    [paddedCount]int32 // in units of 1/fixedOne of a Score, per count
-	network  *network.Network   // nil without one
-	set      *FeatureSet        // nil unless one made them
-	custom   []customTerm       // sorted by name; nil without any
+	fixed    [featureCount]int32 // in units of 1/fixedOne of a Score, per count
+	places   *placeTable
+	network  *network.Network // nil without one
+	set      *FeatureSet      // nil unless one made them
+	custom   []customTerm     // sorted by name; nil without any
 	hash     func() string
+	// caches holds the scores that searches have left for the next on the same core.
+	caches *sync.Pool
 }
 
 const (
@@ -64,7 +67,8 @@ func New(features map[Feature]float64, scale float64) (*Weights, error) {
 		w.features[f] = worth
 		w.fixed[f] = int32(math.Round(worth * float64(int32(Piece)*fixedOne/f.divisor())))
 	}
-	w.hash = sync.OnceValue(w.computeHash)
+	w.places = newPlaceTable(&w.fixed)
+	w.hash, w.caches = sync.OnceValue(w.computeHash), new(sync.Pool)
 	return w, nil
 }
 
@@ -106,7 +110,7 @@ var shipped = sync.OnceValue(func() *Weights {
 // is nil. Networks are made by package fit.
 func (w *Weights) WithNetwork(n *network.Network) *Weights {
 	changed := *w
-	changed.network, changed.hash = n, sync.OnceValue(changed.computeHash)
+	changed.network, changed.hash, changed.caches = n, sync.OnceValue(changed.computeHash), new(sync.Pool)
 	return &changed
 }
 

@@ -9,9 +9,9 @@ func (p Position) brokenRule(path []Point, markedCapture bool) string {
 		return fmt.Sprintf("the game is over (%s)", ending)
 	}
 	switch {
-	case p.other.Has(from):
-		return fmt.Sprintf("the piece on %v is %v, and %v is to move", from, p.side.Opponent(), p.side)
-	case !p.mover.Has(from):
+	case p.Other().Has(from):
+		return fmt.Sprintf("the piece on %v is %v, and %v is to move", from, p.Side().Opponent(), p.Side())
+	case !p.Mover().Has(from):
 		return fmt.Sprintf("there is no piece on %v", from)
 	case len(path) == 2 && from.Neighbours().Has(path[1]):
 		return p.brokenStepRule(from, path[1], markedCapture)
@@ -34,7 +34,7 @@ func (p Position) brokenStepRule(from, to Point, markedCapture bool) string {
 }
 
 func (p Position) brokenCaptureRule(path []Point) string {
-	at, enemies, empty := path[0], p.other, p.Empty()|path[0].Set()
+	at, enemies, empty := path[0], p.Other(), p.Empty()|path[0].Set()
 	for _, to := range path[1:] {
 		victim, ok := between(at, to)
 		switch {

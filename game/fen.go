@@ -106,7 +106,7 @@ func (p Position) AppendText(text []byte) ([]byte, error) {
 		}
 		text = append(text, '/')
 	}
-	text = append(text[:len(text)-1], ' ', "bw"[p.side&1], ' ')
+	text = append(text[:len(text)-1], ' ', "bw"[p.Side()&1], ' ')
 	return strconv.AppendInt(text, int64(p.Quiet()), 10), nil
 }
 

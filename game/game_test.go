@@ -176,3 +176,25 @@ func TestCaptureShortcutsAgreeWithTheMoveList(t *testing.T) {
 		}
 	})
 }
+
+func TestStepsAgreeWithTheMoveList(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		p := testkit.Positions(5).Draw(t, "position").WithQuiet(3)
+		if p.Lead() != p.Mover().Count()-p.Other().Count() {
+			t.Fatalf("%v has a lead of %d", p, p.Lead())
+		}
+		if p.Jumpers() != 0 {
+			return
+		}
+		var got []game.Move
+		steps := p.Steps()
+		for step := range steps.All() {
+			if got = append(got, step.Move()); p.PlayStep(step) != p.Play(step.Move()) {
+				t.Fatalf("%v in %v leads to %v", step.Move(), p, p.PlayStep(step))
+			}
+		}
+		if !slices.Equal(got, p.Moves()) {
+			t.Fatalf("%v has the steps %v, want %v", p, got, p.Moves())
+		}
+	})
+}

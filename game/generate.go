@@ -43,14 +43,13 @@ func hoppers(enemies, empty Points, by uint) Points {
 	return (enemies&(empty>>by))>>by | (enemies&(empty<<by))<<by
 }
 
-func jumpers(mover, other, empty Points) Points {
-	diagonal := hoppers(other, empty, alongRising) | hoppers(other, empty, alongFalling)
-	return mover & (hoppers(other, empty, alongRank) | hoppers(other, empty, alongFile) | diagonal&Crossings)
-}
-
 // Jumpers returns the mover's pieces that can capture. When it is not empty,
 // quiet steps are illegal.
-func (p Position) Jumpers() Points { return jumpers(p.mover, p.other, p.Empty()) }
+func (p Position) Jumpers() Points {
+	other, empty := p.Other(), p.Empty()
+	diagonal := hoppers(other, empty, alongRising) | hoppers(other, empty, alongFalling)
+	return p.Mover() & (hoppers(other, empty, alongRank) | hoppers(other, empty, alongFile) | diagonal&Crossings)
+}
 
 // CanMove reports whether the mover has a step or a capture, whatever the quiet count.
 func (p Position) CanMove() bool {
@@ -58,12 +57,12 @@ func (p Position) CanMove() bool {
 	if (walkers<<alongRank|walkers>>alongRank)&empty != 0 { // nearly always
 		return true
 	}
-	ahead, slanting, _ := stepTargets(walkers, empty, p.side.forward())
+	ahead, slanting, _ := stepTargets(walkers, empty, p.Side().forward())
 	return ahead|slanting != 0 || p.Jumpers() != 0
 }
 
 // walkers returns the mover's pieces that are not stranded on the far rank.
-func (p Position) walkers() Points { return p.mover &^ p.side.farRank() }
+func (p Position) walkers() Points { return p.Mover() &^ p.Side().farRank() }
 
 // Moves returns the legal moves in a new slice. A finished game has none.
 func (p Position) Moves() []Move { return p.AppendMoves(nil) }
@@ -75,10 +74,10 @@ func (p Position) AppendMoves(list []Move) []Move {
 		return list
 	}
 	empty := p.Empty()
-	if origins := jumpers(p.mover, p.other, empty); origins != 0 {
-		return appendCaptures(list, origins, p.other, empty)
+	if origins := p.Jumpers(); origins != 0 {
+		return appendCaptures(list, origins, p.Other(), empty)
 	}
-	walkers, forward := p.walkers(), p.side.forward()
+	walkers, forward := p.walkers(), p.Side().forward()
 	list = appendSteps(list, walkers, empty, forward*alongFile)
 	list = appendSteps(list, walkers&Crossings, empty, forward*alongRising)
 	list = appendSteps(list, walkers&Crossings, empty, forward*alongFalling)
@@ -97,8 +96,8 @@ func appendSteps(list []Move, walkers, empty Points, by int) []Move {
 // AppendCaptures is AppendMoves for a mover who must capture, and appends nothing otherwise.
 func (p Position) AppendCaptures(list []Move) []Move {
 	empty := p.Empty()
-	if origins := jumpers(p.mover, p.other, empty); origins != 0 && p.StepsLeft() > 0 {
-		return appendCaptures(list, origins, p.other, empty)
+	if origins := p.Jumpers(); origins != 0 && p.StepsLeft() > 0 {
+		return appendCaptures(list, origins, p.Other(), empty)
 	}
 	return list
 }
@@ -138,15 +137,15 @@ func (gaps lines) appendChains(list []Move, m Move, enemies Points) []Move {
 
 // Legal reports whether m may be played in p, without listing the other moves.
 func (p Position) Legal(m Move) bool {
-	if p.StepsLeft() <= 0 || !p.mover.Has(m.from) {
+	if p.StepsLeft() <= 0 || !p.Mover().Has(m.from) {
 		return false
 	}
 	empty := p.Empty()
 	if !m.IsCapture() {
-		backward := (m.to.Rank()-m.from.Rank())*p.side.forward() < 0
+		backward := (m.to.Rank()-m.from.Rank())*p.Side().forward() < 0
 		return p.walkers().Has(m.from) && (m.from.Neighbours() & empty).Has(m.to) && !backward && p.Jumpers() == 0
 	}
-	gaps, at, enemies := gapsOf(empty|m.from.Set()), m.from, p.other
+	gaps, at, enemies := gapsOf(empty|m.from.Set()), m.from, p.Other()
 	for i := m.taken.Count() - 1; i >= 0; i-- {
 		victim := Point(m.order >> (5 * i) & 31)
 		if !gaps.victims(at, enemies).Has(victim) {

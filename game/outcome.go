@@ -82,10 +82,10 @@ const (
 // allowed step that leaves the opponent without a move wins.
 func (p Position) Outcome() (Result, Ending) {
 	switch {
-	case p.mover == 0:
-		return p.side.Opponent().Wins(), NoPieces
+	case p.Mover() == 0:
+		return p.Side().Opponent().Wins(), NoPieces
 	case !p.CanMove():
-		return p.side.Opponent().Wins(), Blocked
+		return p.Side().Opponent().Wins(), Blocked
 	case p.StepsLeft() <= 0:
 		return Draw, QuietLimit
 	}

@@ -33,10 +33,10 @@ func (p Position) countMoves() int {
 	if p.StepsLeft() <= 0 {
 		return 0
 	}
-	mover, other, empty := p.mover, p.other, p.Empty()
-	origins := jumpers(mover, other, empty)
+	origins := p.Jumpers()
+	other, empty := p.Other(), p.Empty()
 	if origins == 0 {
-		ahead, slanting, sideways := stepTargets(p.walkers(), empty, p.side.forward())
+		ahead, slanting, sideways := stepTargets(p.walkers(), empty, p.Side().forward())
 		return ahead.count() + slanting.count() + sideways.count()
 	}
 	if junctions(other, empty|origins)&reachOf(origins) != 0 {

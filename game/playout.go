@@ -6,7 +6,7 @@ import "math/bits"
 // counting as a move, and returns the result and the number of plies. The same
 // seed gives the same game.
 func (p Position) Playout(seed uint64) (result Result, plies int) {
-	mover, other, side := p.mover, p.other, p.side
+	mover, other, side := p.Mover(), p.Other(), p.Side()
 	stepsLeft := p.StepsLeft()
 	var scratch [48]Move
 	for ; stepsLeft > 0; plies++ {
@@ -15,7 +15,7 @@ func (p Position) Playout(seed uint64) (result Result, plies int) {
 		random := uint64(uint32(high ^ low))
 
 		empty := Board &^ (mover | other)
-		if origins := jumpers(mover, other, empty); origins != 0 {
+		if origins := (Position{pieces: pairOf(mover, other)}).Jumpers(); origins != 0 {
 			from := origins.First()
 			at, survivors, forked := followChain(from, other, empty)
 			if forked || origins.several() {
@@ -23,7 +23,7 @@ func (p Position) Playout(seed uint64) (result Result, plies int) {
 				m := &captures[random*uint64(len(captures))>>32]
 				from, at, survivors = m.from, m.to, other^m.taken
 			}
-			mover, other, stepsLeft = survivors, mover^from.Set()^at.Set(), int(p.quiet.limit)
+			mover, other, stepsLeft = survivors, mover^from.Set()^at.Set(), p.limit()
 		} else {
 			step := randomStep(mover&^side.farRank(), empty, side, random)
 			if step == 0 {
@@ -33,27 +33,8 @@ func (p Position) Playout(seed uint64) (result Result, plies int) {
 		}
 		side = side.Opponent()
 	}
-	result, _ = Position{mover, other, side, quietCount{}}.Outcome()
+	result, _ = Position{pairOf(mover, other), state(side)}.Outcome()
 	return result, plies
-}
-
-// PlayOnlyCaptures plays on for as long as the mover has exactly one capture, and
-// makes no list of moves. It returns the position reached, and whether the mover
-// there has a choice of captures.
-func (p Position) PlayOnlyCaptures() (end Position, choice bool) {
-	for p.StepsLeft() > 0 {
-		empty := p.Empty()
-		origins := jumpers(p.mover, p.other, empty)
-		if origins == 0 || origins.several() {
-			return p, origins != 0
-		}
-		at, survivors, forked := followChain(origins.First(), p.other, empty)
-		if forked {
-			return p, true
-		}
-		p = Position{survivors, p.mover ^ origins ^ at.Set(), p.side ^ 1, quietCount{0, p.quiet.limit}}
-	}
-	return p, false
 }
 
 // followChain hops while there is just one way to go on, which is the usual case.
@@ -68,19 +49,12 @@ func followChain(at Point, enemies, empty Points) (end Point, survivors Points, 
 	return at, enemies, false
 }
 
-// targetPair holds the targets of two directions, one in each half.
-type targetPair uint64
-
-func (t targetPair) count() int { return bits.OnesCount64(uint64(t)) }
-
-func pairOf(low, high Points) targetPair { return targetPair(low) | targetPair(high)<<32 }
-
 // stepTargets returns where quiet steps can end, in each of the five directions.
-func stepTargets(walkers, empty Points, forward int) (ahead, slanting, sideways targetPair) {
+func stepTargets(walkers, empty Points, forward int) (ahead, slanting, sideways pair) {
 	// One rank on, the diagonal targets lie either side of the straight one.
 	next := walkers.shifted(forward * alongFile)
 	beside := next &^ Crossings
-	return targetPair(next & empty), pairOf(beside<<1&empty, beside>>1&empty), pairOf(walkers<<1&empty, walkers>>1&empty)
+	return pair(next & empty), pairOf(beside<<1&empty, beside>>1&empty), pairOf(walkers<<1&empty, walkers>>1&empty)
 }
 
 // stepDistances holds, by side, the distance of each direction in the order of stepTargets.
@@ -102,7 +76,7 @@ func randomStep(walkers, empty Points, side Side, random uint64) Points {
 	}
 	pick := int(random * uint64(total) >> 32)
 	pastFirst, pastSecond := (first-1-pick)>>63, (second-1-pick)>>63
-	targets := uint64(ahead ^ (ahead^slanting)&targetPair(pastFirst) ^ (slanting^sideways)&targetPair(pastSecond))
+	targets := uint64(ahead ^ (ahead^slanting)&pair(pastFirst) ^ (slanting^sideways)&pair(pastSecond))
 	index := nthBit(targets, pick-first&pastFirst-(second-first)&pastSecond)
 	direction := 2&pastFirst + 2&pastSecond + index>>5
 	to := Point(index & 31)

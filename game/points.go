@@ -114,3 +114,12 @@ func (s Points) several() bool { return s&(s-1) != 0 }
 // shifted moves every point by a signed distance. No caller moves a point past
 // either end of the word, so a rotation does it without a branch.
 func (s Points) shifted(by int) Points { return Points(bits.RotateLeft32(uint32(s), by)) }
+
+// pair holds two sets of points, one in each half.
+type pair uint64
+
+func pairOf(low, high Points) pair { return pair(low) | pair(high)<<32 }
+
+func (p pair) count() int { return bits.OnesCount64(uint64(p)) }
+
+func (p pair) swapped() pair { return pair(bits.RotateLeft64(uint64(p), 32)) }

@@ -103,6 +103,7 @@ func (s *Searcher) Reset(seed uint64) {
 // Search returns the best move in p. It ends at a limit, when ctx does, or when
 // the result is proven; whenever it ends, the move is legal.
 func (s *Searcher) Search(ctx context.Context, p game.Position, limits Limits) Result {
+	defer s.scorer.Release()
 	if s.options.NoReuse || !s.tree.moveRootTo(p) {
 		s.tree.reset(p)
 	}

@@ -49,12 +49,13 @@ func (w *words) lookups() *Lookups { return (*Lookups)(unsafe.Pointer(w)) }
 
 // Layout says which row of the tables stands for what.
 type Layout struct {
-	groups [][]game.Point
-	starts []int // each table's first row, and then the number of rows
 	// A lookup is its table's first row, plus a share for each rank of the mover's
 	// pieces, plus twice the share for each rank of the other side's.
 	firstRows words
 	shares    [game.Size][1 << game.Size]words
+	// These come last, so that the shares line up with the processor's cache.
+	groups [][]game.Point
+	starts []int // each table's first row, and then the number of rows
 }
 
 // DefaultGroups are the groups of a new network. With their mirror images they
@@ -129,6 +130,16 @@ func (l *Layout) Groups() (groups []string) {
 func (l *Layout) Look(rows *Lookups, own, other game.Points, stepsLeft int) {
 	material := uint16(min(own.Count(), game.MaxPieces)*sideCounts + min(other.Count(), game.MaxPieces))
 	steps := uint16(materialRows + max(0, min((stepsLeft+1)/2, stepsRows-1)))
+	if hasLookVectors {
+		lookVectors(l, rows, own, other)
+	} else {
+		lookWords(l, rows, own, other)
+	}
+	rows[0], rows[1], rows[2], rows[3] = material, material, steps, steps
+}
+
+// lookWords finds the rows of the groups.
+func lookWords(l *Layout, rows *Lookups, own, other game.Points) {
 	first := &l.firstRows
 	w1, w2, w3, w4, w5, w6, w7 := first[1], first[2], first[3], first[4], first[5], first[6], first[7]
 	for rank := range l.shares {
@@ -139,5 +150,4 @@ func (l *Layout) Look(rows *Lookups, own, other game.Points, stepsLeft int) {
 	}
 	sums := (*words)(unsafe.Pointer(rows))
 	sums[1], sums[2], sums[3], sums[4], sums[5], sums[6], sums[7] = w1, w2, w3, w4, w5, w6, w7
-	rows[0], rows[1], rows[2], rows[3] = material, material, steps, steps
 }

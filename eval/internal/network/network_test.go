@@ -142,6 +142,28 @@ func TestKernelsAgreeWithPlainCode(t *testing.T) {
 	})
 }
 
+func TestLookupsAreTheGroupsInBaseThree(t *testing.T) {
+	layout, err := NewLayout(append(slices.Clone(DefaultGroups), "c3", "e5 a1", "a5 b4 c3 d2 e1 a2 e4", "e3 d5"))
+	testkit.Check(t, err)
+	rapid.Check(t, func(t *rapid.T) {
+		p := testkit.Positions(8).Draw(t, "position")
+		var chosen, portable words
+		layout.Look(chosen.lookups(), p.Mover(), p.Other(), p.StepsLeft())
+		lookWords(layout, portable.lookups(), p.Mover(), p.Other())
+		for i := 4; i < MaxLookups; i++ {
+			want, _, group := layout.Table(i / 2)
+			board, place := [2]game.Position{p, p.Mirror()}[i%2], 1
+			for _, at := range group {
+				want += place * ((board.Mover() & at.Set()).Count() + 2*(board.Other()&at.Set()).Count())
+				place *= 3
+			}
+			if a, b := chosen.lookups()[i], portable.lookups()[i]; int(a) != want || int(b) != want {
+				t.Fatalf("lookup %d is %d, and %d with words; want %d", i, a, b, want)
+			}
+		}
+	})
+}
+
 func TestCombineAgreesWithPlainCode(t *testing.T) {
 	m := newTestModel(t)
 	offsets, factors := []int32{30000, 40064, 30000}, []float32{2, 9, -1, 9, 0.5}

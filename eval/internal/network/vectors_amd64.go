@@ -2,12 +2,22 @@
 
 package network
 
-import "golang.org/x/sys/cpu"
+import (
+	"golang.org/x/sys/cpu"
+
+	"alquerque/game"
+)
 
 var (
+	hasLookVectors    = cpu.X86.HasAVX2
 	hasForwardVectors = cpu.X86.HasAVX2
 	hasCombineVectors = cpu.X86.HasAVX2 && cpu.X86.HasFMA
 )
+
+// lookVectors is lookWords with AVX2.
+//
+//go:noescape
+func lookVectors(l *Layout, rows *Lookups, own, other game.Points)
 
 // forwardVectors is forwardWords with AVX2. It reads two rows of each table.
 //

@@ -3,6 +3,40 @@
 #include "go_asm.h"
 #include "textflag.h"
 
+// Adds the shares of the pieces on one rank to the 32 lookups in first and second.
+#define ADD_SHARES(rank, pieces, first, second) \
+	MOVQ pieces, AX; SHRQ $(6*rank), AX; ANDL $(31*64), AX; \
+	VPADDW (Layout_shares+rank*2048)(SI)(AX*1), first, first; \
+	VPADDW (Layout_shares+rank*2048+32)(SI)(AX*1), second, second
+
+#define ADD_RANK(rank) ADD_SHARES(rank, BX, Y0, Y1); ADD_SHARES(rank, CX, Y2, Y3)
+
+// func lookVectors(l *Layout, rows *Lookups, own, other game.Points)
+TEXT ·lookVectors(SB), NOSPLIT, $0-24
+	MOVQ    l+0(FP), SI
+	MOVQ    rows+8(FP), DI
+	MOVL    own+16(FP), BX
+	MOVL    other+20(FP), CX
+	SHLQ    $6, BX // a share takes 64 bytes
+	SHLQ    $6, CX
+	VMOVDQU Layout_firstRows(SI), Y0
+	VMOVDQU (Layout_firstRows+32)(SI), Y1
+	VPXOR   Y2, Y2, Y2
+	VPXOR   Y3, Y3, Y3
+	ADD_RANK(0)
+	ADD_RANK(1)
+	ADD_RANK(2)
+	ADD_RANK(3)
+	ADD_RANK(4)
+	VPADDW  Y2, Y2, Y2
+	VPADDW  Y3, Y3, Y3
+	VPADDW  Y2, Y0, Y0
+	VPADDW  Y3, Y1, Y1
+	VMOVDQU Y0, (DI)
+	VMOVDQU Y1, 32(DI)
+	VZEROUPPER
+	RET
+
 #define CLEAR_SUMS \
 	VPXOR Y0, Y0, Y0; VPXOR Y1, Y1, Y1; VPXOR Y2, Y2, Y2; VPXOR Y3, Y3, Y3; \
 	VPXOR Y4, Y4, Y4; VPXOR Y5, Y5, Y5; VPXOR Y6, Y6, Y6; VPXOR Y7, Y7, Y7
