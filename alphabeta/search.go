@@ -89,10 +89,10 @@ func (s *Searcher) searchCaptures(p game.Position, depth, ply int, alpha, beta e
 func (s *Searcher) expand(p game.Position, depth, ply int, alpha, beta eval.Score, quiet bool) eval.Score {
 	f := &s.frames[ply]
 	principal := beta-alpha > 1
-	slot, hashMove := s.table.slot(p), noMove
-	if s.table.holds(slot, p) {
-		hashMove = slot.move
-		if score := slot.scoreAt(ply); !principal && slot.cutsOff(p, depth, score, beta, s.options.Exact) {
+	slot, hashMove := s.table.slotOf(p), noMove
+	if known := s.table.find(slot, p); known != nil {
+		hashMove = known.move
+		if score := known.scoreAt(ply); !principal && known.cutsOff(p, depth, score, beta, s.options.Exact) {
 			return score
 		}
 	}

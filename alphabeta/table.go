@@ -15,7 +15,6 @@ type entry struct {
 	depth uint8
 	bound bound
 	left  uint8 // the quiet steps that were left
-	epoch uint8 // entries of other epochs count as empty
 }
 
 type bound uint8
@@ -37,24 +36,20 @@ func boundOf(score, alpha, beta eval.Score) (b bound) {
 
 type table struct {
 	entries []entry
-	shift   uint
-	epoch   uint8
-	rules   game.Rules
+	// used has a bit for each entry. It is small enough to stay close to the processor, so
+	// an empty slot costs no wait for memory.
+	used  []uint64
+	shift uint
+	rules game.Rules
 }
 
 func newTable(bytes int) table {
 	const entryBytes, fewest = 16, 64
 	width := bits.Len(uint(max(bytes/entryBytes, fewest))) - 1
-	return table{entries: make([]entry, 1<<width), shift: uint(64 - width), epoch: 1}
+	return table{entries: make([]entry, 1<<width), used: make([]uint64, 1<<width/64), shift: uint(64 - width)}
 }
 
-func (t *table) forget() {
-	t.epoch++
-	if t.epoch == 0 {
-		clear(t.entries)
-		t.epoch = 1
-	}
-}
+func (t *table) forget() { clear(t.used) }
 
 // useRules forgets what was found under another quiet limit.
 func (t *table) useRules(rules game.Rules) {
@@ -64,22 +59,29 @@ func (t *table) useRules(rules game.Rules) {
 	}
 }
 
-// slot ignores the quiet count, so that a best move serves at every count.
-func (t *table) slot(p game.Position) *entry {
-	return &t.entries[hashOf(p)>>(t.shift&63)]
+// slot is the index of an entry.
+type slot uint64
+
+// slotOf ignores the quiet count, so that a best move serves at every count.
+func (t *table) slotOf(p game.Position) slot {
+	return slot(p.Key() * 0x9E3779B97F4A7C15 >> (t.shift & 63))
 }
 
-// hashOf spreads boards evenly over its high bits.
-func hashOf(p game.Position) uint64 { return p.Key() * 0x9E3779B97F4A7C15 }
+// find returns p's entry, or nil.
+func (t *table) find(at slot, p game.Position) *entry {
+	if t.used[at/64]&(1<<(at%64)) == 0 || t.entries[at].key != p.Key() {
+		return nil
+	}
+	return &t.entries[at]
+}
 
-func (t *table) holds(e *entry, p game.Position) bool { return e.key == p.Key() && e.epoch == t.epoch }
-
-func (t *table) store(e *entry, p game.Position, depth, ply int, score eval.Score, b bound, move moveID) {
+func (t *table) store(at slot, p game.Position, depth, ply int, score eval.Score, b bound, move moveID) {
 	const muchDeeper = 3
-	if t.holds(e, p) && int(e.depth) > depth+muchDeeper && int(e.left) == p.StepsLeft() {
+	if e := t.find(at, p); e != nil && int(e.depth) > depth+muchDeeper && int(e.left) == p.StepsLeft() {
 		return
 	}
-	*e = entry{p.Key(), int16(shifted(score, ply)), move, uint8(depth), b, uint8(p.StepsLeft()), t.epoch}
+	t.used[at/64] |= 1 << (at % 64)
+	t.entries[at] = entry{p.Key(), int16(shifted(score, ply)), move, uint8(depth), b, uint8(p.StepsLeft())}
 }
 
 // shifted moves a proven result's distance by some plies. An entry counts it

@@ -29,7 +29,12 @@ type Scorer struct {
 // cacheBits keeps the cache small enough for the processor's.
 const cacheBits = 13
 
-type cache [1 << cacheBits]cacheEntry
+type cache struct {
+	entries [1 << cacheBits]cacheEntry
+	// checks holds a byte of each entry's hash. It is small enough to stay close to the
+	// processor, so a position that is not there costs no wait for memory.
+	checks [1 << cacheBits]uint8
+}
 
 type cacheEntry struct {
 	board uint64
@@ -99,8 +104,11 @@ func (s *Scorer) Within(p game.Position, low, high Score) Score {
 	if p.StepsLeft() >= s.farFromLimit {
 		steps = fadingSteps
 	}
-	entry := &s.cache[(board+uint64(steps)<<21)*0x9E3779B97F4A7C15>>(64-cacheBits)]
-	if entry.board != board || entry.steps != steps {
+	hash := (board + uint64(steps)<<21) * 0x9E3779B97F4A7C15
+	index, check := hash>>(64-cacheBits), uint8(hash>>(64-cacheBits-8))
+	entry := &s.cache.entries[index]
+	if s.cache.checks[index] != check || entry.board != board || entry.steps != steps {
+		s.cache.checks[index] = check
 		s.fill(entry, p, steps)
 	}
 	if material := Piece * Score(lead); material < low || material > high {
