@@ -61,15 +61,12 @@ func (f *frame) orderCaptures(hashMove moveID) {
 	insertFrom(order, 1)
 }
 
-// mostSteps exceeds the number of lines on the board.
-const mostSteps = 64
-
 // orderSteps puts the hash move first, and then the steps with the best history.
 func (f *frame) orderSteps(p game.Position, hashMove moveID, h *history) {
-	if cap(f.order) < mostSteps {
-		f.order = make([]rankedMove, mostSteps)
+	if cap(f.order) < game.MaxSteps {
+		f.order = make([]rankedMove, game.MaxSteps)
 	}
-	order, n := (*[mostSteps]rankedMove)(f.order[:mostSteps]), 0
+	order, n := (*[game.MaxSteps]rankedMove)(f.order[:game.MaxSteps]), 0
 	const last = math.MinInt32
 	order[1], order[2], order[3], order[4], order[5], order[6], order[7] = last, last, last, last, last, last, last
 	steps := p.Steps()
@@ -79,7 +76,7 @@ func (f *frame) orderSteps(p game.Position, hashMove moveID, h *history) {
 		order[0], n = rankMove(math.MaxInt32, hashMove), 1
 	}
 	for step := range steps.All() {
-		order[n&(mostSteps-1)] = rankMove(int(scores[step])+int(replies[step]), moveID(step))
+		order[n&(game.MaxSteps-1)] = rankMove(int(scores[step])+int(replies[step]), moveID(step))
 		n++
 	}
 	f.order = f.order[:n]

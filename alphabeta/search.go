@@ -47,8 +47,8 @@ func (s *Searcher) search(p game.Position, depth, ply int, alpha, beta eval.Scor
 		return s.expand(p, depth, ply, alpha, beta, true)
 	}
 	// A node with a null window keeps no line, so it needs no list of moves. The root never has one.
-	if beta-alpha == 1 && !s.options.Exact {
-		if child, landed, only := p.PlayOnlyCapture(jumpers); only {
+	if beta-alpha == 1 && jumpers&(jumpers-1) == 0 && !s.options.Exact {
+		if child, landed, only := p.PlayAnyCapture(jumpers); only {
 			s.frames[ply+1].landed = landed
 			return -s.search(child, depth, ply+1, -beta, -alpha)
 		}

@@ -29,6 +29,9 @@ func (s Step) To() Point { return Point(s & 31) }
 // Move returns s as a move.
 func (s Step) Move() Move { return Move{from: s.To() - Point(stepDirections[s>>5]), to: s.To()} }
 
+// MaxSteps bounds the steps of a position: the board has fewer lines between neighbours.
+const MaxSteps = 64
+
 // Steps is a set of steps.
 type Steps [4]uint64
 
@@ -42,6 +45,14 @@ func (p Position) Steps() Steps {
 	}
 	return Steps{0, uint64(walkers>>alongFile&empty) << 32, uint64(pairOf(slanting>>alongRising&empty, slanting>>alongFalling&empty)), sideways}
 }
+
+// Count returns the number of steps in s.
+func (s *Steps) Count() int {
+	return bits.OnesCount64(s[0]) + bits.OnesCount64(s[1]) + bits.OnesCount64(s[2]) + bits.OnesCount64(s[3])
+}
+
+// Has reports whether s holds a step.
+func (s *Steps) Has(step Step) bool { return s[step>>6]>>(step&63)&1 != 0 }
 
 // Remove takes a step out of s.
 func (s *Steps) Remove(step Step) { s[step>>6] &^= 1 << (step & 63) }
@@ -64,34 +75,32 @@ func (p Position) PlayStep(s Step) Position {
 	return Position{(p.pieces ^ pair(stepEnds[s])).swapped(), (p.state + 1<<quietShift) ^ sideBit}
 }
 
-// PlayOnlyCapture plays the mover's capture if it has just one, and tells where the
-// piece ends. It must be given p.Jumpers(), which must not be empty.
-func (p Position) PlayOnlyCapture(jumpers Points) (next Position, end Point, only bool) {
-	if jumpers.several() {
-		return p, 0, false
-	}
-	end, enemies := jumpers.First(), p.Other()
-	gaps := gapsOf(p.Empty() | jumpers)
+// PlayAnyCapture plays one of the mover's captures, and tells where the piece ends and
+// whether there was no other. It must be given p.Jumpers(), which must not be empty.
+func (p Position) PlayAnyCapture(jumpers Points) (next Position, end Point, only bool) {
+	origin, enemies := jumpers&-jumpers, p.Other()
+	end, others := jumpers.First(), jumpers^origin
+	gaps := gapsOf(p.Empty() | origin)
 	for victims := gaps.victims(end, enemies); victims != 0; victims = gaps.victims(end, enemies) {
-		if victims.several() {
-			return p, 0, false
-		}
-		end, enemies = beyond(end, victims.First()), enemies^victims
+		victim := victims & -victims
+		end, enemies, others = beyond(end, victim.First()), enemies^victim, others|(victims^victim)
 	}
-	return Position{pairOf(enemies, p.Mover()^jumpers^end.Set()), p.state&^quietBits ^ sideBit}, end, true
+	return Position{pairOf(enemies, p.Mover()^origin^end.Set()), p.state&^quietBits ^ sideBit}, end, others == 0
 }
 
 // PlayOnlyCaptures plays on for as long as the mover has exactly one capture. It
 // returns the position reached, and whether the mover there has a choice of captures.
 func (p Position) PlayOnlyCaptures() (end Position, choice bool) {
 	for p.StepsLeft() > 0 {
-		jumpers, only := p.Jumpers(), false
-		if jumpers == 0 {
-			break
+		jumpers := p.Jumpers()
+		if jumpers == 0 || jumpers.several() {
+			return p, jumpers != 0
 		}
-		if p, _, only = p.PlayOnlyCapture(jumpers); !only {
+		next, _, only := p.PlayAnyCapture(jumpers)
+		if !only {
 			return p, true
 		}
+		p = next
 	}
 	return p, false
 }

@@ -77,7 +77,8 @@ const maxMisses = 200_000
 func (o Options) round(recipe recipe, n uint64) iter.Seq[Opening] {
 	return func(yield func(Opening) bool) {
 		w := walker{recipe: recipe, start: o.Rules.Start(), pool: o.Pool, random: rng.Source(rng.Derive(o.Seed, n)), seen: map[uint64]struct{}{}}
-		verdicts := verdicts{workers: parallel.Workers(o.Workers), known: map[game.Position]bool{}}
+		verdicts := verdicts{workers: parallel.Workers(o.Workers)}
+		defer verdicts.close()
 		for w.next() {
 			if verdicts.accepts(&w) {
 				if !yield(Opening{w.start, slices.Clone(w.line)}) {
@@ -95,9 +96,10 @@ type walker struct {
 	start  game.Position
 	pool   Pool
 	random rng.Source
-	// seen holds the positions met. A copy that looks ahead has the original's in seenBefore.
-	seen, seenBefore map[uint64]struct{}
-	misses           int
+	// draws counts the random numbers taken.
+	draws  int
+	seen   map[uint64]struct{}
+	misses int
 
 	// line leads to position. It is empty between walks.
 	line, moves []game.Move
@@ -109,11 +111,11 @@ type walker struct {
 func (w *walker) next() bool {
 	for ; w.misses < maxMisses; w.misses++ {
 		if len(w.line) == 0 {
-			w.position, w.earliest = w.start, w.minPlies+w.random.IntN((w.maxPlies-w.minPlies)/2+1)
+			w.position, w.earliest = w.start, w.minPlies+w.draw((w.maxPlies-w.minPlies)/2+1)
 			w.moves = w.start.AppendMoves(w.moves[:0])
 		}
 		for len(w.moves) > 0 {
-			m := w.moves[w.random.IntN(len(w.moves))]
+			m := w.moves[w.draw(len(w.moves))]
 			w.line, w.position = append(w.line, m), w.position.Play(m)
 			if len(w.line) > w.maxPlies || w.position.PieceCount() < w.minPieces {
 				break
@@ -126,6 +128,11 @@ func (w *walker) next() bool {
 		w.line = w.line[:0]
 	}
 	return false
+}
+
+func (w *walker) draw(n int) int {
+	w.draws++
+	return w.random.IntN(n)
 }
 
 // restart ends a walk whose candidate was accepted.
@@ -141,7 +148,6 @@ func (w *walker) isNew(p game.Position) bool {
 		return false
 	}
 	_, seen := w.seen[canonical.Key()]
-	_, seenBefore := w.seenBefore[canonical.Key()]
 	w.seen[canonical.Key()] = struct{}{}
-	return !seen && !seenBefore
+	return !seen
 }

@@ -2,6 +2,7 @@ package openings
 
 import (
 	"math"
+	"slices"
 
 	"alquerque/game"
 )
@@ -10,10 +11,9 @@ import (
 // weights, so that improving those changes no book. Its answers are those of plain
 // minimax: its memory and its order of moves only save time.
 type judge struct {
-	scratch [1024]game.Move
-	known   [1 << knownBits]knownLead
+	known [1 << knownBits]knownLead
 	// killers holds, by depth and side, the quiet step that was last enough.
-	killers [maxDepth + 1][2]game.Move
+	killers [maxDepth + 1][2]game.Step
 }
 
 // knownLead bounds the mover's lead in a search of one position to one depth.
@@ -23,36 +23,41 @@ type knownLead struct {
 	atLeast, atMost int8
 }
 
-const knownBits, maxDepth = 15, 6
+const (
+	knownBits, maxDepth = 12, 6
+	// Shallower searches cost less than looking them up, or than ordering their steps.
+	recallFrom, orderFrom = 3, 4
+)
 
 // leadIs reports whether the mover is exactly so many pieces ahead after depth
 // plies and any captures then pending. Forced moves cost no depth.
 func (j *judge) leadIs(p game.Position, depth, lead int) bool {
-	return !j.reaches(p, depth, lead+1, j.scratch[:0]) && j.reaches(p, depth, lead, j.scratch[:0])
+	return !j.reaches(p, depth, lead+1) && j.reaches(p, depth, lead)
 }
 
 // reaches reports whether the mover can force a lead of at least goal.
-func (j *judge) reaches(p game.Position, depth, goal int, scratch []game.Move) bool {
-	end, choice := p.PlayOnlyCaptures()
-	turned := end.Side() != p.Side()
-	if turned {
-		goal = 1 - goal
-	}
+func (j *judge) reaches(p game.Position, depth, goal int) bool {
+	jumpers := p.Jumpers()
 	switch {
-	case end.StepsLeft() <= 0 && (depth > 0 || end.Jumpers() != 0):
-		return turned != (goal <= 0 && end.CanMove()) // drawn by the quiet limit
-	case !choice && depth <= 0:
-		return turned != (end.Mover().Count()-end.Other().Count() >= goal && end.CanMove())
-	case choice:
-		return turned != j.tryCaptures(end, depth, goal, scratch)
-	case depth == 1:
-		return turned != j.trySteps(end, depth, goal, scratch)
+	case jumpers == 0 && depth <= 0:
+		return p.Lead() >= goal && p.CanMove()
+	case p.StepsLeft() <= 0:
+		return goal <= 0 && p.CanMove() // drawn by the quiet limit
+	case jumpers == 0 && depth < recallFrom:
+		return j.trySteps(p, depth, goal)
+	case jumpers == 0:
+		return j.recall(p, depth, goal)
 	}
-	return turned != j.recall(end, depth, goal, scratch)
+	// Any capture is usually enough, so the list is seldom made.
+	next, _, only := p.PlayAnyCapture(jumpers)
+	if only {
+		return !j.reaches(next, depth, 1-goal)
+	}
+	return !j.reaches(next, depth-1, 1-goal) || j.tryOtherCaptures(p, next, depth, goal)
 }
 
 // recall is trySteps with a memory.
-func (j *judge) recall(p game.Position, depth, goal int, scratch []game.Move) bool {
+func (j *judge) recall(p game.Position, depth, goal int) bool {
 	known := &j.known[(p.Key()+uint64(depth)<<29)*0x9E3779B97F4A7C15>>(64-knownBits)]
 	bounds := *known
 	switch {
@@ -63,7 +68,7 @@ func (j *judge) recall(p game.Position, depth, goal int, scratch []game.Move) bo
 	case int(bounds.atMost) < goal:
 		return false
 	}
-	reached := j.trySteps(p, depth, goal, scratch)
+	reached := j.trySteps(p, depth, goal)
 	if reached {
 		bounds.atLeast = int8(goal)
 	} else {
@@ -73,44 +78,56 @@ func (j *judge) recall(p game.Position, depth, goal int, scratch []game.Move) bo
 	return reached
 }
 
-// tryCaptures is reaches for a mover with a choice of captures.
-func (j *judge) tryCaptures(p game.Position, depth, goal int, scratch []game.Move) bool {
-	captures := p.AppendCaptures(scratch)
-	for i := range captures {
-		if !j.reaches(p.Play(captures[i]), depth-1, 1-goal, captures[len(captures):]) {
+// tryOtherCaptures is reaches for a mover with a choice of captures, of which one has failed.
+func (j *judge) tryOtherCaptures(p, failed game.Position, depth, goal int) bool {
+	var scratch [8]game.Move
+	for _, m := range p.AppendCaptures(scratch[:0]) {
+		if next := p.Play(m); next != failed && !j.reaches(next, depth-1, 1-goal) {
 			return true
 		}
 	}
 	return false
 }
 
-// trySteps is reaches for a mover without a capture. It starts with the killer,
-// which is often enough before any list is made.
-func (j *judge) trySteps(p game.Position, depth, goal int, scratch []game.Move) bool {
-	killer, tried := &j.killers[depth][p.Side()], game.Move{}
-	ahead := p.Mover().Count()-p.Other().Count() >= goal
-	if ahead && p.Mover().Has(killer.From()) && p.Empty().Has(killer.To()) && surelyHasChoice(p) {
-		tried = *killer
-		if !j.reaches(p.Play(tried), depth-1, 1-goal, scratch) {
+// trySteps is reaches for a mover without a capture.
+func (j *judge) trySteps(p game.Position, depth, goal int) bool {
+	steps, killer, left := p.Steps(), &j.killers[depth][p.Side()], depth
+	if steps.Count() > 1 {
+		left--
+	}
+	if depth >= orderFrom {
+		return j.tryInOrder(p, left, goal)
+	}
+	if first := *killer; steps.Has(first) {
+		if !j.reaches(p.PlayStep(first), left, 1-goal) {
 			return true
 		}
+		steps.Remove(first)
 	}
-	steps := p.AppendMoves(scratch)
-	if len(steps) > 1 {
-		depth--
-	}
-	for i := range steps {
-		if steps[i] != tried && !j.reaches(p.Play(steps[i]), depth, 1-goal, steps[len(steps):]) {
-			*killer = steps[i]
+	for step := range steps.All() {
+		if !j.reaches(p.PlayStep(step), left, 1-goal) {
+			*killer = step
 			return true
 		}
 	}
 	return false
 }
 
-// surelyHasChoice reports whether two sideways steps on the inner ranks are open.
-func surelyHasChoice(p game.Position) bool {
-	inner := p.Mover() &^ (game.Rank(0) | game.Rank(game.Size-1))
-	targets := (inner<<1 | inner>>1) & p.Empty()
-	return targets&(targets-1) != 0
+// tryInOrder starts with the steps that reach the goal at once, and among those with
+// the ones that leave the fewest replies to refute. Depth is what is left after the step.
+func (j *judge) tryInOrder(p game.Position, depth, goal int) bool {
+	// An entry holds the number of replies above the step.
+	order, steps := make([]int, 0, game.MaxSteps), p.Steps()
+	for step := range steps.All() {
+		child, replies := p.PlayStep(step), 0
+		if j.reaches(child, 0, 1-goal) {
+			replies = game.MaxSteps
+		} else if end, choice := child.PlayOnlyCaptures(); !choice && end.Side() == child.Side() {
+			open := end.Steps()
+			replies = open.Count()
+		}
+		order = append(order, replies<<8|int(step))
+	}
+	slices.Sort(order)
+	return slices.ContainsFunc(order, func(entry int) bool { return !j.reaches(p.PlayStep(game.Step(entry)), depth, 1-goal) })
 }

@@ -1,8 +1,10 @@
 package openings
 
 import (
+	"context"
+	"iter"
+	"maps"
 	"slices"
-	"sync/atomic"
 
 	"alquerque/game"
 	"alquerque/internal/parallel"
@@ -11,19 +13,29 @@ import (
 // verdicts judges a walker's candidates on several cores.
 //
 // Where a walk goes next depends on each verdict, so the candidates to come can only
-// be guessed. A copy of the walker runs ahead, and takes each that has no verdict
-// yet as accepted. A wrong guess spoils little: all walks draw from one stream of
-// random numbers, so the walker soon starts one at the same place as the copy did.
+// be guessed. A copy of the walker runs ahead, and takes each as accepted. A wrong guess
+// spoils little: all walks draw from one stream of random numbers, so the walker soon
+// starts one at the same place as the copy did. What the copy missed is judged when it is met.
 type verdicts struct {
 	workers int
-	judges  []*judge
-	known   map[game.Position]bool
-	// asked keeps the look-ahead short for a caller that wants few openings.
-	asked int
+	judge   judge
+	asked   int
+
+	// next and stop are set once the copy runs. It has got as far as draws.
+	next  func() (verdict, error, bool)
+	stop  func()
+	draws int
+	known map[game.Position]bool
 }
 
-// candidatesAhead is how far the copy runs ahead for each worker beyond the first.
-const candidatesAhead = 48
+type verdict struct {
+	position game.Position
+	draws    int
+	accepted bool
+}
+
+// judgedAlone spares a caller who wants few openings the cost of looking ahead.
+const judgedAlone = 32
 
 // accepts reports whether the walker's position is an opening of its kind.
 func (v *verdicts) accepts(w *walker) bool {
@@ -31,40 +43,46 @@ func (v *verdicts) accepts(w *walker) bool {
 		return true
 	}
 	v.asked++
-	if _, ok := v.known[w.position]; !ok {
-		v.judgeAhead(*w)
+	if v.asked == judgedAlone && v.workers > 1 {
+		v.known = map[game.Position]bool{}
+		v.next, v.stop = iter.Pull2(judgeAhead(*w, v.workers))
 	}
-	return v.known[w.position]
-}
-
-func (v *verdicts) judgeAhead(scout walker) {
-	scout.line, scout.moves = slices.Clone(scout.line), slices.Clone(scout.moves)
-	scout.seenBefore, scout.seen = scout.seen, map[uint64]struct{}{}
-	var candidates []game.Position
-	for range min(v.asked, 1+(v.workers-1)*candidatesAhead) {
-		accepted, judged := v.known[scout.position]
-		if !judged {
-			candidates = append(candidates, scout.position)
-		}
-		if accepted || !judged {
-			scout.restart()
-		}
-		if !scout.next() {
+	for v.next != nil && v.draws < w.draws {
+		ahead, _, ok := v.next()
+		if !ok {
 			break
 		}
+		v.known[ahead.position], v.draws = ahead.accepted, ahead.draws
 	}
+	if accepted, ok := v.known[w.position]; ok {
+		return accepted
+	}
+	return w.accepts(&v.judge, w.position)
+}
 
-	for len(v.judges) < min(v.workers, len(candidates)) {
-		v.judges = append(v.judges, new(judge))
+func (v *verdicts) close() {
+	if v.stop != nil {
+		v.stop()
 	}
-	accepted := make([]bool, len(candidates))
-	var taken atomic.Int64
-	parallel.Each(v.workers, len(v.judges), func(worker int) {
-		for i := int(taken.Add(1)) - 1; i < len(candidates); i = int(taken.Add(1)) - 1 {
-			accepted[i] = scout.accepts(v.judges[worker], candidates[i])
+}
+
+// judgeAhead yields the verdict on each candidate of a copy of a walker, and no error.
+func judgeAhead(scout walker, workers int) iter.Seq2[verdict, error] {
+	scout.line, scout.moves, scout.seen = slices.Clone(scout.line), slices.Clone(scout.moves), maps.Clone(scout.seen)
+	candidates := func(yield func(verdict, error) bool) {
+		for yield(verdict{position: scout.position, draws: scout.draws}, nil) {
+			scout.restart()
+			if !scout.next() {
+				return
+			}
 		}
-	})
-	for i, p := range candidates {
-		v.known[p] = accepted[i]
 	}
+	accepts := scout.accepts
+	return parallel.Ordered(context.Background(), workers, candidates, func() parallel.Worker[verdict, verdict] {
+		j := new(judge)
+		return parallel.Worker[verdict, verdict]{Do: func(_ context.Context, v verdict) (verdict, error) {
+			v.accepted = accepts(j, v.position)
+			return v, nil
+		}}
+	})
 }
