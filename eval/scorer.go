@@ -46,7 +46,7 @@ type cacheEntry struct {
 }
 
 // unscored marks an entry whose network has not been asked.
-const unscored = math.MinInt16
+const unscored Score = math.MinInt16
 
 // NewScorer returns a scorer for e, or for [Default] if e is nil.
 func NewScorer(e Evaluator) *Scorer {
@@ -106,29 +106,29 @@ func (s *Scorer) Within(p game.Position, low, high Score) Score {
 	}
 	hash := (board + uint64(steps)<<21) * 0x9E3779B97F4A7C15
 	index, check := hash>>(64-cacheBits), uint8(hash>>(64-cacheBits-8))
-	entry := &s.cache.entries[index]
-	if s.cache.checks[index] != check || entry.board != board || entry.steps != steps {
-		s.cache.checks[index] = check
-		s.fill(entry, p, steps)
+	// The entry is kept in registers: reading back what was just written would wait for memory.
+	entry, features, score := &s.cache.entries[index], Score(0), unscored
+	if s.cache.checks[index] == check && entry.board == board && entry.steps == steps {
+		features, score = entry.features, Score(entry.score)
+	} else {
+		if s.weights != nil {
+			features = s.weights.sumFeatures(p)
+		} else {
+			features = bounded(s.evaluator.Evaluate(p))
+			score = features
+		}
+		s.cache.checks[index], *entry = check, cacheEntry{board, features, steps, int16(score)}
 	}
 	if material := Piece * Score(lead); material < low || material > high {
-		if rough := bounded(entry.features); rough < low || rough > high {
+		if rough := bounded(features); rough < low || rough > high {
 			return rough
 		}
 	}
-	if entry.score == unscored {
-		entry.score = int16(s.weights.addNetwork(entry.features, p))
+	if score == unscored {
+		score = s.weights.addNetwork(features, p)
+		entry.score = int16(score)
 	}
-	return Score(entry.score)
-}
-
-func (s *Scorer) fill(entry *cacheEntry, p game.Position, steps uint16) {
-	if s.weights != nil {
-		*entry = cacheEntry{p.Key(), s.weights.sumFeatures(p), steps, unscored}
-		return
-	}
-	score := bounded(s.evaluator.Evaluate(p))
-	*entry = cacheEntry{p.Key(), score, steps, int16(score)}
+	return score
 }
 
 func bounded(score Score) Score { return max(-Limit, min(score, Limit)) }

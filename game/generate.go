@@ -53,12 +53,11 @@ func (p Position) Jumpers() Points {
 
 // CanMove reports whether the mover has a step or a capture, whatever the quiet count.
 func (p Position) CanMove() bool {
-	walkers, empty := p.walkers(), p.Empty()
-	if (walkers<<alongRank|walkers>>alongRank)&empty != 0 { // nearly always
+	const innerRanks = Board &^ (firstRank | firstRank<<(4*alongFile))
+	if inner := p.Mover() & innerRanks; (inner<<alongRank|inner>>alongRank)&p.Empty() != 0 { // nearly always
 		return true
 	}
-	ahead, slanting, _ := stepTargets(walkers, empty, p.Side().forward())
-	return ahead|slanting != 0 || p.Jumpers() != 0
+	return p.Steps() != Steps{} || p.Jumpers() != 0
 }
 
 // walkers returns the mover's pieces that are not stranded on the far rank.

@@ -103,8 +103,12 @@ func (s *Searcher) pickByPrior(parent *node) nodeIndex {
 	for i := range children {
 		child := &children[i]
 		bound := child.estimate
-		if child.proven == solver.Unknown {
-			bound = s.blendedWorth(child) + exploration*child.bonusWeight/(1+float32(child.visits))
+		switch visits := float32(child.visits); {
+		case child.proven != solver.Unknown:
+		case visits == 0:
+			bound += float32(exploration * child.bonusWeight)
+		default:
+			bound = s.blendedWorth(child) + exploration*child.bonusWeight/(1+visits)
 		}
 		best = max(best, rankOf(bound, i))
 	}
@@ -126,17 +130,17 @@ func (s *Searcher) worth(n *node) float32 {
 		return 0.5
 	case s.options.Playouts:
 		return float32(n.total / n.visits)
+	case n.visits == 0:
+		return n.estimate
 	}
 	return s.blendedWorth(n)
 }
 
-// blendedWorth mixes a node's minimax value with the mean of its leaves, if it has
-// any. The product is rounded by a conversion, or some processors would fuse it
-// with the sum and play other games.
+// blendedWorth mixes a visited node's minimax value with the mean of its leaves.
+// The product is rounded by a conversion, or some processors would fuse it with the
+// sum and play other games.
 func (s *Searcher) blendedWorth(n *node) float32 {
-	visits := int64(n.visits)
-	share := s.averaging * float32(min(visits, 1))
-	return n.estimate + float32(share*(float32(n.total)/float32(max(visits, 1))-n.estimate))
+	return n.estimate + float32(s.averaging*(float32(n.total)/float32(n.visits)-n.estimate))
 }
 
 // backUp adds a leaf's result, for the side that moved into it, along the path.

@@ -49,13 +49,17 @@ func (w *words) lookups() *Lookups { return (*Lookups)(unsafe.Pointer(w)) }
 
 // Layout says which row of the tables stands for what.
 type Layout struct {
-	// A lookup is its table's first row, plus a share for each rank of the mover's
-	// pieces, plus twice the share for each rank of the other side's.
-	firstRows words
-	shares    [game.Size][1 << game.Size]words
-	// These come last, so that the shares line up with the processor's cache.
 	groups [][]game.Point
 	starts []int // each table's first row, and then the number of rows
+	*rowShares
+}
+
+// rowShares gives each lookup as its table's first row, plus a share for each rank of
+// the mover's pieces, plus twice the share for each rank of the other side's. It holds
+// no pointer, so the allocator lines it up with the processor's cache.
+type rowShares struct {
+	firstRows words
+	shares    [game.Size][1 << game.Size]words
 }
 
 // DefaultGroups are the groups of a new network. With their mirror images they
@@ -71,7 +75,7 @@ func NewLayout(groups []string) (*Layout, error) {
 	if len(groups) == 0 || len(groups) > maxGroups {
 		return nil, fmt.Errorf("there are %d groups (accepted: 1 to %d)", len(groups), maxGroups)
 	}
-	l := &Layout{starts: []int{0, materialRows, materialRows + stepsRows}}
+	l := &Layout{starts: []int{0, materialRows, materialRows + stepsRows}, rowShares: new(rowShares)}
 	for _, text := range groups {
 		var group []game.Point
 		for name := range strings.FieldsSeq(text) {
@@ -131,15 +135,15 @@ func (l *Layout) Look(rows *Lookups, own, other game.Points, stepsLeft int) {
 	material := uint16(min(own.Count(), game.MaxPieces)*sideCounts + min(other.Count(), game.MaxPieces))
 	steps := uint16(materialRows + max(0, min((stepsLeft+1)/2, stepsRows-1)))
 	if hasLookVectors {
-		lookVectors(l, rows, own, other)
+		lookVectors(l.rowShares, rows, own, other)
 	} else {
-		lookWords(l, rows, own, other)
+		lookWords(l.rowShares, rows, own, other)
 	}
 	rows[0], rows[1], rows[2], rows[3] = material, material, steps, steps
 }
 
 // lookWords finds the rows of the groups.
-func lookWords(l *Layout, rows *Lookups, own, other game.Points) {
+func lookWords(l *rowShares, rows *Lookups, own, other game.Points) {
 	first := &l.firstRows
 	w1, w2, w3, w4, w5, w6, w7 := first[1], first[2], first[3], first[4], first[5], first[6], first[7]
 	for rank := range l.shares {

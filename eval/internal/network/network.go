@@ -33,10 +33,11 @@ const (
 
 // Network evaluates positions. It is safe for concurrent use.
 type Network struct {
+	// packed comes first, so that it lines up with the processor's cache.
+	packed  [Phases]packedLayer
 	numbers Numbers
 	layout  *Layout
 	tables  []block
-	packed  [Phases]packedLayer
 }
 
 // New checks the numbers and prepares them for use. They must not change afterwards.

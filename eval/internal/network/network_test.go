@@ -149,7 +149,7 @@ func TestLookupsAreTheGroupsInBaseThree(t *testing.T) {
 		p := testkit.Positions(8).Draw(t, "position")
 		var chosen, portable words
 		layout.Look(chosen.lookups(), p.Mover(), p.Other(), p.StepsLeft())
-		lookWords(layout, portable.lookups(), p.Mover(), p.Other())
+		lookWords(layout.rowShares, portable.lookups(), p.Mover(), p.Other())
 		for i := 4; i < MaxLookups; i++ {
 			want, _, group := layout.Table(i / 2)
 			board, place := [2]game.Position{p, p.Mirror()}[i%2], 1

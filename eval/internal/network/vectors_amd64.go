@@ -17,7 +17,7 @@ var (
 // lookVectors is lookWords with AVX2.
 //
 //go:noescape
-func lookVectors(l *Layout, rows *Lookups, own, other game.Points)
+func lookVectors(l *rowShares, rows *Lookups, own, other game.Points)
 
 // forwardVectors is forwardWords with AVX2. It reads two rows of each table.
 //

@@ -6,12 +6,12 @@
 // Adds the shares of the pieces on one rank to the 32 lookups in first and second.
 #define ADD_SHARES(rank, pieces, first, second) \
 	MOVQ pieces, AX; SHRQ $(6*rank), AX; ANDL $(31*64), AX; \
-	VPADDW (Layout_shares+rank*2048)(SI)(AX*1), first, first; \
-	VPADDW (Layout_shares+rank*2048+32)(SI)(AX*1), second, second
+	VPADDW (rowShares_shares+rank*2048)(SI)(AX*1), first, first; \
+	VPADDW (rowShares_shares+rank*2048+32)(SI)(AX*1), second, second
 
 #define ADD_RANK(rank) ADD_SHARES(rank, BX, Y0, Y1); ADD_SHARES(rank, CX, Y2, Y3)
 
-// func lookVectors(l *Layout, rows *Lookups, own, other game.Points)
+// func lookVectors(l *rowShares, rows *Lookups, own, other game.Points)
 TEXT ·lookVectors(SB), NOSPLIT, $0-24
 	MOVQ    l+0(FP), SI
 	MOVQ    rows+8(FP), DI
@@ -19,8 +19,8 @@ TEXT ·lookVectors(SB), NOSPLIT, $0-24
 	MOVL    other+20(FP), CX
 	SHLQ    $6, BX // a share takes 64 bytes
 	SHLQ    $6, CX
-	VMOVDQU Layout_firstRows(SI), Y0
-	VMOVDQU (Layout_firstRows+32)(SI), Y1
+	VMOVDQU rowShares_firstRows(SI), Y0
+	VMOVDQU (rowShares_firstRows+32)(SI), Y1
 	VPXOR   Y2, Y2, Y2
 	VPXOR   Y3, Y3, Y3
 	ADD_RANK(0)
@@ -54,7 +54,7 @@ TEXT ·lookVectors(SB), NOSPLIT, $0-24
 // Stores the sums and differences of 16 inputs of each half, and marks in CX the
 // pairs that are not all zero.
 #define STORE_INPUTS(x, y, at) \
-	VPADDW y, x, Y8; VMOVDQU Y8, at(SP); VPSUBW y, x, Y9; VMOVDQU Y9, (128+at)(SP); \
+	VPADDW y, x, Y8; VMOVDQU Y8, at(R8); VPSUBW y, x, Y9; VMOVDQU Y9, (128+at)(R8); \
 	VPCMPGTD Y15, Y8, Y8; VMOVMSKPS Y8, AX; SHLL $(at/4), AX; ORL AX, CX
 
 // Adds a pair of inputs to 8 units: their sums from Y8, their differences from Y9.
@@ -71,7 +71,7 @@ TEXT ·lookVectors(SB), NOSPLIT, $0-24
 	VPSRLQ $32, Y8, Y8; VPSRLQ $32, Y10, Y10; VPMULDQ Y10, Y8, Y9; VPADDQ Y9, Y14, Y14
 
 // func forwardVectors(tables *block, rows *Lookups, tableCount int, layer *packedLayer) int64
-TEXT ·forwardVectors(SB), NOSPLIT, $256-40
+TEXT ·forwardVectors(SB), NOSPLIT, $288-40
 	MOVQ tables+0(FP), SI
 	MOVQ rows+8(FP), DI
 	MOVQ tableCount+16(FP), CX
@@ -101,6 +101,8 @@ table:
 	RECTIFY(Y4, Y5)
 	RECTIFY(Y6, Y7)
 	VPXOR Y15, Y15, Y15
+	LEAQ  32(SP), R8 // the inputs, lined up
+	ANDQ  $~31, R8
 	STORE_INPUTS(Y0, Y4, 0)
 	STORE_INPUTS(Y1, Y5, 32)
 	STORE_INPUTS(Y2, Y6, 64)
@@ -111,8 +113,8 @@ table:
 
 pair:
 	TZCNTL       CX, DI
-	VPBROADCASTD (SP)(DI*4), Y8
-	VPBROADCASTD 128(SP)(DI*4), Y9
+	VPBROADCASTD (R8)(DI*4), Y8
+	VPBROADCASTD 128(R8)(DI*4), Y9
 	SHLQ         $7, DI
 	ADDQ         DX, DI
 	WEIGH(0, Y0, Y4)

@@ -12,6 +12,6 @@ const hasLookVectors, hasForwardVectors, hasCombineVectors = false, true, false
 //go:noescape
 func forwardVectors(tables *block, rows *Lookups, tableCount int, layer *packedLayer) int64
 
-func lookVectors(*Layout, *Lookups, game.Points, game.Points) { panic("no vector kernel") }
+func lookVectors(*rowShares, *Lookups, game.Points, game.Points) { panic("no vector kernel") }
 
 func combineVectors(*[Half]float32, *float32, *int32, int, *float32, int) { panic("no vector kernel") }

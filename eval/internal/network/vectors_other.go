@@ -8,6 +8,6 @@ const hasLookVectors, hasForwardVectors, hasCombineVectors = false, false, false
 
 func forwardVectors(*block, *Lookups, int, *packedLayer) int64 { panic("no vector kernel") }
 
-func lookVectors(*Layout, *Lookups, game.Points, game.Points) { panic("no vector kernel") }
+func lookVectors(*rowShares, *Lookups, game.Points, game.Points) { panic("no vector kernel") }
 
 func combineVectors(*[Half]float32, *float32, *int32, int, *float32, int) { panic("no vector kernel") }
