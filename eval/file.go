@@ -79,6 +79,11 @@ func (s *FeatureSet) Decode(name string, text []byte) (*Weights, error) {
 	if at := findNull(text); at >= 0 {
 		return nil, fmt.Errorf("%s:%d: null is not a number", name, textfile.LineAt(text, at))
 	}
+	return s.weightsOf(file, name, text)
+}
+
+// weightsOf checks a file that was read from text.
+func (s *FeatureSet) weightsOf(file weightsFile, name string, text []byte) (*Weights, error) {
 	if len(file.Features)+len(file.Custom) == 0 {
 		return nil, fmt.Errorf("%s: \"features\" is missing or empty", name)
 	}

@@ -7,6 +7,7 @@ import (
 	"crypto/sha256"
 	_ "embed"
 	"encoding/hex"
+	"encoding/json"
 	"fmt"
 	"math"
 	"sync"
@@ -99,9 +100,14 @@ var shipped = sync.OnceValue(func() *Weights {
 	if bundled.Engine {
 		panic("a bundle's engine is given its weights")
 	}
-	w, err := Decode("default.json", shippedFile)
+	// The file is part of the program, and a test reads it strictly. That would double the time to start.
+	var file weightsFile
+	if err := json.Unmarshal(shippedFile, &file); err != nil {
+		panic(err)
+	}
+	w, err := (*FeatureSet)(nil).weightsOf(file, "default.json", nil)
 	if err != nil {
-		panic(err) // the file is part of the program, and the tests read it
+		panic(err)
 	}
 	return w
 })

@@ -43,10 +43,14 @@ func (s *Searcher) expand(at nodeIndex, p game.Position) bool {
 	n := &s.tree.nodes[at]
 	children := s.tree.childrenOf(n)
 	if !s.options.NoProofs {
+		anyProven := false
 		for i := range children {
 			s.proveLeaf(&children[i], p.Play(children[i].move))
+			anyProven = anyProven || children[i].proven != solver.Unknown
 		}
-		s.prove(n)
+		if anyProven {
+			s.prove(n)
+		}
 	}
 	if !s.options.Playouts {
 		if n.proven == solver.Unknown { // the search never enters a proven node again

@@ -20,9 +20,12 @@ const (
 
 func packTables(entries []byte) []block {
 	blocks := make([]block, len(entries)/blockEntries)
-	for i, entry := range entries {
-		lane, high := i%16, i/16%2
-		blocks[i/blockEntries][lane/4] |= uint64(entry+tableOffset) << (lane%4*16 + high*8)
+	for i := range blocks {
+		from := (*[blockEntries]byte)(entries[i*blockEntries:])
+		for lane := range blockEntries / 2 {
+			low, high := from[lane]+tableOffset, from[lane+blockEntries/2]+tableOffset
+			blocks[i][lane/4] |= (uint64(low) | uint64(high)<<8) << (lane % 4 * 16)
+		}
 	}
 	return blocks
 }
