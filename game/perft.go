@@ -12,16 +12,28 @@ func (p Position) Perft(depth int) uint64 {
 func (p Position) perft(depth int, scratch []Move) (nodes uint64) {
 	if depth == 1 {
 		return uint64(p.countMoves())
+	} else if p.StepsLeft() <= 0 {
+		return 0
 	}
-	moves := p.AppendMoves(scratch)
-	if depth == 2 {
-		for _, m := range moves {
-			nodes += uint64(p.Play(m).countMoves())
+	origins := p.Jumpers()
+	if origins == 0 {
+		steps := p.Steps()
+		for step := range steps.All() {
+			if depth == 2 {
+				nodes += uint64(p.PlayStep(step).countMoves())
+			} else {
+				nodes += p.PlayStep(step).perft(depth-1, scratch)
+			}
 		}
 		return nodes
 	}
-	for _, m := range moves {
-		nodes += p.Play(m).perft(depth-1, moves[len(moves):])
+	captures := appendCaptures(scratch, origins, p.Other(), p.Empty())
+	for i := range captures {
+		if depth == 2 {
+			nodes += uint64(p.Play(captures[i]).countMoves())
+		} else {
+			nodes += p.Play(captures[i]).perft(depth-1, captures[len(captures):])
+		}
 	}
 	return nodes
 }

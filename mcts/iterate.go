@@ -24,10 +24,13 @@ func (s *Searcher) iterate(p game.Position) {
 			}
 			continue
 		}
-		if s.options.Playouts {
-			at = n.first + s.pickByUCB(n)
-		} else {
-			at = n.first + s.pickByPrior(n)
+		at = n.first
+		switch {
+		case n.children == 1:
+		case s.options.Playouts:
+			at += s.pickByUCB(n)
+		default:
+			at += s.pickByPrior(n)
 		}
 		p = p.Play(s.tree.nodes[at].move)
 		s.path = append(s.path, at)
@@ -68,9 +71,6 @@ func (s *Searcher) expand(at nodeIndex, p game.Position) bool {
 // which is UCB1 (Auer, Cesa-Bianchi and Fischer, 2002).
 func (s *Searcher) pickByUCB(parent *node) nodeIndex {
 	children := s.tree.childrenOf(parent)
-	if len(children) == 1 {
-		return 0
-	}
 	best, exploration := uint64(0), s.explore*squareRoot(2*logarithm(parent.visits))
 	for i := range children {
 		bound := children[i].estimate + float32(exploration*children[i].bonusWeight)
@@ -100,9 +100,6 @@ const puctConstant = 0.5
 // which is AlphaZero's PUCT rule (Silver and others, 2017).
 func (s *Searcher) pickByPrior(parent *node) nodeIndex {
 	children := s.tree.childrenOf(parent)
-	if len(children) == 1 {
-		return 0
-	}
 	best, exploration := uint64(0), puctConstant*s.explore*squareRoot(float32(parent.visits)+1)
 	for i := range children {
 		child := &children[i]
