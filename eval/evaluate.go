@@ -56,8 +56,7 @@ func (w *Weights) addNetwork(features Score, p game.Position) Score {
 // placeTable holds what pieces are worth by where they stand, for each byte of [views].
 type placeTable [8][256]int32
 
-func newPlaceTable(fixed *[featureCount]int32) *placeTable {
-	table := new(placeTable)
+func (table *placeTable) fill(fixed *[featureCount]int32) {
 	for i := range table {
 		for pieces := range table[i] {
 			for f, points := range places {
@@ -65,5 +64,4 @@ func newPlaceTable(fixed *[featureCount]int32) *placeTable {
 			}
 		}
 	}
-	return table
 }

@@ -47,6 +47,36 @@ func TestScorerAgreesWithPlainCode(t *testing.T) {
 	}
 }
 
+func TestTheNetworkIsLeftOutOnlyFarFromTheRange(t *testing.T) {
+	// Two scorers take turns with one cache, as opponents do.
+	features, scorers := Default().WithNetwork(nil), []*Scorer{NewScorer(nil), NewScorer(nil)}
+	rapid.Check(t, func(t *rapid.T) {
+		p := testkit.Positions(8).Draw(t, "position")
+		for i, low := range rapid.SliceOfN(rapid.Int32Range(-900, 600), 4, 4).Draw(t, "lows") {
+			outside := func(s Score) bool { return s < Score(low) || s > Score(low)+300 }
+			want := Default().Evaluate(p)
+			if outside(Piece*Score(p.Lead())) && outside(features.Evaluate(p)) {
+				want = features.Evaluate(p)
+			}
+			if got := scorers[i%2].Within(p, Score(low), Score(low)+300); got != want {
+				t.Fatalf("%v scores %d from %d on, want %d", p, got, low, want)
+			}
+			scorers[i%2].Release()
+		}
+	})
+}
+
+func TestOtherWeightsShareNoScores(t *testing.T) {
+	p := game.Start().Play(game.Start().Moves()[0])
+	for _, w := range []*Weights{Default(), Default().WithNetwork(nil), Default()} {
+		s := NewScorer(w)
+		if got, want := s.Evaluate(p), w.Evaluate(p); got != want {
+			t.Errorf("got %d, want %d", got, want)
+		}
+		s.Release()
+	}
+}
+
 func TestScorerExpectsWhatTheWeightsDo(t *testing.T) {
 	s := NewScorer(nil)
 	for _, score := range []Score{-Win, -Limit, -40, 0, 7, 7, Limit, Win} {

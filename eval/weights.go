@@ -37,7 +37,7 @@ type Weights struct {
 	features [featureCount]float64
 	scale    float64
 	fixed    [featureCount]int32 // in units of 1/fixedOne of a Score, per count
-	places   *placeTable
+	places   placeTable
 	network  *network.Network // nil without one
 	set      *FeatureSet      // nil unless one made them
 	custom   []customTerm     // sorted by name; nil without any
@@ -68,7 +68,7 @@ func New(features map[Feature]float64, scale float64) (*Weights, error) {
 		w.features[f] = worth
 		w.fixed[f] = int32(math.Round(worth * float64(int32(Piece)*fixedOne/f.divisor())))
 	}
-	w.places = newPlaceTable(&w.fixed)
+	w.places.fill(&w.fixed)
 	w.hash, w.caches = sync.OnceValue(w.computeHash), new(sync.Pool)
 	return w, nil
 }

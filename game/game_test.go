@@ -171,6 +171,12 @@ func TestCaptureShortcutsAgreeWithTheMoveList(t *testing.T) {
 		if got, choice := p.PlayOnlyCaptures(); got != want || choice != (len(captures(want)) > 1) {
 			t.Fatalf("%v leads to %v (choice: %v), want %v", p, got, choice, want)
 		}
+		if all := captures(p); len(all) > 0 {
+			next, end, only := p.PlayAnyCapture(p.Jumpers())
+			if !slices.ContainsFunc(all, func(m game.Move) bool { return p.Play(m) == next && m.To() == end }) || only != (len(all) == 1) {
+				t.Fatalf("a capture in %v leads to %v (the only one: %v)", p, next, only)
+			}
+		}
 		if got := p.AppendCaptures(nil); !slices.Equal(got, captures(p)) {
 			t.Fatalf("%v has the captures %v, want %v", p, got, captures(p))
 		}
@@ -193,7 +199,7 @@ func TestStepsAgreeWithTheMoveList(t *testing.T) {
 				t.Fatalf("%v in %v leads to %v", step.Move(), p, p.PlayStep(step))
 			}
 		}
-		if !slices.Equal(got, p.Moves()) {
+		if !slices.Equal(got, p.Moves()) || steps.Count() != len(got) {
 			t.Fatalf("%v has the steps %v, want %v", p, got, p.Moves())
 		}
 	})
