@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
-	"testing/synctest"
+	"time"
 
 	"alquerque/cmd/internal/view"
 	"alquerque/datasets"
@@ -80,17 +80,19 @@ func TestFinishedRoomOfVersion1IsNotStoredAgain(t *testing.T) {
 
 func TestTaggedGamesJoinAnUntaggedDataset(t *testing.T) {
 	dir := testgames.Store(t, datasets.Settings{Kind: "serve"}, testgames.Many(2))
-	synctest.Test(t, func(t *testing.T) { // whose clock starts in the year 2000
-		l := open(t, Options{Dir: dir, Levels: bot.Levels()}, "random:name=mine")
-		create(t, l, Setup{Mode: AgainstBot, Bot: "level:3"}).do("c2-c3 take-back resign")
-		create(t, l, Setup{Mode: AgainstBot, Bot: "mine", Side: view.White}).do("resign")
-		create(t, l, Setup{Mode: Shared}).do("resign")
-	})
+	// No fake clock here: Parquet pools its compressors, and one made in a synctest bubble fails outside it.
+	began := time.Now()
+	l := open(t, Options{Dir: dir, Levels: bot.Levels()}, "random:name=mine")
+	create(t, l, Setup{Mode: AgainstBot, Bot: "level:3"}).do("c2-c3 take-back resign")
+	create(t, l, Setup{Mode: AgainstBot, Bot: "mine", Side: view.White}).do("resign")
+	create(t, l, Setup{Mode: Shared}).do("resign")
+	testkit.Check(t, l.Close())
+	today := strings.NewReplacer(began.UTC().Format(time.DateOnly), "today", time.Now().UTC().Format(time.DateOnly), "today")
 	games := testgames.Load(t, dir)
 	testgames.Same(t, games[:2], testgames.Many(2))
-	same(t, games[2].Tags, "[{computer white} {date 2000-01-01} {level 3} {takebacks 1}]")
-	same(t, games[3].Tags, "[{computer black} {date 2000-01-01} {level mine} {takebacks 0}]")
-	same(t, games[4].Tags, "[{date 2000-01-01} {takebacks 0}]")
+	same(t, today.Replace(fmt.Sprint(games[2].Tags)), "[{computer white} {date today} {level 3} {takebacks 1}]")
+	same(t, today.Replace(fmt.Sprint(games[3].Tags)), "[{computer black} {date today} {level mine} {takebacks 0}]")
+	same(t, today.Replace(fmt.Sprint(games[4].Tags)), "[{date today} {takebacks 0}]")
 }
 
 func TestBotsVaryUnlessToldNotTo(t *testing.T) {
