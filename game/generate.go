@@ -45,10 +45,12 @@ func hoppers(enemies, empty Points, by uint) Points {
 
 // Jumpers returns the mover's pieces that can capture. When it is not empty,
 // quiet steps are illegal.
-func (p Position) Jumpers() Points {
-	other, empty := p.Other(), p.Empty()
+func (p Position) Jumpers() Points { return jumpers(Points(p.pieces), Points(p.pieces>>32)) }
+
+func jumpers(mover, other Points) Points {
+	empty := Board &^ (mover | other)
 	diagonal := hoppers(other, empty, alongRising) | hoppers(other, empty, alongFalling)
-	return p.Mover() & (hoppers(other, empty, alongRank) | hoppers(other, empty, alongFile) | diagonal&Crossings)
+	return mover & (hoppers(other, empty, alongRank) | hoppers(other, empty, alongFile) | diagonal&Crossings)
 }
 
 // CanMove reports whether the mover has a step or a capture, whatever the quiet count.

@@ -6,32 +6,53 @@ import "math/bits"
 // counting as a move, and returns the result and the number of plies. The same
 // seed gives the same game.
 func (p Position) Playout(seed uint64) (result Result, plies int) {
+	// Each ply waits for the one before, and packing a Position would add to that wait.
+	mover, other, side := p.Mover(), p.Other(), p.Side()
+	stepsLeft := p.StepsLeft()
 	var scratch [48]Move
-	for ; p.StepsLeft() > 0; plies++ {
+	for ; stepsLeft > 0; plies++ {
 		seed += 0xA0761D6478BD642F
 		high, low := bits.Mul64(seed, seed^0xE7037ED1A0B428DB) // the wyrand generator
 		random := uint64(uint32(high ^ low))
 
-		origins := p.Jumpers()
-		if origins == 0 {
-			ends := randomStep(p.walkers(), p.Empty(), p.Side(), random)
-			if ends == 0 {
-				break
+		empty := Board &^ (mover | other)
+		if origins := jumpers(mover, other); origins != 0 {
+			forked := origins.several()
+			moved, survivors := origins, other
+			if !forked {
+				var at Point
+				at, survivors, forked = followChain(origins.First(), other, empty)
+				moved ^= at.Set()
 			}
-			p = p.stepBetween(ends)
-			continue
-		}
-		if !origins.several() {
-			if next, _, only := p.PlayAnyCapture(origins); only {
-				p = next
-				continue
+			if forked {
+				captures := appendCaptures(scratch[:0], origins, other, empty)
+				m := &captures[random*uint64(len(captures))>>32]
+				moved, survivors = m.from.Set()^m.to.Set(), other^m.taken
 			}
+			mover, other, stepsLeft = survivors, mover^moved, p.limit()
+		} else {
+			step := randomStep(mover&^side.farRank(), empty, side, random)
+			if step == 0 {
+				return side.Opponent().Wins(), plies
+			}
+			mover, other, stepsLeft = other, mover^step, stepsLeft-1
 		}
-		captures := appendCaptures(scratch[:0], origins, p.Other(), p.Empty())
-		p = p.Play(captures[random*uint64(len(captures))>>32])
+		side = side.Opponent()
 	}
-	result, _ = p.Outcome()
+	result, _ = Position{pairOf(mover, other), state(side)}.Outcome()
 	return result, plies
+}
+
+// followChain hops while there is just one way to go on, which is the usual case.
+func followChain(at Point, enemies, empty Points) (end Point, survivors Points, forked bool) {
+	gaps := gapsOf(empty | at.Set())
+	for victims := gaps.victims(at, enemies); victims != 0; victims = gaps.victims(at, enemies) {
+		if victims.several() {
+			return at, enemies, true
+		}
+		at, enemies = beyond(at, victims.First()), enemies^victims
+	}
+	return at, enemies, false
 }
 
 // stepTargets returns where quiet steps can end, in each of the five directions.
@@ -42,10 +63,10 @@ func stepTargets(walkers, empty Points, forward int) (ahead, slanting, sideways 
 	return pair(next & empty), pairOf(beside<<1&empty, beside>>1&empty), pairOf(walkers<<1&empty, walkers>>1&empty)
 }
 
-// targetDirections holds, by side, the high bits of a [Step] for each direction, in the order of stepTargets.
-var targetDirections = [2][8]Step{
-	{0 << 5, 0, 1 << 5, 2 << 5, 6 << 5, 7 << 5},
-	{3 << 5, 0, 5 << 5, 4 << 5, 6 << 5, 7 << 5},
+// stepDistances holds, by side, the distance of each direction in the order of stepTargets.
+var stepDistances = [2][8]int8{
+	{alongFile, 0, alongRising, alongFalling, alongRank, -alongRank},
+	{-alongFile, 0, -alongFalling, -alongRising, alongRank, -alongRank},
 }
 
 // randomStep picks a quiet step by 32 random bits and returns its two points, or
@@ -64,7 +85,8 @@ func randomStep(walkers, empty Points, side Side, random uint64) Points {
 	targets := uint64(ahead ^ (ahead^slanting)&pair(pastFirst) ^ (slanting^sideways)&pair(pastSecond))
 	index := nthBit(targets, pick-first&pastFirst-(second-first)&pastSecond)
 	direction := 2&pastFirst + 2&pastSecond + index>>5
-	return stepEnds[targetDirections[side&1][direction&7]|Step(index&31)]
+	to := Point(index & 31)
+	return to.Set() | (to - Point(stepDistances[side&1][direction&7])).Set()
 }
 
 // nthBit returns the place of the nth set bit of x, counted from zero.

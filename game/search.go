@@ -71,10 +71,8 @@ func (s *Steps) All() iter.Seq[Step] {
 }
 
 // PlayStep is Play for a legal step.
-func (p Position) PlayStep(s Step) Position { return p.stepBetween(stepEnds[s]) }
-
-func (p Position) stepBetween(ends Points) Position {
-	return Position{(p.pieces ^ pair(ends)).swapped(), (p.state + 1<<quietShift) ^ sideBit}
+func (p Position) PlayStep(s Step) Position {
+	return Position{(p.pieces ^ pair(stepEnds[s])).swapped(), (p.state + 1<<quietShift) ^ sideBit}
 }
 
 // PlayAnyCapture plays one of the mover's captures, and tells where the piece ends and
