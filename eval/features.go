@@ -2,6 +2,7 @@ package eval
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"alquerque/game"
@@ -92,18 +93,17 @@ func (f *Feature) UnmarshalText(text []byte) error {
 
 // AppendValues appends the value of each feature in p, in the order of [Features].
 func AppendValues(values []float64, p game.Position) []float64 {
-	var counts [featureCount]int32
+	values = slices.Grow(values, int(featureCount))[:len(values)+int(featureCount)]
+	v := (*[featureCount]float64)(values[len(values)-int(featureCount):])
 	mine, theirs := viewsOf(p)
 	for f, points := range &places {
-		counts[f] = (mine & points).lead()
+		v[f] = float64((mine & points).lead())
 	}
-	counts[EndgameLead], counts[FadingLead], counts[Tempo] = mine.lead()*belowPar(p), mine.lead()*faded(p), 1
+	v[EndgameLead] = float64(mine.lead()*belowPar(p)) / piecesPerStep
+	v[FadingLead] = float64(mine.lead()*faded(p)) / fadingSteps
 	reach, safe, supported, threatening, passed := patternsOf(mine, theirs)
-	counts[Mobility], counts[SafeMobility], counts[Support] = reach.lead(), safe.lead(), supported.lead()
-	counts[Threats], counts[Passed] = threatening.lead(), passed.lead()
-	for f, count := range counts {
-		values = append(values, float64(count)/float64(Feature(f).divisor()))
-	}
+	v[Mobility], v[SafeMobility], v[Support] = float64(reach.lead()), float64(safe.lead()), float64(supported.lead())
+	v[Threats], v[Passed], v[Tempo] = float64(threatening.lead()), float64(passed.lead()), 1
 	return values
 }
 

@@ -60,6 +60,24 @@ func TestFeaturesAgreeWithPlainCounting(t *testing.T) {
 	})
 }
 
+func TestTheScoreIsTheWeightedSumOfTheValues(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		// Whole pieces, so that no weight is rounded.
+		p, worths, want := testkit.Positions(game.MaxPieces).Draw(t, "position"), map[Feature]float64{}, 0.0
+		for f, value := range AppendValues(nil, p) {
+			worths[Feature(f)] = float64(rapid.IntRange(-maxWeight, maxWeight).Draw(t, Feature(f).String()))
+			want += worths[Feature(f)] * value * float64(Piece)
+		}
+		w, err := New(worths, 1)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := w.sumFeatures(p); got != Score(want) {
+			t.Errorf("%v scores %d, want %v", p, got, want)
+		}
+	})
+}
+
 func TestEvaluationIsSymmetric(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		p := testkit.Positions(game.MaxPieces).Draw(t, "position")
