@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"math"
 
 	"github.com/spf13/cobra"
 
@@ -101,7 +102,7 @@ func matchStatus(r *selfplay.MatchResult) string {
 	if r.OneSided() {
 		status = fmt.Sprintf("score %.0f%%", 100*r.Score)
 	} else if r.Caveat == "" {
-		status = fmt.Sprintf("%+.0f ± %.0f Elo", r.Elo, r.EloError)
+		status = fmt.Sprintf("%+d ± %.0f Elo", int(math.Round(r.Elo)), r.EloError)
 	}
 	if r.SPRT != nil {
 		lower, upper := r.SPRT.Limits()

@@ -110,7 +110,7 @@ func (s *subject) runTrial(ctx context.Context, set trialQuestions) (Check, erro
 	case len(t.controls.missed) > allowedMisses:
 		c.Reason = fmt.Sprintf("too weak to tell: right in only %v controls", t.controls)
 	case len(t.depthControls.missed) > allowedMisses:
-		c.Reason = fmt.Sprintf("right in only %v positions that need the rule, but it may not search deep enough to meet it", t.tests)
+		c.Reason = fmt.Sprintf("right in only %v positions that need the rule, but its search is too shallow to tell why; try a deeper one", t.tests)
 	case c.Status == Inconclusive:
 		c.Reason = fmt.Sprintf("right in %v positions that need the rule and in %v controls, which may be chance", t.tests, t.controls)
 	}
