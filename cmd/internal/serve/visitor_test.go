@@ -146,9 +146,12 @@ func (v *visitor) begins(mode string) {
 	v.await(`document.body.dataset.page === "game"`)
 }
 
+// does clicks an action's button. It waits for the answer to the last action, which may move the buttons.
 func (v *visitor) does(action string) {
 	v.t.Helper()
-	v.Click(fmt.Sprintf(`[data-action="%s"][aria-disabled="false"]`, action))
+	button := fmt.Sprintf(`[data-action="%s"][aria-disabled="false"]`, action)
+	v.await(`document.querySelector(%q)`, button)
+	v.Click(button)
 }
 
 func (v *visitor) location() string { return testbrowser.Run(v.Tab, chromedp.Location()) }
