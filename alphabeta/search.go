@@ -36,7 +36,7 @@ func (s *Searcher) search(p game.Position, depth, ply int, alpha, beta eval.Scor
 	}
 	jumpers := p.Jumpers()
 	if jumpers == 0 && depth <= 0 || ply == maxPly {
-		if !canSidestep(p) && !p.CanMove() {
+		if !p.CanMove() {
 			return eval.Score(ply) - eval.Win
 		}
 		return s.evaluator.withNoise(p, s.evaluator.within(p, alpha, beta))
@@ -98,7 +98,7 @@ func (s *Searcher) expand(p game.Position, depth, ply int, alpha, beta eval.Scor
 		hashMove = s.rootMove(p)
 	}
 	if quiet {
-		if !canSidestep(p) && !p.CanMove() {
+		if !p.CanMove() {
 			return eval.Score(ply) - eval.Win
 		}
 		if !principal && depth <= s.pruning.deepest && !beta.Decisive() {
@@ -127,13 +127,6 @@ func (s *Searcher) expand(p game.Position, depth, ply int, alpha, beta eval.Scor
 	}
 	s.table.store(slot, p, depth, ply, best, boundOf(best, alpha, beta), chosen)
 	return best
-}
-
-// canSidestep is a quick proof that p.CanMove(), and nearly always holds.
-func canSidestep(p game.Position) bool {
-	const innerRanks = 0b11111_011111_011111 << 6
-	walkers := p.Mover() & innerRanks
-	return (walkers<<1|walkers>>1)&p.Empty() != 0
 }
 
 // repeats reports whether p has occurred on the way from the root. The rules

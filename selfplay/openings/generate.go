@@ -140,7 +140,7 @@ func (w *walker) restart() { w.line, w.misses = w.line[:0], 0 }
 
 // isNew reports whether p is in the pool and has not been met before.
 func (w *walker) isNew(p game.Position) bool {
-	if lead(p) > w.maxLead {
+	if max(p.Lead(), -p.Lead()) > w.maxLead {
 		return false
 	}
 	canonical := p.Canonical()

@@ -48,11 +48,6 @@ func isUnbalanced(j *judge, p game.Position) bool {
 	return j.leadIs(p, 4, 1) || j.leadIs(p, 4, -1)
 }
 
-func lead(p game.Position) int {
-	difference := p.Mover().Count() - p.Other().Count()
-	return max(difference, -difference)
-}
-
 // Kinds lists the names of the kinds, with commas between.
 func Kinds() string {
 	var names []string

@@ -30,7 +30,7 @@ func TestOpeningsAreQuietPlayableAndDistinctAcrossPools(t *testing.T) {
 		for _, pool := range []Pool{Test, Training, Selection} {
 			for _, opening := range first(t, 300, Options{Kind: r.kind, Pool: pool}) {
 				p := opening.Position().WithQuiet(0)
-				if p.Jumpers() != 0 || len(p.Moves()) < 2 || p.PieceCount() < r.minPieces || r.kind == Level && lead(p) != 0 {
+				if p.Jumpers() != 0 || len(p.Moves()) < 2 || p.PieceCount() < r.minPieces || r.kind == Level && p.Lead() != 0 {
 					t.Fatalf("%v is not a %s opening", p, r.kind)
 				}
 				if seen[p] {

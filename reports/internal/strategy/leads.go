@@ -57,7 +57,7 @@ func (c *leadCollector) add(r *record, tables reach) {
 			continue
 		}
 		points := r.Result.Score(p.Side())
-		if lead(p) < 0 {
+		if p.Lead() < 0 {
 			points = 1 - points
 		}
 		if !hadLead[more-fewer-1] {
@@ -91,7 +91,7 @@ func (l *Leads) addProved(positions []verdict[game.Position, solver.Value]) {
 	for _, v := range positions {
 		more, fewer := material(v.item)
 		value := v.answer
-		if lead(v.item) < 0 {
+		if v.item.Lead() < 0 {
 			value = value.Opposite()
 		}
 		*tried.at(more, fewer)++

@@ -79,14 +79,14 @@ func (c *lessonCollector) add(r *record, _ reach) {
 	}
 	// A sacrifice by the winner, made when it was not ahead.
 	for ply, gain := range r.sacrifices {
-		if p := r.positions[ply]; gain > 0 && r.Result == p.Side().Wins() && lead(p) <= 0 && !threatened(p) {
+		if p := r.positions[ply]; gain > 0 && r.Result == p.Side().Wins() && p.Lead() <= 0 && !threatened(p) {
 			c.combination.consider(r.Game, ply+1, gain)
 		}
 	}
 	// The winner is behind some steps after a capture, so not in the middle of a combination.
 	for _, ply := range r.settled {
 		if p := r.positions[ply]; r.Result == p.Side().Wins() && p.Quiet() >= 2 {
-			c.comeback.consider(r.Game, ply, -lead(p))
+			c.comeback.consider(r.Game, ply, -p.Lead())
 		}
 	}
 	if last := r.positions[len(r.Moves)]; r.Ending == game.Blocked && len(r.Moves) > r.OpeningPlies && last.Mover().Count() >= 2 {

@@ -39,7 +39,7 @@ func (c *pointCollector) wants(hash uint64) bool { return float64(hash>>11)/(1<<
 
 // add takes a settled position, unless the material has as good as decided it.
 func (c *pointCollector) add(r *record, p game.Position) {
-	if ahead := lead(p); ahead < -1 || ahead > 1 {
+	if ahead := p.Lead(); ahead < -1 || ahead > 1 {
 		return
 	}
 	names := [2]string{r.Player(p.Side()), r.Player(p.Side().Opponent())}

@@ -27,7 +27,7 @@ func choosePuzzles(s stage, steps []judgedChoice) []Puzzle {
 	var puzzles []Puzzle
 	for _, v := range steps {
 		p, oneWin := v.item.position, v.answer.value == solver.Win && v.answer.count == 1
-		if oneWin && len(v.answer.keeps) >= fewestMoves && lead(p) <= 1 {
+		if oneWin && len(v.answer.keeps) >= fewestMoves && p.Lead() <= 1 {
 			puzzles = append(puzzles, Puzzle{Position: p, Solution: p.Moves()[slices.Index(v.answer.keeps, true)], Played: v.item.played})
 		}
 	}
@@ -48,7 +48,7 @@ const longestSolution = 24 // plies
 // merit rewards a full board, a sacrifice, a move that the player missed, and above
 // all a line short enough to be seen to its end.
 func (p Puzzle) merit() int {
-	merit := p.Position.PieceCount() - 2*lead(p.Position)
+	merit := p.Position.PieceCount() - 2*p.Position.Lead()
 	if isSacrifice(p.Position, p.Solution) {
 		merit += 3
 	}

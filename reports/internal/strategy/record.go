@@ -70,9 +70,6 @@ func threatened(p game.Position) bool {
 	return p.Rules().Position(p.Pieces(game.Black), p.Pieces(game.White), p.Side().Opponent(), 0).Jumpers() != 0
 }
 
-// lead returns how many more pieces the mover has.
-func lead(p game.Position) int { return p.Mover().Count() - p.Other().Count() }
-
 // detach copies a game, so that keeping it does not keep its whole file in memory.
 func detach(g *datasets.Game) *datasets.Game {
 	own := *g

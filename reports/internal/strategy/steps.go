@@ -122,7 +122,7 @@ type exampleChoice struct {
 // consider prefers a full board with level material, where the player went wrong.
 func (c *exampleChoice) consider(v judgedChoice, right, wrong game.Move) {
 	p := v.item.position
-	merit := 100 + p.PieceCount() - 3*max(lead(p), -lead(p)) - p.Quiet()/4
+	merit := 100 + p.PieceCount() - 3*max(p.Lead(), -p.Lead()) - p.Quiet()/4
 	if v.item.played == wrong {
 		merit += 2
 	}
