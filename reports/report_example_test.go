@@ -6,7 +6,6 @@ import (
 	"log"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"alquerque/datasets"
 	"alquerque/reports"
@@ -32,24 +31,4 @@ func ExampleWrite() {
 	}
 	fmt.Println(filepath.Base(result.Page), "has", len(result.Findings), "findings")
 	// Output: index.html has 0 findings
-}
-
-func ExampleSweep() {
-	dir, _ := os.MkdirTemp("", "example")
-	defer os.RemoveAll(dir)
-	result, err := reports.Sweep(context.Background(), dir, reports.SweepOptions{
-		Setting: "quiet-limit",
-		Values:  []string{"10", "40"},
-		Play:    selfplay.Options{Games: 4, Seed: 1},
-	})
-	if err != nil {
-		log.Fatal(err)
-	}
-	for _, row := range result.Table {
-		fmt.Println(strings.Join(row[:2], " "))
-	}
-	// Output:
-	// quiet-limit Games
-	// 10 4
-	// 40 4
 }

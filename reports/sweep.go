@@ -4,191 +4,66 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
+	"math"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"alquerque/datasets"
-	"alquerque/game"
+	"alquerque/internal/format"
+	"alquerque/reports/internal/chart"
 	"alquerque/reports/internal/page"
 	"alquerque/reports/internal/summary"
 	"alquerque/reports/internal/tally"
-	"alquerque/selfplay"
-	"alquerque/selfplay/bot"
-	"alquerque/selfplay/openings"
+	"alquerque/selfplay/sweep"
 )
 
-// SweepOptions describes the same self-play under several values of one setting.
-type SweepOptions struct {
-	// Setting is "quiet-limit", or a key of a bot's spec such as "nodes" or an
-	// external engine's "option.NAME". A key is set in the first bot that has it,
-	// unless it starts with "first.", "second." or "both.".
-	Setting string
-	Values  []string
-	// Play is the run that is varied. Its Games are played for each value, and its
-	// Progress is told of all values together.
-	Play selfplay.Options
-	// Book, if set, replaces Play.Book with the openings under each value's rules.
-	Book func(game.Rules) (*openings.Book, error)
-}
+const sweepKind = "sweep"
 
-// SweepResult is what [Sweep] found.
+// SweepResult is what [WriteSweep] found.
 type SweepResult struct {
 	Result
 	// Table has a row of headings, and then the figures of each value as text.
 	Table [][]string
 }
 
-const (
-	sweepKind        = "sweep"
-	quietLimitName   = "quiet-limit"
-	mostSweptValues  = 50
-	sweepReportInner = "report"
-)
-
-// Sweep plays a dataset for each value, in folders of dir, and plots results,
-// length and draws against the value in dir/report. Every value has the same seed.
-// The same call again resumes, and may add games or values.
-func Sweep(ctx context.Context, dir string, options SweepOptions) (SweepResult, error) {
-	runs, err := options.plan()
-	if err != nil {
+// WriteSweep plots results, length and draws against a sweep's values, in the folder dir.
+func WriteSweep(ctx context.Context, dir string, swept sweep.Result) (SweepResult, error) {
+	if err := CheckSweepFolder(dir, swept.Setting); err != nil {
 		return SweepResult{}, err
 	}
-	out := filepath.Join(dir, sweepReportInner)
-	if err := cmp.Or(page.CheckFolder(out, sweepKind), checkSameSetting(out, options.Setting)); err != nil {
-		return SweepResult{}, err
-	}
-	numbers := sweepNumbers{Header: page.HeaderOf(sweepKind), Setting: options.Setting}
-	for i, run := range runs {
-		if tell := options.Play.Progress; tell != nil {
-			run.play.Progress = func(done, total int64) { tell(int64(i)*total+done, int64(len(runs))*total) }
-		}
-		point, err := run.measure(ctx, dir)
+	numbers := sweepNumbers{Header: page.HeaderOf(sweepKind), Setting: swept.Setting}
+	for _, p := range swept.Points {
+		point, err := measureSweepPoint(ctx, p)
 		if err != nil {
 			return SweepResult{}, err
 		}
 		numbers.Points = append(numbers.Points, point)
 	}
-	result := SweepResult{Result: resultIn(out), Table: numbers.rows()}
+	result := SweepResult{Result: resultIn(dir), Table: numbers.rows()}
 	result.Warnings = numbers.warnings()
-	return result, page.Write(out, numbers.page(), numbers)
+	return result, page.Write(dir, numbers.page(), numbers)
 }
 
-// checkSameSetting keeps a sweep from replacing the report on another setting.
-func checkSameSetting(out, setting string) error {
-	var earlier struct{ Setting string }
-	text, _ := os.ReadFile(filepath.Join(out, page.NumbersFile))
-	if json.Unmarshal(text, &earlier) == nil && !strings.EqualFold(earlier.Setting, setting) {
-		return fmt.Errorf("%s holds a sweep of %s: choose another folder", filepath.Dir(out), earlier.Setting)
-	}
-	return nil
-}
-
-// sweepRun is the self-play for one value.
-type sweepRun struct {
-	value, folder string
-	play          selfplay.Options
-	// subject is the bot whose results are shown.
-	subject int
-}
-
-var unsafeInFolderName = regexp.MustCompile(`[^a-z0-9._-]+`)
-
-// plan checks every value before any game is played.
-func (o SweepOptions) plan() (runs []sweepRun, err error) {
-	if len(o.Values) < 2 || len(o.Values) > mostSweptValues {
-		return nil, fmt.Errorf("a sweep needs from 2 to %d values, not %d (to add one, list the earlier ones too)", mostSweptValues, len(o.Values))
-	}
-	if o.Play.Games < 1 {
-		return nil, errors.New("a sweep needs at least one game for each value")
-	}
-	if len(o.Play.Bots) == 0 {
-		o.Play.Bots = selfplay.DefaultBots()
-	}
-	for _, value := range o.Values {
-		value = strings.TrimSpace(value)
-		run := sweepRun{value: value, play: o.Play, folder: unsafeInFolderName.ReplaceAllString(strings.ToLower(o.Setting+"-"+value), "_")}
-		if slices.ContainsFunc(runs, func(r sweepRun) bool { return r.folder == run.folder }) {
-			return nil, fmt.Errorf("the value %q comes twice, or is too like another", value)
-		}
-		if err := run.apply(strings.ToLower(o.Setting)); err != nil {
-			return nil, err
-		}
-		if o.Book != nil {
-			if run.play.Book, err = o.Book(run.play.Rules); err != nil {
-				return nil, err
-			}
-		}
-		runs = append(runs, run)
-	}
-	return runs, nil
-}
-
-func (r *sweepRun) apply(setting string) (err error) {
-	if setting == quietLimitName {
-		limit, err := strconv.Atoi(r.value)
-		r.play.Rules.QuietLimit = limit
-		if err != nil || limit < 1 || limit > game.MaxQuietLimit {
-			return fmt.Errorf("the quiet limit is %q (accepted: a whole number from 1 to %d)", r.value, game.MaxQuietLimit)
-		}
-		return nil
-	}
-	key, targets, err := sweptBots(setting, r.play.Bots)
-	if err != nil {
+// CheckSweepFolder keeps a sweep from replacing another page, or the report on another setting.
+func CheckSweepFolder(dir, setting string) error {
+	if err := page.CheckFolder(dir, sweepKind); err != nil {
 		return err
 	}
-	r.play.Bots, r.subject = slices.Clone(r.play.Bots), targets[0]
-	for _, i := range targets {
-		if r.play.Bots[i], err = r.play.Bots[i].With(key, r.value); err != nil {
-			return err
-		}
+	var earlier struct{ Setting string }
+	text, _ := os.ReadFile(filepath.Join(dir, page.NumbersFile))
+	if json.Unmarshal(text, &earlier) == nil && !strings.EqualFold(earlier.Setting, setting) {
+		return fmt.Errorf("%s holds a sweep of %s: choose another folder", filepath.Dir(dir), earlier.Setting)
 	}
 	return nil
 }
 
-// sweptBots returns the key that a setting names, and the bots in which to set it.
-func sweptBots(setting string, bots []bot.Spec) (key string, targets []int, err error) {
-	if len(bots) != 2 {
-		return "", nil, fmt.Errorf("a sweep needs two bots, not %d", len(bots))
-	}
-	prefix, key, _ := strings.Cut(setting, ".")
-	switch prefix {
-	case "first":
-		return key, []int{0}, nil
-	case "second":
-		return key, []int{1}, nil
-	case "both":
-		return key, []int{0, 1}, nil
-	}
-	accepted := []string{quietLimitName}
-	for i, spec := range bots {
-		var names []string
-		for _, k := range spec.Keys() {
-			names = append(names, k.Name)
-		}
-		external := spec.Kind() == "ugi"
-		if slices.Contains(names, setting) || external && prefix == "option" {
-			return setting, []int{i}, nil
-		}
-		if external {
-			names = append(names, "option.NAME")
-		}
-		accepted = append(accepted, slices.DeleteFunc(names, func(name string) bool { return slices.Contains(accepted, name) })...)
-	}
-	return "", nil, fmt.Errorf("neither bot has a setting %q (accepted: %s)", setting, strings.Join(accepted, ", "))
-}
-
-func (r sweepRun) measure(ctx context.Context, parent string) (sweepPoint, error) {
-	dir := filepath.Join(parent, r.folder)
-	if _, err := selfplay.Generate(ctx, dir, r.play); err != nil {
-		return sweepPoint{}, err
-	}
-	d, err := datasets.Open(dir)
+func measureSweepPoint(ctx context.Context, swept sweep.Point) (sweepPoint, error) {
+	d, err := datasets.Open(swept.Dataset)
 	if err != nil {
 		return sweepPoint{}, err
 	}
@@ -197,9 +72,9 @@ func (r sweepRun) measure(ctx context.Context, parent string) (sweepPoint, error
 	if err := tally.EachPair(ctx, d, func(games []*datasets.Game) { collector.Add(ledger.Enter(games)) }); err != nil {
 		return sweepPoint{}, err
 	}
-	s, subject := collector.Summary(), d.Settings.Bots[r.subject].Name
+	s, subject := collector.Summary(), d.Settings.Bots[swept.Subject].Name
 	point := sweepPoint{
-		Value: r.value, Dataset: r.folder, Games: s.Games, Bot: subject, Opponent: d.Settings.Bots[1-r.subject].Name,
+		Value: swept.Value, Dataset: filepath.Base(swept.Dataset), Games: s.Games, Bot: subject, Opponent: d.Settings.Bots[1-swept.Subject].Name,
 		Plies: s.Lengths.Mean, QuietDraws: s.Quiet.Drawn, Warnings: s.Warnings(),
 	}
 	for _, p := range s.Players {
@@ -208,4 +83,132 @@ func (r sweepRun) measure(ctx context.Context, parent string) (sweepPoint, error
 		}
 	}
 	return point, nil
+}
+
+type sweepNumbers struct {
+	page.Header
+	Setting string       `json:"setting"`
+	Points  []sweepPoint `json:"points"`
+}
+
+// sweepPoint holds the figures of one value. The record is Bot's.
+type sweepPoint struct {
+	Value    string `json:"value"`
+	Dataset  string `json:"dataset"`
+	Games    int    `json:"games"`
+	Bot      string `json:"bot"`
+	Opponent string `json:"opponent"`
+	tally.Record
+	Plies      tally.Estimate `json:"mean_plies"`
+	QuietDraws tally.Estimate `json:"quiet_limit_draws"`
+	Warnings   []string       `json:"warnings,omitempty"`
+}
+
+func (n sweepNumbers) warnings() (warnings []string) {
+	for _, p := range n.Points {
+		for _, warning := range p.Warnings {
+			warnings = append(warnings, fmt.Sprintf("At %s: %s", p.Value, warning))
+		}
+	}
+	return warnings
+}
+
+func (n sweepNumbers) table() page.Table {
+	table := page.Table{Head: []string{n.Setting, "Games", "Won", "Drawn", "Lost", "Score", "Mean plies"}}
+	for _, p := range n.Points {
+		table.Add(p.Value, format.Count(p.Games), p.Win.Cell(), p.Draw.Cell(), p.Loss.Cell(), p.Score.Cell(), p.Plies.NumberCell())
+	}
+	return table
+}
+
+func (n sweepNumbers) rows() [][]string {
+	table := n.table()
+	for _, row := range table.Rows {
+		for i, cell := range row {
+			if figure, interval, ok := strings.Cut(cell, "\n"); ok {
+				row[i] = fmt.Sprintf("%s (%s)", figure, interval)
+			}
+		}
+	}
+	return append([][]string{table.Head}, table.Rows...)
+}
+
+// axis returns the axis of the setting and each value's place on it.
+func (n sweepNumbers) axis() (axis chart.Axis, places []float64) {
+	axis = chart.Axis{Label: n.Setting, Scale: chart.Whole}
+	if strings.EqualFold(n.Setting, sweep.QuietLimit) {
+		axis.Label = "Quiet limit (steps)"
+	}
+	for _, p := range n.Points {
+		place, err := strconv.ParseFloat(p.Value, 64)
+		if duration, failure := time.ParseDuration(p.Value); err != nil && failure == nil {
+			place, err, axis.Label = duration.Seconds()*1000, nil, n.Setting+" (ms)"
+		}
+		if err != nil {
+			return n.categoryAxis()
+		}
+		places = append(places, place)
+		if place != math.Round(place) {
+			axis.Scale = chart.Linear
+		}
+	}
+	if least := slices.Min(places); least > 0 && slices.Max(places) >= 30*least {
+		axis.Scale = chart.Log
+	}
+	return axis, places
+}
+
+func (n sweepNumbers) categoryAxis() (axis chart.Axis, places []float64) {
+	axis.Label = n.Setting
+	for i, p := range n.Points {
+		axis.Categories, places = append(axis.Categories, p.Value), append(places, float64(i))
+	}
+	return axis, places
+}
+
+// players names the bots. One that is named by its spec changes its name with the
+// value, and is then called by its kind.
+func (n sweepNumbers) players() (subject, opponent string) {
+	first, last := n.Points[0], n.Points[len(n.Points)-1]
+	steady := func(name, later string) string {
+		if kind, _, _ := strings.Cut(name, ":"); name != later {
+			return kind
+		}
+		return name
+	}
+	return steady(first.Bot, last.Bot), steady(first.Opponent, last.Opponent)
+}
+
+func (n sweepNumbers) page() page.Page {
+	axis, places := n.axis()
+	curve := func(name string, colour chart.Colour, figure func(sweepPoint) tally.Estimate) []chart.Layer {
+		var points []chart.Point
+		for i, p := range n.Points {
+			points = append(points, figure(p).At(places[i]))
+		}
+		slices.SortFunc(points, func(a, b chart.Point) int { return cmp.Compare(a.X, b.X) })
+		layers := []chart.Layer{chart.Dots{Name: name, Colour: colour, Points: points}}
+		if len(axis.Categories) == 0 {
+			layers = append(layers, chart.Line{Name: name, Colour: colour, Points: points})
+		}
+		return layers
+	}
+	figure := func(name, title string, y chart.Axis, layers ...[]chart.Layer) page.Figure {
+		return page.Figure{Name: name, Chart: chart.Chart{Title: title, X: axis, Y: y, Layers: slices.Concat(layers...)}}
+	}
+	subject, opponent := n.players()
+	share := chart.Axis{Label: "Share of games", Scale: chart.Percent, Max: 1}
+	var section page.Section
+	section.Warn(n.warnings())
+	section.Add(prose.Text("sweep", subject), n.table(), page.Row{
+		figure("win-rate", "Win rate", share,
+			curve(subject+" wins", chart.Blue, func(p sweepPoint) tally.Estimate { return p.Win }),
+			curve("its opponent wins", chart.Orange, func(p sweepPoint) tally.Estimate { return p.Loss })),
+		figure("draws", "Draw frequency", share, curve("", chart.Ink, func(p sweepPoint) tally.Estimate { return p.Draw })),
+		figure("length", "Game length", chart.Axis{Label: "Mean length (plies)"},
+			curve("", chart.Green, func(p sweepPoint) tally.Estimate { return p.Plies })),
+		figure("score", "Score of "+subject, chart.Axis{Label: "Score", Scale: chart.Percent, Max: 1},
+			[]chart.Layer{chart.Rule{At: 0.5}}, curve("", chart.Blue, func(p sweepPoint) tally.Estimate { return p.Score })),
+	})
+	return page.Page{Kind: sweepKind, Title: "Sweep of " + n.Setting, Subtitle: subject + " against " + opponent, Sections: []page.Section{section}}
 }

@@ -12,12 +12,12 @@ import (
 	"alquerque/game"
 	"alquerque/internal/testkit"
 	"alquerque/internal/testtables"
-	"alquerque/reports"
 	"alquerque/selfplay"
 	"alquerque/selfplay/bot"
 	"alquerque/selfplay/grade"
 	"alquerque/selfplay/spsa"
 	"alquerque/selfplay/suite"
+	"alquerque/selfplay/sweep"
 	"alquerque/solver"
 )
 
@@ -152,7 +152,7 @@ func TestOwnBotTakesASuite(t *testing.T) {
 
 func TestOwnBotsKeyIsSwept(t *testing.T) {
 	dir, play := t.TempDir(), selfplay.Options{Bots: []bot.Spec{defineCounter(t, "1"), randomBot(t)}, Games: 20}
-	_, err := reports.Sweep(t.Context(), dir, reports.SweepOptions{Setting: "fear", Values: []string{"1", "2"}, Play: play})
+	_, err := sweep.Run(t.Context(), dir, sweep.Options{Setting: "fear", Values: []string{"1", "2"}, Play: play})
 	testkit.Check(t, err)
 	games, err := datasets.Open(filepath.Join(dir, "fear-2"))
 	testkit.Check(t, err)

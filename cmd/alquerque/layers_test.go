@@ -40,8 +40,9 @@ var layers = map[string]layer{
 	"selfplay": playingLayer, "eval/fit": playingLayer,
 	"selfplay/train": jobLayer, "selfplay/ladder": jobLayer, "selfplay/spsa": jobLayer, "selfplay/grade": jobLayer,
 	"selfplay/suite": jobLayer, "selfplay/check": jobLayer, "selfplay/analysis": jobLayer, "selfplay/cluster": jobLayer,
-	"reports": showingLayer,
-	"cmd":     programLayer,
+	"selfplay/sweep": jobLayer,
+	"reports":        showingLayer,
+	"cmd":            programLayer,
 }
 
 // heavyLibraries gives the first layer that may link each.

@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"errors"
+	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -11,6 +12,7 @@ import (
 	"alquerque/internal/format"
 	"alquerque/reports"
 	"alquerque/selfplay/openings"
+	"alquerque/selfplay/sweep"
 )
 
 type sweepFlags struct {
@@ -52,7 +54,7 @@ func (f *sweepFlags) run(ctx context.Context, bots []string) (err error) {
 	if !ok || len(f.vary) > 1 {
 		return errors.New("--vary needs one setting and its values, as in quiet-limit=10,20,40")
 	}
-	options := reports.SweepOptions{Setting: strings.TrimSpace(setting), Values: strings.Split(values, ",")}
+	options := sweep.Options{Setting: strings.TrimSpace(setting), Values: strings.Split(values, ",")}
 	options.Play.Games, options.Play.Seed, options.Play.Rules = f.games, f.play.seed, f.play.rules
 	options.Book = func(rules game.Rules) (*openings.Book, error) {
 		return (&playFlags{openings: f.play.openings, rules: rules}).book()
@@ -60,11 +62,19 @@ func (f *sweepFlags) run(ctx context.Context, bots []string) (err error) {
 	if options.Play.Bots, err = parseBots(bots); err != nil {
 		return err
 	}
+	report := filepath.Join(f.out, "report")
+	if err := reports.CheckSweepFolder(report, options.Setting); err != nil {
+		return err
+	}
 	if options.Play.Runner, err = f.play.runner(ctx); err != nil {
 		return err
 	}
 	options.Play.Progress = bar.stage("sweep")
-	result, err := reports.Sweep(ctx, f.out, options)
+	swept, err := sweep.Run(ctx, f.out, options)
+	if err != nil {
+		return resumable(ctx, f.out, err)
+	}
+	result, err := reports.WriteSweep(ctx, report, swept)
 	if err != nil {
 		return err
 	}
