@@ -77,14 +77,19 @@ func (d *Dataset) ShownName(name string) string {
 }
 
 var (
-	notAPerson = regexp.MustCompile(`^(?i:black|white|true|false|yes|no|\?|-|)$|^person-[a-z2-7]{8}$` +
-		`|^(?i:level|computer|engine|bot|cpu)[ :_=-]*\d*$` +
-		`|^(level|alphabeta|mcts|random|greedy|perfect)(:[a-z0-9_=,.+-]*)?$`)
-	personTag = regexp.MustCompile(`^(black|white)?(name|id|ip)$` +
+	placeholder   = regexp.MustCompile(`^(?i:black|white|true|false|yes|no|\?|-|)$|^person-[a-z2-7]{8}$`)
+	plainSettings = regexp.MustCompile(`^[a-z0-9_=,.+-]*$`)
+	personTag     = regexp.MustCompile(`^(black|white)?(name|id|ip)$` +
 		`|(user|player|person|human|visitor|opponent|account|member|annotator|author|arbiter|referee|nick|login)(name|id|ip)?\d?$` +
 		`|(first|last|sur|full|real|display|screen)name$|e?mail(address)?$|ip(addr|address)$|(client|remote)(ip|addr)$|phone$`)
 	email = regexp.MustCompile(`[\pL\pN._%+-]+@[\pL\pN-]+(\.[\pL\pN-]+)+`)
 )
+
+// notAPerson is false for a bot whose settings could name someone, as a file's path may.
+func notAPerson(name string) bool {
+	settings, computer := computerSettings(name)
+	return computer && plainSettings.MatchString(settings) || placeholder.MatchString(name)
+}
 
 func namesPerson(tagName string) bool {
 	key := TagKey(tagName)
@@ -111,7 +116,7 @@ func (p *pseudonyms) add(name string) {
 	if p.byName[name] != "" || p.kept[name] {
 		return
 	}
-	if notAPerson.MatchString(name) {
+	if notAPerson(name) {
 		p.kept[name] = true
 		return
 	}
@@ -129,7 +134,7 @@ func (p *pseudonyms) add(name string) {
 		p.byWords[key], p.mostWords = pseudonym, max(p.mostWords, len(words))
 	}
 	for _, w := range words {
-		if utf8.RuneCountInString(w.lower) > 1 && !notAPerson.MatchString(w.lower) {
+		if utf8.RuneCountInString(w.lower) > 1 && !notAPerson(name[w.from:w.to]) {
 			p.nameParts[w.lower] = true
 		}
 	}
@@ -187,7 +192,7 @@ func (p *pseudonyms) text(text string) string {
 
 // nameAt returns how many words to pass over, and what replaces them, if anything.
 func (p *pseudonyms) nameAt(text string, words []word) (int, string) {
-	if len(words) > 1 && words[0].lower == "person" && notAPerson.MatchString(text[words[0].from:words[1].to]) {
+	if len(words) > 1 && words[0].lower == "person" && placeholder.MatchString(text[words[0].from:words[1].to]) {
 		return 2, ""
 	}
 	for n := min(p.mostWords, len(words)); n > 0; n-- {

@@ -13,7 +13,7 @@ import (
 	"alquerque/internal/format"
 	"alquerque/reports/internal/chart"
 	"alquerque/reports/internal/page"
-	"alquerque/selfplay/ladder"
+	"alquerque/selfplay/people"
 	"alquerque/stats"
 )
 
@@ -49,19 +49,19 @@ type sampleKey struct {
 
 const noValue = "(none)"
 
-func groupGames(ctx context.Context, set datasets.Set, tag string, people bool) (*tagGroups, error) {
+func groupGames(ctx context.Context, set datasets.Set, tag string, ofPeople bool) (*tagGroups, error) {
 	grouping, err := set.GroupBy(ctx, tag)
 	if err != nil {
 		return nil, err
 	}
-	computers, err := ladder.FindComputers(ctx, set)
+	computers, err := people.FindComputers(ctx, set)
 	if err != nil {
 		return nil, err
 	}
 	t := &tagGroups{Tag: tag, ScoreOf: "Black"}
 	if grouping.BySide {
 		t.ScoreOf = "side"
-	} else if people {
+	} else if ofPeople {
 		t.ScoreOf = "people"
 	}
 	values := append(slices.Clone(grouping.Groups), "")
@@ -76,9 +76,9 @@ func groupGames(ctx context.Context, set datasets.Set, tag string, people bool) 
 			sides, sample := []game.Side{game.Black}, sampleKey{dataset: i, pair: g.Pair}
 			if grouping.BySide {
 				sides = append(sides, game.White)
-			} else if computer, ok := computers.Side(g); people && ok {
+			} else if computer, ok := computers.Side(g); ofPeople && ok {
 				sides, sample = []game.Side{computer.Opponent()}, sampleKey{person: computers.Person(g, computer.Opponent())}
-			} else if people {
+			} else if ofPeople {
 				continue
 			}
 			for _, side := range sides {

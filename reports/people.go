@@ -11,7 +11,7 @@ import (
 	"alquerque/internal/format"
 	"alquerque/reports/internal/chart"
 	"alquerque/reports/internal/page"
-	"alquerque/selfplay/ladder"
+	"alquerque/selfplay/people"
 	"alquerque/stats"
 )
 
@@ -32,16 +32,16 @@ func CheckPeopleFolder(dir string) error { return page.CheckFolder(dir, peopleKi
 
 // WritePeople makes dir hold a page on which level suits which players (index.html),
 // its numbers (report.json) and its plots.
-func WritePeople(dir string, r *ladder.People) error {
+func WritePeople(dir string, r *people.Result) error {
 	p := page.Page{Kind: peopleKind, Title: "People and levels", Subtitle: peopleProse.Fill("subtitle", r), Sections: []page.Section{peopleSection(r)}}
 	return page.Write(dir, p, struct {
 		page.Header
-		*ladder.People
+		*people.Result
 	}{page.HeaderOf(p.Kind), r})
 }
 
 // PrintPeople writes the bands, their results and the people as plain text. Of many people it lists the most active.
-func PrintPeople(w io.Writer, r *ladder.People) error {
+func PrintPeople(w io.Writer, r *people.Result) error {
 	if len(r.Players) == 0 {
 		return printText(w, peopleProse.Fill("subtitle", r)+".\n")
 	}
@@ -67,7 +67,7 @@ func oneLine(t page.Table) format.Table {
 	return format.Table(t)
 }
 
-func peopleSection(r *ladder.People) page.Section {
+func peopleSection(r *people.Result) page.Section {
 	section := page.Section{Title: peopleTitle}
 	if r == nil {
 		return section
@@ -82,8 +82,8 @@ func peopleSection(r *ladder.People) page.Section {
 	section.Add(page.Heading("Results by band and level"), resultsTable(r, allResults, cell), peopleProse.Note("results", nil))
 	if r.AsBlack > 0 && r.AsWhite > 0 {
 		section.Add(page.Details{Summary: "The same, by the person's colour", Blocks: []page.Block{
-			page.Heading("As Black"), resultsTable(r, func(r ladder.Results) stats.Games { return r.AsBlack }, cell),
-			page.Heading("As White"), resultsTable(r, func(r ladder.Results) stats.Games { return r.AsWhite }, cell),
+			page.Heading("As Black"), resultsTable(r, func(r people.Results) stats.Games { return r.AsBlack }, cell),
+			page.Heading("As White"), resultsTable(r, func(r people.Results) stats.Games { return r.AsWhite }, cell),
 		}})
 	}
 	if r.BlackAdvantage != nil {
@@ -107,19 +107,19 @@ func peopleSection(r *ladder.People) page.Section {
 }
 
 // peopleFindings gives the advice for the band with the most people.
-func peopleFindings(r *ladder.People) []string {
+func peopleFindings(r *people.Result) []string {
 	const fewestGames = 30
 	if r == nil || r.Games < fewestGames {
 		return nil
 	}
-	band := slices.MaxFunc(r.Bands, func(a, b ladder.Band) int { return cmp.Compare(a.People, b.People) })
+	band := slices.MaxFunc(r.Bands, func(a, b people.Band) int { return cmp.Compare(a.People, b.People) })
 	heads, choices := suitsColumns(band.Suits)
 	if len(choices) == 0 {
 		return nil
 	}
 	data := struct {
-		ladder.Band
-		ladder.Choice
+		people.Band
+		people.Choice
 		All    int
 		Colour string
 	}{band, *choices[0], len(r.Players), heads[0]}
@@ -127,7 +127,7 @@ func peopleFindings(r *ladder.People) []string {
 }
 
 // bandsFigure is empty if no band met a level often enough.
-func bandsFigure(r *ladder.People) page.Row {
+func bandsFigure(r *people.Result) page.Row {
 	const fewestGames = 10
 	var layers []chart.Layer
 	for _, b := range r.Bands {
@@ -151,7 +151,7 @@ func bandsFigure(r *ladder.People) page.Row {
 	}}}
 }
 
-func peopleFigure(r *ladder.People) page.Figure {
+func peopleFigure(r *people.Result) page.Figure {
 	const mostPlotted = 80
 	dots, stride := chart.Dots{Colour: chart.Blue}, (len(r.Players)+mostPlotted-1)/mostPlotted
 	for i := 0; i < len(r.Players); i += stride {

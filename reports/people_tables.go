@@ -8,13 +8,13 @@ import (
 
 	"alquerque/internal/format"
 	"alquerque/reports/internal/page"
-	"alquerque/selfplay/ladder"
+	"alquerque/selfplay/people"
 	"alquerque/stats"
 )
 
 // suitsColumns returns the choices that the log supports, and what each is for.
-func suitsColumns(s ladder.Suits) (heads []string, choices []*ladder.Choice) {
-	for i, choice := range []*ladder.Choice{s.Either, s.AsBlack, s.AsWhite} {
+func suitsColumns(s people.Suits) (heads []string, choices []*people.Choice) {
+	for i, choice := range []*people.Choice{s.Either, s.AsBlack, s.AsWhite} {
 		if choice != nil {
 			heads, choices = append(heads, []string{"over both colours", "as Black", "as White"}[i]), append(choices, choice)
 		}
@@ -22,7 +22,7 @@ func suitsColumns(s ladder.Suits) (heads []string, choices []*ladder.Choice) {
 	return heads, choices
 }
 
-func suitsHead(s ladder.Suits) []string {
+func suitsHead(s people.Suits) []string {
 	heads, _ := suitsColumns(s)
 	for i, head := range heads {
 		heads[i] = "Level " + head
@@ -30,7 +30,7 @@ func suitsHead(s ladder.Suits) []string {
 	return heads
 }
 
-func suitsCells(b ladder.Band) (cells []string) {
+func suitsCells(b people.Band) (cells []string) {
 	_, choices := suitsColumns(b.Suits)
 	for _, c := range choices {
 		cell := fmt.Sprintf("%d\n%.0f%%", c.Level, 100*c.Score)
@@ -48,11 +48,11 @@ func suitsCells(b ladder.Band) (cells []string) {
 
 func plainElo(elo float64) string { return strings.TrimPrefix(wholeElo(elo), "+") }
 
-func ratingCell(r ladder.Rating) string {
+func ratingCell(r people.Rating) string {
 	return fmt.Sprintf("%s\n%s to %s", plainElo(r.Elo), plainElo(r.EloLow), plainElo(r.EloHigh))
 }
 
-func bandsTable(r *ladder.People) page.Table {
+func bandsTable(r *people.Result) page.Table {
 	table := page.Table{Head: slices.Concat([]string{"Band", "People", "Mean rating"}, suitsHead(r.Players[0].Suits))}
 	for _, b := range r.Bands {
 		if b.People > 0 {
@@ -62,20 +62,20 @@ func bandsTable(r *ladder.People) page.Table {
 	return table
 }
 
-func allResults(r ladder.Results) stats.Games { return r.Games }
+func allResults(r people.Results) stats.Games { return r.Games }
 
 // resultsTable has a row for each band and a column for each level, if they have games.
 // The layout of a cell takes the score and the number of games.
-func resultsTable(r *ladder.People, pick func(ladder.Results) stats.Games, layout string) page.Table {
-	played := func(results ladder.Results) bool { return pick(results).Total() > 0 }
-	bands := slices.Concat(r.Bands, []ladder.Band{{Name: "one game only", Results: r.OneGame}})
-	bands = slices.DeleteFunc(bands, func(b ladder.Band) bool { return !slices.ContainsFunc(b.Results, played) })
+func resultsTable(r *people.Result, pick func(people.Results) stats.Games, layout string) page.Table {
+	played := func(results people.Results) bool { return pick(results).Total() > 0 }
+	bands := slices.Concat(r.Bands, []people.Band{{Name: "one game only", Results: r.OneGame}})
+	bands = slices.DeleteFunc(bands, func(b people.Band) bool { return !slices.ContainsFunc(b.Results, played) })
 	table := page.Table{Head: []string{"Band"}}
 	for _, b := range bands {
 		table.Add(b.Name)
 	}
 	for level := range r.LevelElos {
-		if !slices.ContainsFunc(bands, func(b ladder.Band) bool { return played(b.Results[level]) }) {
+		if !slices.ContainsFunc(bands, func(b people.Band) bool { return played(b.Results[level]) }) {
 			continue
 		}
 		table.Head = append(table.Head, fmt.Sprint("Level ", level+1))
@@ -90,18 +90,18 @@ func resultsTable(r *ladder.People, pick func(ladder.Results) stats.Games, layou
 	return table
 }
 
-func listedPeople(r *ladder.People) (listed []ladder.Person, heading string) {
+func listedPeople(r *people.Result) (listed []people.Person, heading string) {
 	if len(r.Players) <= mostPeopleListed {
 		return r.Players, "People"
 	}
 	listed = slices.Clone(r.Players)
-	slices.SortStableFunc(listed, func(a, b ladder.Person) int { return cmp.Compare(b.Games.Total(), a.Games.Total()) })
+	slices.SortStableFunc(listed, func(a, b people.Person) int { return cmp.Compare(b.Games.Total(), a.Games.Total()) })
 	listed = listed[:mostActive]
-	slices.SortStableFunc(listed, func(a, b ladder.Person) int { return cmp.Compare(b.Elo, a.Elo) })
+	slices.SortStableFunc(listed, func(a, b people.Person) int { return cmp.Compare(b.Elo, a.Elo) })
 	return listed, fmt.Sprintf("The %d people with the most games, of %s", mostActive, format.Count(len(r.Players)))
 }
 
-func peopleTable(people []ladder.Person) page.Table {
+func peopleTable(people []people.Person) page.Table {
 	table := page.Table{Head: slices.Concat([]string{"Person", "Games", "Score", "Rating"}, suitsHead(people[0].Suits))}
 	for _, p := range people {
 		row := []string{format.Printable(p.Name), format.Count(p.Games.Total()), fmt.Sprintf("%.0f%%", 100*p.Games.Score()), ratingCell(p.Rating)}

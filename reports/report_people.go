@@ -9,12 +9,13 @@ import (
 	"alquerque/datasets"
 	"alquerque/reports/internal/page"
 	"alquerque/selfplay/ladder"
+	"alquerque/selfplay/people"
 )
 
 // siteNumbers is the part of report.json on people's games and on tags.
 type siteNumbers struct {
 	// People is missing if no game was against a level.
-	People *ladder.People `json:"people,omitempty"`
+	People *people.Result `json:"people,omitempty"`
 	By     *tagGroups     `json:"by,omitempty"`
 }
 

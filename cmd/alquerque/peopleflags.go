@@ -12,6 +12,7 @@ import (
 	"alquerque/reports"
 	"alquerque/selfplay"
 	"alquerque/selfplay/ladder"
+	"alquerque/selfplay/people"
 )
 
 // peopleFlags are the flags of the commands that study a site's log.
@@ -42,7 +43,7 @@ func (f *peopleFlags) group(ctx context.Context, set datasets.Set, options *self
 	if err != nil {
 		return err
 	}
-	computers, err := ladder.FindComputers(ctx, set)
+	computers, err := people.FindComputers(ctx, set)
 	if err != nil {
 		return err
 	}

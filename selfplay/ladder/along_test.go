@@ -66,7 +66,7 @@ func TestKnownCurvesAreCalibrated(t *testing.T) {
 		{"anchor", Key{Name: "random"}, func(x float64) float64 { return 800 - 600*x }, []float64{50, 400, 600}, "level:5", []float64{200, 400, 600}, "50 is out of reach"},
 		{"whole", Key{Name: "depth", Low: 1, High: 5}, func(x float64) float64 { return min(x-1, 3) * 200 }, nil, "", []float64{0, 200, 400, 600, 600}, "4 and 5 come out alike"},
 		{"one value twice", Key{Name: "depth", Low: 1, High: 3}, func(x float64) float64 { return 300 * (x - 1) }, []float64{280, 320}, "", []float64{300, 300}, "the same bot"},
-		{"no effect", Key{Name: "margin"}, constant(0), nil, "", make([]float64, 5), "does not show that margin changes"},
+		{"no effect", Key{Name: "margin"}, func(float64) float64 { return 0 }, nil, "", make([]float64, 5), "does not show that margin changes"},
 		{"a peak", Key{Name: "random"}, func(x float64) float64 { return min(900*x, 1500*(1-x)+100) }, nil, "", nil, "does not change in one direction"},
 	} {
 		elo := func(s bot.Spec) float64 {

@@ -1,5 +1,4 @@
-// Package ladder calibrates a row of bots at chosen steps of rating, and rates the
-// people who play them.
+// Package ladder calibrates a row of bots at chosen steps of rating.
 //
 // One number sets a bot's strength: ours, which gives it more nodes and a less noisy
 // evaluation, or a key of your own bot. Tournaments between neighbours measure the

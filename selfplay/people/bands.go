@@ -1,4 +1,4 @@
-package ladder
+package people
 
 import (
 	"fmt"
@@ -67,7 +67,7 @@ type Choice struct {
 }
 
 // suits chooses levels for a density of ratings.
-func (f *peopleFit) suits(people *People, density []float64) (suits Suits) {
+func (f *peopleFit) suits(result *Result, density []float64) (suits Suits) {
 	choose := func(seats ...seat) *Choice {
 		best := Choice{Score: math.Inf(1)}
 		for level := range f.levels {
@@ -81,15 +81,15 @@ func (f *peopleFit) suits(people *People, density []float64) (suits Suits) {
 		}
 		return &best
 	}
-	if people.shows(people.AsBlack) {
+	if result.shows(result.AsBlack) {
 		suits.AsBlack = choose(asBlack)
 	}
-	if people.shows(people.AsWhite) {
+	if result.shows(result.AsWhite) {
 		suits.AsWhite = choose(asWhite)
 	}
 	if suits.AsBlack != nil && suits.AsWhite != nil {
 		suits.Either = choose(asBlack, asWhite)
-	} else if people.shows(people.Games - people.AsBlack - people.AsWhite) {
+	} else if result.shows(result.Games - result.AsBlack - result.AsWhite) {
 		suits.Either = choose(afterOpening)
 	}
 	return suits
@@ -125,7 +125,7 @@ func (f *peopleFit) noResults() []Results {
 
 // makeBands fills in the players and the bands, without intervals, and returns
 // warnings about the levels whose results the ratings do not explain.
-func (f *peopleFit) makeBands(people *People) []string {
+func (f *peopleFit) makeBands(result *Result) []string {
 	edges := bandEdges(f.levels)
 	bandAt := func(density []float64) int {
 		band, _ := slices.BinarySearch(edges, math.Round(floats.Dot(density, f.grid))+0.5)
@@ -133,16 +133,16 @@ func (f *peopleFit) makeBands(people *People) []string {
 	}
 	var sums [][]float64 // of each band's densities
 	for band := range len(edges) + 1 {
-		people.Bands, sums = append(people.Bands, Band{Name: bandName(edges, band), Results: f.noResults()}), append(sums, make([]float64, len(f.grid)))
+		result.Bands, sums = append(result.Bands, Band{Name: bandName(edges, band), Results: f.noResults()}), append(sums, make([]float64, len(f.grid)))
 	}
-	people.OneGame = f.noResults()
+	result.OneGame = f.noResults()
 	logDensity, density, fits := make([]float64, len(f.grid)), make([]float64, len(f.grid)), make([]levelFit, len(f.levels))
 	for _, r := range f.records {
 		copy(density, f.best.logPosterior(logDensity, r))
 		normalize(density)
 		band, total := bandAt(density), r.total()
-		people.Players = append(people.Players, Person{r.name, Rating{Elo: floats.Dot(density, f.grid)}, total, f.suits(people, density)})
-		people.Bands[band].People++
+		result.Players = append(result.Players, Person{r.name, Rating{Elo: floats.Dot(density, f.grid)}, total, f.suits(result, density)})
+		result.Bands[band].People++
 		f.bandOf = append(f.bandOf, band)
 		floats.Add(sums[band], density)
 		for _, results := range r.results {
@@ -155,9 +155,9 @@ func (f *peopleFit) makeBands(people *People) []string {
 				copy(density, logDensity)
 				f.best.addGames(density, results.meeting, one, -1)
 				normalize(density)
-				row, expected := people.Bands[bandAt(density)].Results, floats.Dot(density, f.best.at(results.meeting).score)
+				row, expected := result.Bands[bandAt(density)].Results, floats.Dot(density, f.best.at(results.meeting).score)
 				if total.Total() == 1 {
-					row = people.OneGame
+					row = result.OneGame
 				} else {
 					fits[results.level].add(all, expected)
 				}
@@ -166,9 +166,9 @@ func (f *peopleFit) makeBands(people *People) []string {
 		}
 	}
 	for i, sum := range sums {
-		if band := &people.Bands[i]; band.People > 0 {
+		if band := &result.Bands[i]; band.People > 0 {
 			floats.Scale(1/float64(band.People), sum)
-			band.Mean, band.Suits = &Rating{Elo: floats.Dot(sum, f.grid)}, f.suits(people, sum)
+			band.Mean, band.Suits = &Rating{Elo: floats.Dot(sum, f.grid)}, f.suits(result, sum)
 		}
 	}
 	return misfitWarnings(fits)

@@ -1,10 +1,9 @@
-package ladder
+package people
 
 import (
 	"cmp"
 	"context"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -18,9 +17,6 @@ var (
 	computerSideTags = sideTags("computer", "bot", "ai", "engine", "cpu")
 	personSideTags   = append(sideTags("human", "player", "user"), "side", "color", "colour")
 	personNameTags   = []string{"player", "user", "username", "visitor", "human", "player name", "player id", "user id", "name"}
-
-	levelPattern    = regexp.MustCompile(`^(?i:level)[ :_=-]*(\d+)(,.*)?$`)
-	computerPattern = regexp.MustCompile(`^(?i:computer|engine|bot|cpu|ai)([ :_=(-]+(?i:level)?[ :_=-]*\d+\)?)?$|^(alphabeta|mcts|random|greedy|perfect)(:.*)?$`)
 )
 
 func sideTags(owners ...string) (tags []string) {
@@ -102,7 +98,7 @@ func onlySide(g *datasets.Game, test func(name string) bool) (game.Side, bool) {
 }
 
 func (c *Computers) isBot(name string) bool {
-	return c.bots[name] || levelPattern.MatchString(name) || computerPattern.MatchString(name)
+	return c.bots[name] || datasets.NamesComputer(name)
 }
 
 // markedSide trusts tags before names, because a visitor may type any name.
@@ -140,10 +136,7 @@ func (c *Computers) Side(g *datasets.Game) (game.Side, bool) {
 // level returns the level's number as the log writes it, or else what it calls the computer.
 func (c *Computers) level(g *datasets.Game, computer game.Side) string {
 	level := cmp.Or(firstTag(g, c.levelTags), g.Player(computer))
-	if found := levelPattern.FindStringSubmatch(level); found != nil {
-		return found[1]
-	}
-	return level
+	return cmp.Or(datasets.LevelNamed(level), level)
 }
 
 // Person returns the name of the person on a side, which some logs have in a tag.
@@ -171,7 +164,7 @@ func (c *Computers) PlayersBy(grouping *datasets.Grouping) func(g *datasets.Game
 	return func(g *datasets.Game, side game.Side, name string) string {
 		computer, known := c.Side(g)
 		if known && side == computer {
-			if level := firstTag(g, c.levelTags); level != "" && !levelPattern.MatchString(name) && level != name {
+			if level := firstTag(g, c.levelTags); level != "" && datasets.LevelNamed(name) == "" && level != name {
 				return "level " + c.level(g, side)
 			}
 			return name

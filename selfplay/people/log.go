@@ -1,4 +1,4 @@
-package ladder
+package people
 
 import (
 	"cmp"
@@ -72,7 +72,7 @@ func addGames(to *stats.Games, games stats.Games) {
 
 // siteLog counts the games between people and a ladder, and those that it cannot use.
 type siteLog struct {
-	ladder    *Result
+	levels    Levels
 	computers *Computers
 	people    map[string]*record
 	// offLadder counts games by the level or bot that the ladder lacks.
@@ -83,6 +83,10 @@ type siteLog struct {
 	unfinished, setUp, forfeited, unclear int64
 	// These are among the games counted. namedOurs have a bot named like "level:3".
 	counted, helped, repeatedWins, namedOurs int64
+}
+
+func newSiteLog(levels Levels) *siteLog {
+	return &siteLog{levels: levels, people: map[string]*record{}, offLadder: map[string]int64{}, wins: map[uint64]bool{}}
 }
 
 func (l *siteLog) read(ctx context.Context, set datasets.Set, report progress.Func) (err error) {
@@ -120,7 +124,7 @@ func (l *siteLog) add(g *datasets.Game) {
 		m.seat = asWhite
 	}
 	switch person := computer.Opponent(); {
-	case float64(m.level+1) != number || m.level < 0 || m.level >= len(l.ladder.Levels):
+	case float64(m.level+1) != number || m.level < 0 || m.level >= len(l.levels.Elos):
 		l.offLadder[level]++
 	case g.Start != g.Start.Rules().Start():
 		l.setUp++
@@ -191,7 +195,7 @@ func (l *siteLog) leftOut() (lines []string) {
 			names = append(names, fmt.Sprintf("%.30q", level))
 		}
 	}
-	note(off, fmt.Sprintf("against a computer that is none of the ladder's levels 1 to %d, such as %s", len(l.ladder.Levels), strings.Join(names, ", ")))
+	note(off, fmt.Sprintf("against a computer that is none of the ladder's levels 1 to %d, such as %s", len(l.levels.Elos), strings.Join(names, ", ")))
 	note(l.unclear, "with a level, but nothing that says which side the computer held; add a column \"computer\" with black or white")
 	note(l.setUp, "from a position that was set up")
 	note(l.forfeited, "that the computer forfeited")
@@ -200,16 +204,15 @@ func (l *siteLog) leftOut() (lines []string) {
 }
 
 // doubts says what may make the counted games misleading.
-func (l *siteLog) doubts(ladderNamed bool) (lines []string) {
+func (l *siteLog) doubts() (lines []string) {
 	if l.counted < enoughGames {
 		lines = append(lines, fmt.Sprintf("With only %s, the ratings and the levels that suit people are little more than guesses.", format.Plural(l.counted, "game")))
 	}
-	ours := slices.EqualFunc(l.ladder.Levels, Shipped().Levels, func(a, b Level) bool { return a.Spec == b.Spec })
-	if !ladderNamed && l.namedOurs < l.counted {
+	if l.levels.Assumed && l.namedOurs < l.counted {
 		lines = append(lines, "The log does not say which ladder was played, so its levels are taken for level:1 to level:10. "+
 			"If they were your own, these ratings are wrong: name yours with --ladder.")
 	}
-	if !ours && l.namedOurs > 0 {
+	if !l.levels.Shipped && l.namedOurs > 0 {
 		lines = append(lines, fmt.Sprintf("In %s the computer is named like level:3, as the built-in levels are, but it is rated as a level of the ladder that you named.",
 			format.Plural(l.namedOurs, "game")))
 	}

@@ -1,4 +1,4 @@
-package ladder
+package people
 
 import (
 	"flag"
@@ -18,6 +18,8 @@ import (
 )
 
 var sites = flag.Int("sites", 3, "the number of sites of each kind to simulate")
+
+var shipped = Levels{Elos: []float64{0, 128, 242, 327, 444, 548, 659, 773, 895, 986}, Shipped: true, Assumed: true}
 
 // site simulates people of known ratings, who play the shipped levels.
 type site struct {
@@ -46,12 +48,12 @@ func upAfterAWin(_ *rand.Rand, _ float64, last int, score float64) int {
 
 // blackScore is what a person expects as Black.
 func (s site) blackScore(elo float64, level int) float64 {
-	return stats.ExpectedScore(elo - shippedRatings[level-1] + s.advantage((elo+shippedRatings[level-1])/2))
+	return stats.ExpectedScore(elo - shipped.Elos[level-1] + s.advantage((elo+shipped.Elos[level-1])/2))
 }
 
 // rate returns the verdict on 60 people with 1 to 30 games each, and their true ratings.
-func (s site) rate(t *testing.T, seed uint64) (*People, map[string]float64) {
-	r, truth, log := rand.New(new(rng.Source(seed))), map[string]float64{}, newSiteLog(Shipped())
+func (s site) rate(t *testing.T, seed uint64) (*Result, map[string]float64) {
+	r, truth, log := rand.New(new(rng.Source(seed))), map[string]float64{}, newSiteLog(shipped)
 	log.computers, _ = FindComputers(t.Context(), nil)
 	for i := range 60 {
 		name, elo := fmt.Sprint("p", i), 420+s.spread*r.NormFloat64()
@@ -63,7 +65,7 @@ func (s site) rate(t *testing.T, seed uint64) (*People, map[string]float64) {
 			person, expected := game.Black, s.blackScore(elo, level)
 			if !s.alwaysBlack && r.IntN(2) == 0 {
 				g.Black, g.White, person = g.White, g.Black, game.White
-				expected = stats.ExpectedScore(elo - shippedRatings[level-1] - s.advantage((elo+shippedRatings[level-1])/2))
+				expected = stats.ExpectedScore(elo - shipped.Elos[level-1] - s.advantage((elo+shipped.Elos[level-1])/2))
 			}
 			switch x, halfDraws := r.Float64(), 0.25*expected*(1-expected); {
 			case x < expected-halfDraws:
@@ -77,9 +79,9 @@ func (s site) rate(t *testing.T, seed uint64) (*People, map[string]float64) {
 			log.add(g)
 		}
 	}
-	people, err := log.rate(t.Context(), PeopleOptions{})
+	result, err := log.rate(t.Context(), nil)
 	testkit.Check(t, err)
-	return people, truth
+	return result, truth
 }
 
 func TestKnownRatingsAndLevelsAreRecovered(t *testing.T) {
@@ -93,9 +95,9 @@ func TestKnownRatingsAndLevelsAreRecovered(t *testing.T) {
 	} {
 		var all, covered, few, fewCovered, squares, bands, misses, misfits float64
 		for seed := range uint64(*sites) {
-			people, truth := s.rate(t, seed)
-			edges, members := bandEdges(shippedRatings), map[string][]float64{}
-			for _, p := range people.Players {
+			result, truth := s.rate(t, seed)
+			edges, members := bandEdges(shipped.Elos), map[string][]float64{}
+			for _, p := range result.Players {
 				elo, inside := truth[p.Name], 0.0
 				if p.EloLow <= elo && elo <= p.EloHigh {
 					inside = 1
@@ -107,7 +109,7 @@ func TestKnownRatingsAndLevelsAreRecovered(t *testing.T) {
 				band, _ := slices.BinarySearch(edges, math.Round(p.Elo)+0.5)
 				members[bandName(edges, band)] = append(members[bandName(edges, band)], elo)
 			}
-			for _, b := range people.Bands {
+			for _, b := range result.Bands {
 				if b.People < 5 {
 					continue
 				}
@@ -117,10 +119,10 @@ func TestKnownRatingsAndLevelsAreRecovered(t *testing.T) {
 				}
 				bands, misses = bands+1, misses+math.Abs(score-b.Suits.AsBlack.Score)
 			}
-			if (people.BlackAdvantage == nil) != s.alwaysBlack || (people.Players[0].Suits.AsWhite == nil) != s.alwaysBlack {
-				t.Errorf("%s: Black's advantage is %v, and the advice %+v", name, people.BlackAdvantage, people.Players[0].Suits)
+			if (result.BlackAdvantage == nil) != s.alwaysBlack || (result.Players[0].Suits.AsWhite == nil) != s.alwaysBlack {
+				t.Errorf("%s: Black's advantage is %v, and the advice %+v", name, result.BlackAdvantage, result.Players[0].Suits)
 			}
-			if strings.Contains(strings.Join(people.Warnings, " "), "where its rating predicts") {
+			if strings.Contains(strings.Join(result.Warnings, " "), "where its rating predicts") {
 				misfits++
 			}
 		}
@@ -138,8 +140,8 @@ func TestBandsDoNotSelectByOutcome(t *testing.T) {
 	for name, s := range map[string]site{"any level": {0, constant(0), false, anyLevel}, "up after a win": {0, constant(0), false, upAfterAWin}} {
 		var surplus, games [2]float64 // of the bands below 400, and of the others
 		for seed := range uint64(2 * *sites) {
-			people, _ := s.rate(t, seed)
-			for _, b := range people.Bands {
+			result, _ := s.rate(t, seed)
+			for _, b := range result.Bands {
 				upper := 1
 				if slices.Contains([]string{"below 0", "0 to 199", "200 to 399"}, b.Name) {
 					upper = 0
@@ -194,17 +196,17 @@ func TestLogsOfEveryKind(t *testing.T) {
 		}
 		set, err := datasets.OpenAll(testgames.Store(t, datasets.Settings{Kind: "import"}, c.games))
 		testkit.Check(t, err)
-		people, err := RatePeople(t.Context(), set, PeopleOptions{})
+		result, err := Rate(t.Context(), set, shipped, nil)
 		testkit.Check(t, err)
 		var got []string
-		for _, p := range people.Players {
+		for _, p := range result.Players {
 			got = append(got, fmt.Sprint(p.Name, " ", [3]int64(p.Games)))
 			if p.EloError < 250 {
 				t.Errorf("%s: %+v is too sure", c.name, p)
 			}
 		}
-		if strings.Join(got, ", ") != c.want || !strings.Contains(strings.Join(people.Warnings, " "), c.warning) {
-			t.Errorf("%s: got %q and %q", c.name, got, people.Warnings)
+		if strings.Join(got, ", ") != c.want || !strings.Contains(strings.Join(result.Warnings, " "), c.warning) {
+			t.Errorf("%s: got %q and %q", c.name, got, result.Warnings)
 		}
 	}
 }

@@ -1,4 +1,4 @@
-package ladder
+package people
 
 import (
 	"context"
@@ -26,14 +26,9 @@ type model struct {
 	grid   []float64
 }
 
-func newModel(ladder *Result) model {
+func newModel(levels []float64) model {
 	const margin, points = 1000, 150
-	var m model
-	for _, l := range ladder.Levels {
-		m.levels = append(m.levels, l.Elo)
-	}
-	m.grid = floats.Span(make([]float64, points), slices.Min(m.levels)-margin, slices.Max(m.levels)+margin)
-	return m
+	return model{levels, floats.Span(make([]float64, points), slices.Min(levels)-margin, slices.Max(levels)+margin)}
 }
 
 // population holds what all people share.

@@ -1,0 +1,235 @@
+// Package people rates the visitors in a site's log by their games against levels of
+// known rating, and says which level suits whom. Most callers want
+// [alquerque/selfplay/ladder.RatePeople], which takes the ratings from a ladder.
+package people
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"alquerque/datasets"
+	"alquerque/internal/format"
+	"alquerque/internal/progress"
+	"alquerque/stats"
+)
+
+// Levels is what people played against.
+type Levels struct {
+	// Elos holds the rating of level 1, level 2 and so on.
+	Elos []float64
+	// Shipped says that these are level:1 to level:10, and Assumed that nobody said so.
+	Shipped, Assumed bool
+}
+
+// Result says which level suits which players. Ratings are on the ladder's scale: a
+// person scores half against a level of the same rating, apart from Black's advantage.
+type Result struct {
+	// Games is the number counted. AsBlack and AsWhite are those in which the person
+	// had that colour and no opening was given.
+	Games   int64 `json:"games"`
+	AsBlack int64 `json:"games_as_black"`
+	AsWhite int64 `json:"games_as_white"`
+	// LevelElos holds the rating of level 1, level 2 and so on.
+	LevelElos []float64 `json:"level_elos"`
+	// Players is in order of rating, the best first.
+	Players []Person `json:"players"`
+	// Bands is in order of rating, the weakest first.
+	Bands []Band `json:"bands"`
+	// OneGame holds, by level, the results of people who finished only one game.
+	OneGame []Results `json:"one_game"`
+	// BlackAdvantage is what Black is worth between players of the people's mean
+	// rating. It is nil unless people had each colour often enough to show it.
+	BlackAdvantage *Rating `json:"black_advantage,omitempty"`
+	// Warnings says in sentences what limits the result. Show them with it.
+	Warnings []string `json:"warnings"`
+}
+
+// Rating is a figure in Elo with its 95% interval.
+type Rating struct {
+	Elo     float64 `json:"elo"`
+	EloLow  float64 `json:"elo_lo95"`
+	EloHigh float64 `json:"elo_hi95"`
+	// EloError is half the width of the interval.
+	EloError float64 `json:"elo_err95"`
+}
+
+func newRating(elo, low, high float64) Rating { return Rating{elo, low, high, (high - low) / 2} }
+
+// Person is a rated player. With few games, the rating lies nearer to other people's
+// than the score alone would put it.
+type Person struct {
+	Name string `json:"name"`
+	Rating
+	Games stats.Games `json:"losses_draws_wins"`
+	Suits Suits       `json:"suits"`
+}
+
+// Rate rates the people who played the levels in any datasets. If it finds none, the
+// result has no Players, and its Warnings may say why.
+func Rate(ctx context.Context, set datasets.Set, levels Levels, report progress.Func) (*Result, error) {
+	if len(levels.Elos) == 0 {
+		return nil, errors.New("there are no levels to rate people on")
+	}
+	log := newSiteLog(levels)
+	if err := log.read(ctx, set, report); err != nil {
+		return nil, err
+	}
+	return log.rate(ctx, report)
+}
+
+// peopleFit is a model fitted to some records.
+type peopleFit struct {
+	model
+	records []*record
+	// best is the forecast of the likeliest population.
+	best forecast
+	// bandOf gives each record's place in Result.Bands.
+	bandOf []int
+}
+
+func (l *siteLog) rate(ctx context.Context, report progress.Func) (*Result, error) {
+	fit := peopleFit{model: newModel(l.levels.Elos), records: l.records()}
+	result := &Result{Games: l.counted, LevelElos: fit.levels, Players: []Person{}, Warnings: append([]string{}, l.leftOut()...)}
+	if len(fit.records) == 0 {
+		return result, nil
+	}
+	for _, r := range fit.records {
+		for _, results := range r.results {
+			if results.seat == asBlack {
+				result.AsBlack += results.games.Total()
+			} else if results.seat == asWhite {
+				result.AsWhite += results.games.Total()
+			}
+		}
+	}
+	likeliest, err := fit.likeliest(ctx, fit.records)
+	if err != nil {
+		return nil, err
+	}
+	fit.best = fit.forecast(fit.population(likeliest))
+	misfits := fit.makeBands(result)
+	if err := fit.addIntervals(ctx, result, fit.draws(fit.records, likeliest), report); err != nil {
+		return nil, err
+	}
+	unfinished, err := fit.unfinishedWarning(ctx, result, l.unfinished)
+	result.Warnings = slices.Concat([]string{}, l.doubts(), misfits, result.colourWarning(), result.Warnings, unfinished)
+	result.Bands = slices.DeleteFunc(result.Bands, func(b Band) bool { return b.People == 0 && b.games() == 0 })
+	slices.SortStableFunc(result.Players, func(a, b Person) int { return cmp.Compare(b.Elo, a.Elo) })
+	return result, err
+}
+
+// moments accumulates a figure over the draws.
+type moments struct{ mean, square float64 }
+
+func (m *moments) add(weight, mean, variance float64) {
+	m.mean, m.square = m.mean+weight*mean, m.square+weight*(mean*mean+variance)
+}
+
+func (m moments) around(elo float64) *Rating {
+	const z95 = 1.96
+	half := z95 * math.Sqrt(max(0, m.square-2*elo*m.mean+elo*elo))
+	return new(newRating(elo, elo-half, elo+half))
+}
+
+// addIntervals averages over the draws, for people, bands and Black's advantage.
+func (f *peopleFit) addIntervals(ctx context.Context, result *Result, draws []draw, report progress.Func) error {
+	mixtures, density := make([][]float64, len(f.records)), make([]float64, len(f.grid))
+	for i := range mixtures {
+		mixtures[i] = make([]float64, len(f.grid))
+	}
+	bands, advantage, meanElo := make([]moments, len(result.Bands)), moments{}, result.meanElo()
+	for done, d := range draws {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		forecast := f.forecast(d.population)
+		means, variances := make([]float64, len(bands)), make([]float64, len(bands))
+		for i, r := range f.records {
+			normalize(forecast.logPosterior(density, r))
+			floats.AddScaled(mixtures[i], d.weight, density)
+			mean, variance := f.meanAndVariance(density)
+			band := f.bandOf[i]
+			n := float64(result.Bands[band].People)
+			means[band], variances[band] = means[band]+mean/n, variances[band]+variance/(n*n)
+		}
+		for band := range bands {
+			bands[band].add(d.weight, means[band], variances[band])
+		}
+		advantage.add(d.weight, d.advantage(meanElo), 0)
+		report.Report("rating people", int64(done+1), int64(len(draws)))
+	}
+	for i, mixture := range mixtures {
+		low, high := f.interval(mixture)
+		result.Players[i].Rating = newRating(result.Players[i].Elo, low, high)
+	}
+	for i, band := range result.Bands {
+		if band.People > 0 {
+			result.Bands[i].Mean = bands[i].around(band.Mean.Elo)
+		}
+	}
+	if result.shows(result.AsBlack) && result.shows(result.AsWhite) && min(result.AsBlack, result.AsWhite) >= enoughGames {
+		result.BlackAdvantage = advantage.around(advantage.mean)
+	}
+	return nil
+}
+
+func (p *Result) meanElo() (mean float64) {
+	for _, person := range p.Players {
+		mean += person.Elo / float64(len(p.Players))
+	}
+	return mean
+}
+
+const enoughGames = 30
+
+// shows reports whether the games with one colour are enough to give advice for it.
+func (p *Result) shows(games int64) bool {
+	return games >= enoughGames || games > 0 && 5*games >= p.Games
+}
+
+func (p *Result) colourWarning() []string {
+	held := "Black"
+	if p.AsWhite > p.AsBlack {
+		held = "White"
+	}
+	if p.shows(p.AsBlack) == p.shows(p.AsWhite) {
+		return nil
+	}
+	return []string{fmt.Sprintf("People had %s in %d of the %s, so the log cannot tell their strength from the worth of that colour. "+
+		"The ratings assume an advantage for Black, and their intervals allow for it being wrong. Which level suits people as %[1]s hardly depends on that.",
+		held, max(p.AsBlack, p.AsWhite), format.Plural(p.Games, "game"))}
+}
+
+// unfinishedWarning says how much it would matter if people leave the games that they are losing.
+func (f *peopleFit) unfinishedWarning(ctx context.Context, result *Result, unfinished int64) ([]string, error) {
+	if 20*unfinished < result.Games {
+		return nil, nil
+	}
+	var lost []*record
+	for _, r := range f.records {
+		r = &record{results: slices.Clone(r.results)}
+		for i := range r.results {
+			r.results[i].games[0] += r.results[i].unfinished
+		}
+		lost = append(lost, r)
+	}
+	likeliest, err := f.likeliest(ctx, lost)
+	if err != nil {
+		return nil, err
+	}
+	forecast, density, fall := f.forecast(f.population(likeliest)), make([]float64, len(f.grid)), result.meanElo()
+	for _, r := range lost {
+		normalize(forecast.logPosterior(density, r))
+		fall -= floats.Dot(density, f.grid) / float64(len(lost))
+	}
+	if fall < 1 {
+		return nil, nil
+	}
+	return []string{fmt.Sprintf("People tend to leave games that they are losing. If the unfinished games were all losses, the ratings would be %.0f Elo lower on average.", fall)}, nil
+}
