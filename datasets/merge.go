@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"alquerque/internal/atomicfile"
+	"alquerque/internal/progress"
 )
 
 // mergeWidth is how many datasets are read at once. Each costs a part's memory.
@@ -19,8 +20,8 @@ const mergeWidth = 8
 
 // Merge joins all shards of a run into a new dataset in dir, which holds the
 // games of an undivided run. It names shards that are missing, repeated,
-// unfinished or from another run. Progress may be nil.
-func Merge(ctx context.Context, shardDirs []string, dir string, progress func(done, total int64)) (games int, err error) {
+// unfinished or from another run.
+func Merge(ctx context.Context, shardDirs []string, dir string, report progress.Func) (games int, err error) {
 	var shards Set
 	for _, shardDir := range shardDirs {
 		shard, err := Open(shardDir)
@@ -45,9 +46,7 @@ func Merge(ctx context.Context, shardDirs []string, dir string, progress func(do
 				return
 			}
 			games++
-			if progress != nil {
-				progress(int64(games), total)
-			}
+			report.Report("merging", int64(games), total)
 		}
 	})
 	return games, err

@@ -52,7 +52,7 @@ type Options struct {
 	// Workers is the number of threads that solve; zero means one for each core.
 	Workers int
 	// Progress, if set, is told how far each stage has come, one call at a time.
-	Progress func(stage string, done, total int64)
+	Progress progress.Func
 }
 
 // Result is what a written report has to say in brief.
@@ -257,7 +257,7 @@ func (n *reportNumbers) read(ctx context.Context, set datasets.Set, all *reportP
 				all.add(games)
 			}
 			done += int64(len(games))
-			progress.Func(options.Progress).Report("reading games", done, total)
+			options.Progress.Report("reading games", done, total)
 		})
 		if err != nil {
 			return err

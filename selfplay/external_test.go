@@ -65,7 +65,7 @@ func TestHangingEngineForfeits(t *testing.T) {
 	hanging := testengine.Spec("hang") + ",timeout=50ms"
 	options := MatchOptions{Games: 2, Book: smallBook(t)} // Black moves first in its first opening
 	checkFirstForfeit(t, playMatch(t, hanging, "random", options), datasets.Hang)
-	options.Clock.Left = 50 * time.Millisecond
+	options.Refereeing.Clock.Left = 50 * time.Millisecond
 	checkFirstForfeit(t, playMatch(t, strings.Replace(hanging, ",nodes=1", "", 1), "random", options), datasets.OutOfTime)
 }
 
@@ -118,7 +118,7 @@ func TestNoProcessOutlivesAMatch(t *testing.T) {
 	lock := flock.New(filepath.Join(t.TempDir(), "a lock"))
 	defer lock.Close()
 	heldInPlay := false
-	playMatch(t, testengine.Spec("spawn", lock.Path())+noTimeout, "random", MatchOptions{Games: 1e6, SPRT: &stats.SPRT{Elo0: -300, Elo1: 300}, Runner: Local{Workers: 1}, Progress: func(r *MatchResult) {
+	playMatch(t, testengine.Spec("spawn", lock.Path())+noTimeout, "random", MatchOptions{Games: 1e6, SPRT: &stats.SPRT{Elo0: -300, Elo1: 300}, Runner: Local{Workers: 1}, Watch: func(r *MatchResult) {
 		if r.Games == 2 {
 			free, _ := lock.TryLock()
 			heldInPlay = !free

@@ -10,6 +10,7 @@ import (
 
 	"alquerque/datasets"
 	"alquerque/game"
+	"alquerque/internal/progress"
 	"alquerque/selfplay/bot"
 	"alquerque/selfplay/internal/runstore"
 	"alquerque/selfplay/openings"
@@ -29,12 +30,12 @@ type Options struct {
 	FromStart bool
 	// Shard, unless zero, plays only a share of the games.
 	Shard datasets.Shard
-	// Refereeing adds a clock for each bot, a time margin, adjudication and a protocol log.
+	// Refereeing adds clocks, adjudication and a protocol log.
 	Refereeing Refereeing
 	// Runner plays the games; nil means [Local] on all cores.
 	Runner Runner
 	// Progress, unless nil, is told how many games the dataset holds and will hold.
-	Progress func(done, total int64)
+	Progress progress.Func
 }
 
 // DefaultBots returns MCTS and alpha-beta, at small budgets where both win games
@@ -68,7 +69,7 @@ func Generate(ctx context.Context, dir string, options Options) (added int64, er
 				return err
 			}
 			added++
-			options.Progress(had+added, total)
+			options.Progress.Report("self-play", had+added, total)
 			return nil
 		})
 	})
@@ -87,9 +88,6 @@ func (o *Options) fillDefaults() (err error) {
 	}
 	if o.Runner == nil {
 		o.Runner = Local{}
-	}
-	if o.Progress == nil {
-		o.Progress = func(int64, int64) {}
 	}
 	if o.FromStart {
 		return o.useStart()
@@ -130,8 +128,8 @@ func inShard(fixtures iter.Seq[Fixture], shard datasets.Shard) iter.Seq[Fixture]
 
 // settings is what a dataset records of the setup.
 func (s Setup) settings(kind string, book *openings.Book) datasets.Settings {
-	settings := datasets.Settings{Kind: kind, Rules: s.Rules, Seed: s.Seed, Openings: book.String(), Clock: s.Clock.String(), Signature: Signature()}
-	settings.Refereeing = s.Refereeing.String()
+	settings := datasets.Settings{Kind: kind, Rules: s.Rules, Seed: s.Seed, Openings: book.String(), Signature: Signature()}
+	settings.Clock, settings.Refereeing = s.Refereeing.Clock.String(), s.Refereeing.String()
 	for _, spec := range s.Bots {
 		settings.Bots = append(settings.Bots, spec.Describe())
 	}

@@ -42,7 +42,7 @@ func TestGamesDependOnlyOnSeedAndID(t *testing.T) {
 	dir, partial := t.TempDir(), options
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
-	partial.Games, partial.Progress = 1000, func(done, _ int64) {
+	partial.Games, partial.Progress = 1000, func(_ string, done, _ int64) {
 		if done == 3 {
 			cancel()
 		}

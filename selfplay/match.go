@@ -8,6 +8,7 @@ import (
 
 	"alquerque/datasets"
 	"alquerque/game"
+	"alquerque/internal/progress"
 	"alquerque/selfplay/bot"
 	"alquerque/selfplay/openings"
 	"alquerque/stats"
@@ -26,16 +27,17 @@ type MatchOptions struct {
 	Book  *openings.Book
 	Rules game.Rules
 	Seed  uint64
-	Clock bot.Clock
-	// Refereeing adds a clock for each bot, a time margin, adjudication and a protocol log.
+	// Refereeing adds clocks, adjudication and a protocol log.
 	Refereeing Refereeing
 	// Runner is nil for this machine.
 	Runner Runner
 	// Dir, unless empty, is a dataset that keeps the games. Those already there
 	// are counted and not played again.
 	Dir string
-	// Progress, unless nil, is called after each pair, and must not keep or change the result.
-	Progress func(*MatchResult)
+	// Progress, unless nil, is told the games counted and the most that will be played.
+	Progress progress.Func
+	// Watch, unless nil, is shown the result after each pair, and must not keep or change it.
+	Watch func(*MatchResult)
 }
 
 // DefaultMatchGames is the length of a match without an SPRT.
@@ -80,6 +82,8 @@ type MatchResult struct {
 
 const (
 	worstPairs = 5
+	// endless is more pairs than any match lives to play.
+	endless = 1 << 60
 	// A match ends when this many pairs, and all so far, were the same game
 	// twice. Bots with the same description need fewer to prove the point.
 	samePairsToStop        = 100
@@ -97,14 +101,14 @@ func Match(ctx context.Context, newBot, oldBot bot.Spec, options MatchOptions) (
 		if err := test.Validate(); err != nil {
 			return nil, err
 		}
-		games, result.SPRT, result.Verdict, result.LLR = cmp.Or(options.Games, 1<<60), &test, stats.Undecided, new(float64)
+		games, result.SPRT, result.Verdict, result.LLR = options.Games, &test, stats.Undecided, new(float64)
 	}
 	if games < 0 {
 		return nil, errors.New("the number of games is negative")
 	}
 	s := &series{
-		kind: matchKind, setup: Setup{bot.Distinct(newBot, oldBot), options.Rules, options.Seed, options.Clock, options.Refereeing},
-		book: options.Book, pairings: [][2]int{{0, 1}}, rounds: min(games/2+games%2, 1<<60), runner: options.Runner, dir: options.Dir,
+		kind: matchKind, setup: Setup{bot.Distinct(newBot, oldBot), options.Rules, options.Seed, options.Refereeing},
+		book: options.Book, pairings: [][2]int{{0, 1}}, rounds: min(cmp.Or(games/2+games%2, endless), endless), runner: options.Runner, dir: options.Dir,
 	}
 	if err := s.prepare(); err != nil {
 		return nil, err
@@ -118,9 +122,10 @@ func Match(ctx context.Context, newBot, oldBot bot.Spec, options MatchOptions) (
 	s.count = func(pair Pair) bool {
 		result.add(pair)
 		enough := j.add(pair)
-		if options.Progress != nil {
-			options.Progress(result)
+		if options.Watch != nil {
+			options.Watch(result)
 		}
+		options.Progress.Report("match", result.Games, games+games%2)
 		return enough
 	}
 	err := s.run(ctx)

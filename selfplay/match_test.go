@@ -99,7 +99,7 @@ func TestMatchResumesExactly(t *testing.T) {
 	t.Run("after an interruption", func(t *testing.T) {
 		ctx, cancel := context.WithCancel(t.Context())
 		options := whole
-		options.Dir, options.Progress = t.TempDir(), func(*MatchResult) { cancel() }
+		options.Dir, options.Watch = t.TempDir(), func(*MatchResult) { cancel() }
 		options.Games = 1e6
 		bots := contestants(t, shallowBot, "random")
 		if _, err := Match(ctx, bots[0], bots[1], options); !errors.Is(err, context.Canceled) {

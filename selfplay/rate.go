@@ -28,7 +28,7 @@ type RateOptions struct {
 	// empty, the series is the largest set of names that differ only in numbers.
 	History []string
 	// Progress, unless nil, is told how many games have been read.
-	Progress func(stage string, done, total int64)
+	Progress progress.Func
 }
 
 // RateResult holds the ratings of the players of some datasets.
@@ -94,7 +94,7 @@ func (r *rater) read(ctx context.Context, d *datasets.Dataset) error {
 			r.count(pair)
 		}
 		r.done, pair = r.done+int64(len(pair)), pair[:0]
-		progress.Func(r.Progress).Report("rating", r.done, r.total)
+		r.Progress.Report("rating", r.done, r.total)
 	}
 	for g, err := range d.Games() {
 		if err != nil {

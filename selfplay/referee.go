@@ -81,7 +81,7 @@ func (r *Referee) Play(ctx context.Context, f Fixture) (_ *datasets.Game, err er
 		if players[side], err = r.player(s); err != nil {
 			return nil, err
 		}
-		clocks[side] = newGameClock(r.setup.clockOf(s.bot), r.setup.Refereeing.margin())
+		clocks[side] = newGameClock(r.setup.Refereeing.clockOf(s.bot), r.setup.Refereeing.margin())
 	}
 	if limit := f.Opening.Start.Rules().Limit(); limit != r.setup.Rules.Limit() {
 		return nil, fmt.Errorf("the openings are for a quiet limit of %d, and the games for %d", limit, r.setup.Rules.Limit())

@@ -18,9 +18,11 @@ import (
 const DefaultTimeMargin = 100 * time.Millisecond
 
 // Refereeing says how games are timed, ended and logged. The zero value plays
-// every game to its end, under the run's one clock if it has one.
+// every game to its end, with no clock.
 type Refereeing struct {
-	// Clocks, unless empty, holds a clock for each bot, in place of the run's one.
+	// Clock, unless zero, is each side's time at the start.
+	Clock bot.Clock
+	// Clocks, unless empty, holds a clock for each bot, in place of Clock.
 	// A zero Clock leaves that bot to its own limits.
 	Clocks []bot.Clock
 	// TimeMargin is how far below zero a clock may run. It is granted once a game,
@@ -34,8 +36,8 @@ type Refereeing struct {
 	Log io.Writer
 }
 
-// String says what r changes about the games, as a dataset's settings record it.
-// It is empty if r changes nothing.
+// String says what r changes about the games, as a dataset's settings record it
+// next to Clock. It is empty if r changes nothing else.
 func (r Refereeing) String() string {
 	var parts []string
 	if len(r.Clocks) > 0 {
@@ -70,26 +72,26 @@ func (r Refereeing) adjudicate(p game.Position) game.Result {
 }
 
 // clockOf returns the clock with which a bot starts its games.
-func (s Setup) clockOf(index int) bot.Clock {
-	if len(s.Refereeing.Clocks) > 0 {
-		return s.Refereeing.Clocks[index]
+func (r Refereeing) clockOf(index int) bot.Clock {
+	if len(r.Clocks) > 0 {
+		return r.Clocks[index]
 	}
-	return s.Clock
+	return r.Clock
 }
 
 // timed reports whether any bot plays against a clock.
-func (s Setup) timed() bool {
-	return s.Clock != bot.Clock{} || slices.ContainsFunc(s.Refereeing.Clocks, func(c bot.Clock) bool { return c != bot.Clock{} })
+func (r Refereeing) timed() bool {
+	return r.Clock != bot.Clock{} || slices.ContainsFunc(r.Clocks, func(c bot.Clock) bool { return c != bot.Clock{} })
 }
 
 // checkRefereeing refuses what could not be done, or would silently do nothing.
 func (s Setup) checkRefereeing() error {
 	switch r := s.Refereeing; {
-	case len(r.Clocks) > 0 && s.Clock != bot.Clock{}:
+	case len(r.Clocks) > 0 && r.Clock != bot.Clock{}:
 		return errors.New("give one clock for all bots or a clock for each, not both")
 	case len(r.Clocks) > 0 && len(r.Clocks) != len(s.Bots):
 		return fmt.Errorf("%d bots need as many clocks, not %d", len(s.Bots), len(r.Clocks))
-	case r.TimeMargin != 0 && !s.timed():
+	case r.TimeMargin != 0 && !r.timed():
 		return errors.New("a time margin needs a clock; under movetime, an engine's key timeout says how late it may be")
 	case r.Tables != nil:
 		twoPieces, err := s.Rules.ParseFEN("w4/5/5/5/4b b 0")

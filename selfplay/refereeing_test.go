@@ -106,7 +106,7 @@ func TestRefereeingThatCannotWorkIsRefused(t *testing.T) {
 	reader, closed := io.Pipe()
 	reader.Close()
 	for want, options := range map[string]MatchOptions{
-		"not both":                     {Clock: second, Refereeing: Refereeing{Clocks: []bot.Clock{second, second}}},
+		"not both":                     {Refereeing: Refereeing{Clock: second, Clocks: []bot.Clock{second, second}}},
 		"as many clocks":               {Refereeing: Refereeing{Clocks: []bot.Clock{second}}},
 		"needs a clock":                {Refereeing: Refereeing{TimeMargin: time.Second}},
 		"a quiet limit of 30":          {Rules: game.Rules{QuietLimit: 30}, Refereeing: Refereeing{Tables: tables}},

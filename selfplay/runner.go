@@ -24,9 +24,7 @@ type Setup struct {
 	Bots  []bot.Spec
 	Rules game.Rules
 	Seed  uint64
-	// Clock is each side's time at the start. Zero means no clocks.
-	Clock bot.Clock
-	// Refereeing adds a clock for each bot, a time margin, adjudication and a protocol log.
+	// Refereeing adds clocks, adjudication and a protocol log.
 	Refereeing Refereeing
 }
 

@@ -158,7 +158,7 @@ func (s *series) pairingOf(g *datasets.Game) [2]int {
 // openings yields the book, and yields it over and over for bots that may play
 // differently the second time.
 func (s *series) openings(yield func(openings.Opening) bool) {
-	varied := s.setup.timed() || slices.ContainsFunc(s.setup.Bots, func(spec bot.Spec) bool { return !spec.Deterministic() })
+	varied := s.setup.Refereeing.timed() || slices.ContainsFunc(s.setup.Bots, func(spec bot.Spec) bool { return !spec.Deterministic() })
 	for again := true; again; {
 		again = false
 		for opening := range s.book.All() {

@@ -10,6 +10,7 @@ import (
 
 	"alquerque/datasets"
 	"alquerque/game"
+	"alquerque/internal/progress"
 	"alquerque/selfplay/bot"
 	"alquerque/selfplay/internal/runstore"
 	"alquerque/selfplay/openings"
@@ -28,17 +29,16 @@ type TournamentOptions struct {
 	Reach int
 	// Anchor names the bot rated zero. If it is empty, the mean rating is zero.
 	Anchor string
-	// Book, Rules, Seed, Clock, Runner and Dir are as in [MatchOptions].
+	// Book, Rules, Seed, Runner and Dir are as in [MatchOptions].
 	Book   *openings.Book
 	Rules  game.Rules
 	Seed   uint64
-	Clock  bot.Clock
 	Runner Runner
 	Dir    string
-	// Refereeing adds a clock for each bot, a time margin, adjudication and a protocol log.
+	// Refereeing adds clocks, adjudication and a protocol log.
 	Refereeing Refereeing
-	// Progress, unless nil, is called after each pair with the games counted and scheduled.
-	Progress func(done, total int64)
+	// Progress, unless nil, is told the games counted and scheduled.
+	Progress progress.Func
 }
 
 // DefaultTournamentGames is the number of games in each pairing.
@@ -85,7 +85,7 @@ func Tournament(ctx context.Context, bots []bot.Spec, options TournamentOptions)
 		return nil, err
 	}
 	s := &series{
-		kind: tournamentKind, plan: options.plan(), setup: Setup{bots, options.Rules, options.Seed, options.Clock, options.Refereeing}, book: options.Book,
+		kind: tournamentKind, plan: options.plan(), setup: Setup{bots, options.Rules, options.Seed, options.Refereeing}, book: options.Book,
 		pairings: options.pairings(len(bots)), rounds: (cmp.Or(options.Games, DefaultTournamentGames) + 1) / 2, runner: options.Runner, dir: options.Dir,
 	}
 	if err := s.followStoredOrder(); err != nil {
@@ -107,9 +107,7 @@ func Tournament(ctx context.Context, bots []bot.Spec, options TournamentOptions)
 			pairings[seats].Add(opening, points)
 		}
 		result.Games, result.Failures = result.Games+2, addFailures(result.Failures, pair[:]...)
-		if options.Progress != nil {
-			options.Progress(result.Games, result.Games+s.missingGames())
-		}
+		options.Progress.Report("tournament", result.Games, result.Games+s.missingGames())
 		return false
 	}
 	if err := s.run(ctx); err != nil {

@@ -25,7 +25,7 @@ type BookOptions struct {
 	// Workers is the number of threads; zero means one for each core.
 	Workers int
 	// Progress, if set, is told how far each stage has come, one call at a time.
-	Progress func(stage string, done, total int64)
+	Progress progress.Func
 }
 
 // BuildBook proves the contents of [OpeningBook] from scratch, which takes some
@@ -83,7 +83,7 @@ func proveOpening(ctx context.Context, positions []game.Position, rim int, optio
 			return nil, fmt.Errorf("the prover ran out of memory on %v: use fewer workers", p)
 		}
 		values[p] = value
-		progress.Func(options.Progress).Report("positions", int64(len(values)), int64(len(far)))
+		options.Progress.Report("positions", int64(len(values)), int64(len(far)))
 	}
 	var derive func(game.Position) Value
 	derive = func(p game.Position) Value {

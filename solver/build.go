@@ -9,6 +9,7 @@ import (
 
 	"alquerque/game"
 	"alquerque/internal/outdir"
+	"alquerque/internal/progress"
 	"alquerque/internal/usercache"
 )
 
@@ -22,7 +23,7 @@ type BuildOptions struct {
 	Workers int
 	// Progress, if set, is told the bytes built and the bytes that were missing,
 	// first before any work. It is not called if nothing is missing.
-	Progress func(done, total int64)
+	Progress progress.Func
 }
 
 // BuildTables builds the tables that dir lacks, so a build that was interrupted
@@ -57,9 +58,7 @@ func BuildTables(ctx context.Context, dir string, options BuildOptions) (err err
 	}
 	solved := func(entries int64) {
 		done += entries
-		if options.Progress != nil {
-			options.Progress(done, total)
-		}
+		options.Progress.Report("building tables", done, total)
 	}
 	for _, m := range missing {
 		solved(0)

@@ -101,7 +101,7 @@ func TestInterruptedBuildResumes(t *testing.T) {
 	dir := t.TempDir()
 	ctx, cancel := context.WithCancel(t.Context())
 	var whole, rest int64
-	err := BuildTables(ctx, dir, BuildOptions{Pieces: 4, Workers: 3, Progress: func(done, total int64) {
+	err := BuildTables(ctx, dir, BuildOptions{Pieces: 4, Workers: 3, Progress: func(_ string, done, total int64) {
 		if whole = total; done > total*3/4 {
 			cancel()
 		}
@@ -109,7 +109,7 @@ func TestInterruptedBuildResumes(t *testing.T) {
 	if !errors.Is(err, context.Canceled) {
 		t.Fatalf("got %v, want an interruption", err)
 	}
-	buildIn(t, dir, BuildOptions{Pieces: 4, Workers: 1, Progress: func(done, _ int64) { rest = done }})
+	buildIn(t, dir, BuildOptions{Pieces: 4, Workers: 1, Progress: func(_ string, done, _ int64) { rest = done }})
 	if last := (material{2, 2}); rest != last.entries() || rest >= whole {
 		t.Errorf("the second build made %d of %d bytes, want only the last file", rest, whole)
 	}

@@ -59,7 +59,7 @@ func (f *importFlags) run(ctx context.Context, files []string) (err error) {
 	if options.Anonymity, err = f.names.anonymity(ctx); err != nil {
 		return err
 	}
-	options.Progress = func(games int) { bar.report("importing", int64(games), 0) }
+	options.Progress = bar.report
 	options.Invalid = func(invalid *gamefile.InvalidGame) {
 		faults++
 		if options.SkipInvalid {

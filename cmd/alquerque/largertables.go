@@ -56,16 +56,16 @@ func (f *tablesChoice) load(ctx context.Context, rules game.Rules, work time.Dur
 func growTables(ctx context.Context, rules game.Rules, pieces int) {
 	dir, _ := solver.DefaultTablesDir(rules) // LoadTables reports that error
 	announced := false
-	progress := func(done, total int64) {
+	report := func(stage string, done, total int64) {
 		if !announced {
 			announced = true
 			notef("This job is much faster with %d-piece tables. Building them once, in %s, takes %s of disk space and up to about %.0f s of one core.",
 				pieces, dir, sizeText(total), ampleBuildTime.Seconds())
 			notef("To go without them, press Ctrl-C and add --no-larger-tables, or set %s=1.", refusalVariable)
 		}
-		bar.report("building tables", done, total)
+		bar.report(stage, done, total)
 	}
-	tables, err := solver.LoadTables(ctx, "", solver.BuildOptions{Pieces: pieces, Rules: rules, Progress: progress})
+	tables, err := solver.LoadTables(ctx, "", solver.BuildOptions{Pieces: pieces, Rules: rules, Progress: report})
 	if err == nil {
 		err = tables.Close()
 	}

@@ -66,14 +66,10 @@ func (f *matchFlags) run(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
-	total := f.games + f.games%2
-	if test == nil {
-		total = cmp.Or(total, selfplay.DefaultMatchGames)
-	}
 	result, err := selfplay.Match(ctx, bots[0], bots[1], selfplay.MatchOptions{
-		Games: f.games, SPRT: test, Book: c.book, Rules: f.rules, Seed: f.seed, Clock: c.clock, Runner: c.runner, Dir: f.out,
+		Games: f.games, SPRT: test, Book: c.book, Rules: f.rules, Seed: f.seed, Runner: c.runner, Dir: f.out,
 		Refereeing: c.refereeing,
-		Progress:   func(r *selfplay.MatchResult) { bar.reportStatus("match", r.Games, total, matchStatus(r)) },
+		Progress:   bar.report, Watch: showMatchStatus,
 	})
 	if err != nil {
 		if result != nil && result.Games > 0 {
@@ -95,6 +91,8 @@ func (f *matchFlags) print(result *selfplay.MatchResult) error {
 	}
 	return reports.PrintMatch(stdout, result)
 }
+
+func showMatchStatus(r *selfplay.MatchResult) { bar.setStatus(matchStatus(r)) }
 
 // matchStatus is a running match in a few words.
 func matchStatus(r *selfplay.MatchResult) string {

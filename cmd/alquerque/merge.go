@@ -33,7 +33,7 @@ with the same settings.`,
 }
 
 func (f *mergeFlags) run(ctx context.Context, shards []string) error {
-	games, err := datasets.Merge(ctx, shards, f.out, bar.stage("merging"))
+	games, err := datasets.Merge(ctx, shards, f.out, bar.report)
 	if err != nil {
 		return err
 	}

@@ -9,6 +9,8 @@ import (
 
 	"github.com/schollz/progressbar/v3"
 	"golang.org/x/term"
+
+	"alquerque/internal/progress"
 )
 
 // bar shows the progress of the one command that a process runs.
@@ -22,8 +24,8 @@ type progressBar struct {
 	drawn       *progressbar.ProgressBar // nil while none is on the screen
 	lastShown   time.Time
 	done, total int64
-	// holdup is what showHoldup was last told.
-	holdup string
+	// status and holdup are what setStatus and showHoldup were last told.
+	status, holdup string
 }
 
 const (
@@ -33,41 +35,45 @@ const (
 
 var canDrawBar = term.IsTerminal(int(os.Stderr.Fd())) && enableEscapeCodes(stderrConsole)
 
-// report is the Progress callback of the libraries' options. A total of zero is unknown.
-func (p *progressBar) report(stage string, done, total int64) { p.reportStatus(stage, done, total, "") }
-
-// stage starts a stage, and returns the callback for work that names none.
-func (p *progressBar) stage(name string) func(done, total int64) {
-	p.report(name, 0, 0)
-	return func(done, total int64) { p.report(name, done, total) }
+// begin names the first stage, so that a wait before any of it is done has a name, and returns report.
+func (p *progressBar) begin(stage string) progress.Func {
+	p.report(stage, 0, 0)
+	return p.report
 }
 
-// reportStatus is report with a few words on how things stand.
-func (p *progressBar) reportStatus(stage string, done, total int64, status string) {
+// setStatus sets the few words on how things stand that the stage's reports show.
+func (p *progressBar) setStatus(status string) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.status = status
+}
+
+// report is the Progress callback of the libraries' options. A total of zero is unknown.
+func (p *progressBar) report(stage string, done, total int64) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if stage != p.label || p.lastShown.IsZero() {
-		p.label, p.lastShown, p.holdup = stage, time.Now(), ""
+		p.label, p.lastShown, p.status, p.holdup = stage, time.Now(), "", ""
 	}
 	p.done, p.total = done, total
 	switch waited := time.Since(p.lastShown); {
 	case canDrawBar && waited >= barInterval:
-		p.draw(status)
+		p.draw()
 	case !canDrawBar && waited >= logInterval:
-		fmt.Fprintln(os.Stderr, strings.TrimSpace(p.count()+" "+status))
+		fmt.Fprintln(os.Stderr, strings.TrimSpace(p.count()+" "+p.status))
 	default:
 		return
 	}
 	p.lastShown = time.Now()
 }
 
-func (p *progressBar) draw(status string) {
+func (p *progressBar) draw() {
 	if p.drawn == nil {
 		p.drawn = progressbar.NewOptions64(1, progressbar.OptionSetWriter(os.Stderr), progressbar.OptionSetWidth(20),
 			progressbar.OptionShowCount(), progressbar.OptionUseANSICodes(true))
 	}
 	p.drawn.ChangeMax64(max(p.total, p.done+1)) // a bar that has been full draws no more
-	p.drawn.Describe(strings.TrimSpace(p.label + " " + status))
+	p.drawn.Describe(strings.TrimSpace(p.label + " " + p.status))
 	_ = p.drawn.Set64(p.done)
 }
 

@@ -20,6 +20,7 @@ import (
 
 // refereeFlags say how games are timed, ended and logged.
 type refereeFlags struct {
+	clock       string
 	clocks      []string
 	margin      time.Duration
 	tables, log string
@@ -28,6 +29,7 @@ type refereeFlags struct {
 
 func (f *refereeFlags) addTo(command *cobra.Command) {
 	f.command = command
+	command.Flags().StringVar(&f.clock, "clock", "", "each side's `TIME` for a game and increment, such as 10s+100ms")
 	command.Flags().DurationVar(&f.margin, "time-margin", selfplay.DefaultTimeMargin, "`TIME` by which a clock may run below zero")
 	command.Flags().StringVar(&f.tables, "adjudicate", "", "end each game as soon as the endgame tables in `DIR` know its result")
 	command.Flags().StringVar(&f.log, "protocol-log", "", "add every line to and from external engines to `FILE`")
@@ -38,6 +40,11 @@ func (f *refereeFlags) addClocksTo(command *cobra.Command) {
 }
 
 func (f *refereeFlags) open(rules game.Rules) (r selfplay.Refereeing, err error) {
+	if f.clock != "" {
+		if r.Clock, err = bot.ParseClock(f.clock); err != nil {
+			return r, fmt.Errorf("--clock: %w", err)
+		}
+	}
 	r.Clocks = make([]bot.Clock, len(f.clocks))
 	for i, text := range f.clocks {
 		if strings.EqualFold(strings.TrimSpace(text), "none") {

@@ -72,7 +72,7 @@ func (f *selfplayFlags) run(ctx context.Context, bots []string) (err error) {
 		return err
 	}
 	began := time.Now()
-	options.Progress = bar.stage("self-play")
+	options.Progress = bar.begin("self-play")
 	added, err := selfplay.Generate(ctx, f.out, options)
 	if err != nil {
 		return resumable(ctx, f.out, err)

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"alquerque/game"
+	"alquerque/internal/progress"
 	"alquerque/solver"
 )
 
@@ -30,14 +31,14 @@ func loadTables(ctx context.Context, dir string, rules game.Rules) (*solver.Tabl
 }
 
 // buildProgress first says how much disk space a build needs, and then shows a bar.
-func buildProgress(pieces int, dir string) func(done, total int64) {
+func buildProgress(pieces int, dir string) progress.Func {
 	announced := false
-	return func(done, total int64) {
+	return func(stage string, done, total int64) {
 		if !announced {
 			announced = true
 			notef("Building the %d-piece tables in %s needs %s of disk space.", pieces, dir, sizeText(total))
 		}
-		bar.report("positions", done, total)
+		bar.report(stage, done, total)
 	}
 }
 

@@ -69,7 +69,7 @@ func (f *sweepFlags) run(ctx context.Context, bots []string) (err error) {
 	if options.Play.Runner, err = f.play.runner(ctx); err != nil {
 		return err
 	}
-	options.Play.Progress = bar.stage("sweep")
+	options.Play.Progress = bar.begin("sweep")
 	swept, err := sweep.Run(ctx, f.out, options)
 	if err != nil {
 		return resumable(ctx, f.out, err)

@@ -9,7 +9,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"alquerque/selfplay"
-	"alquerque/selfplay/bot"
 	"alquerque/selfplay/openings"
 	"alquerque/stats"
 )
@@ -64,14 +63,13 @@ func verdictStatus(verdict stats.Verdict) error {
 // contestFlags are the flags of the commands that compare bots.
 type contestFlags struct {
 	playFlags
-	referee              refereeFlags
-	kind, clockText, out string
+	referee   refereeFlags
+	kind, out string
 }
 
 func (f *contestFlags) addTo(command *cobra.Command, outUsage string) {
 	f.playFlags.addTo(command)
 	f.referee.addTo(command)
-	command.Flags().StringVar(&f.clockText, "clock", "", "each side's `TIME` for a game and increment, such as 10s+100ms")
 	command.Flags().StringVar(&f.out, "out", "", outUsage)
 	addJSONFlag(command)
 }
@@ -84,17 +82,11 @@ func (f *contestFlags) addOpeningKindTo(command *cobra.Command) {
 // conditions is the openings, clock and runner that contestFlags name.
 type conditions struct {
 	book       *openings.Book
-	clock      bot.Clock
 	refereeing selfplay.Refereeing
 	runner     selfplay.Runner
 }
 
 func (f *contestFlags) conditions(ctx context.Context) (c conditions, err error) {
-	if f.clockText != "" {
-		if c.clock, err = bot.ParseClock(f.clockText); err != nil {
-			return c, fmt.Errorf("--clock: %w", err)
-		}
-	}
 	if c.book, err = f.book(); err == nil && c.book == nil && f.kind != "" {
 		c.book, err = openings.Generate(openings.Options{Kind: openings.Kind(strings.ToLower(f.kind)), Seed: f.seed, Rules: f.rules, Workers: f.workers})
 	}

@@ -54,7 +54,7 @@ func (f *tournamentFlags) run(ctx context.Context, args []string) error {
 	}
 	o := f.options
 	o.Refereeing = c.refereeing
-	o.Book, o.Rules, o.Seed, o.Clock, o.Runner, o.Dir, o.Progress = c.book, f.rules, f.seed, c.clock, c.runner, f.out, bar.stage("tournament")
+	o.Book, o.Rules, o.Seed, o.Runner, o.Dir, o.Progress = c.book, f.rules, f.seed, c.runner, f.out, bar.begin("tournament")
 	for i, text := range args {
 		if text == f.options.Anchor { // as it was typed
 			o.Anchor = bots[i].Name()

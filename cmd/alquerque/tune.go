@@ -10,7 +10,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"alquerque/reports"
-	"alquerque/selfplay"
 	"alquerque/selfplay/bot"
 	"alquerque/selfplay/spsa"
 )
@@ -74,12 +73,10 @@ func (f *tuneFlags) run(ctx context.Context, text string) error {
 	if err != nil {
 		return err
 	}
-	o.Book, o.Rules, o.Seed, o.Clock, o.Runner, o.Dir = c.book, f.rules, f.seed, c.clock, c.runner, f.out
+	o.Book, o.Rules, o.Seed, o.Runner, o.Dir = c.book, f.rules, f.seed, c.runner, f.out
 	o.Refereeing = c.refereeing
-	o.Progress = func(done, total int64, values []float64) {
-		bar.reportStatus("tune", done, total, fmt.Sprintf("%.4g", values[:min(len(values), 4)]))
-	}
-	o.TestProgress = func(r *selfplay.MatchResult) { bar.reportStatus("tune", r.Games, o.TestGames, "test: "+matchStatus(r)) }
+	o.Progress, o.WatchTest = bar.report, showMatchStatus
+	o.Watch = func(values []float64) { bar.setStatus(fmt.Sprintf("%.4g", values[:min(len(values), 4)])) }
 	result, err := spsa.Tune(ctx, spec, parameters, o)
 	if err != nil {
 		return resumable(ctx, f.out, err)

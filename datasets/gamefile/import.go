@@ -11,6 +11,7 @@ import (
 
 	"alquerque/datasets"
 	"alquerque/game"
+	"alquerque/internal/progress"
 )
 
 // ImportOptions says how files become a dataset.
@@ -23,7 +24,7 @@ type ImportOptions struct {
 	// Invalid, if set, is told of each invalid game.
 	Invalid func(*InvalidGame)
 	// Progress, if set, is told how many games have been read.
-	Progress func(games int)
+	Progress progress.Func
 }
 
 // Imported counts what [Import] found.
@@ -155,9 +156,7 @@ func (im *importer) take(g *datasets.Game, err error) bool {
 			im.stopped = !im.yield(g, nil)
 		}
 	}
-	if im.options.Progress != nil {
-		im.options.Progress(im.Games + im.Skipped)
-	}
+	im.options.Progress.Report("importing", int64(im.Games+im.Skipped), 0)
 	return !im.stopped
 }
 

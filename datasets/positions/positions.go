@@ -14,6 +14,7 @@ import (
 	"alquerque/eval"
 	"alquerque/game"
 	"alquerque/internal/holdout"
+	"alquerque/internal/progress"
 	"alquerque/solver"
 )
 
@@ -39,7 +40,7 @@ type Options struct {
 	// Values, unless nil, says where to find the true value of each row.
 	Values *solver.OracleOptions
 	// Progress, unless nil, is told how many games are done.
-	Progress func(stage string, done, total int64)
+	Progress progress.Func
 }
 
 // Row is a move of a game, and the position before it.
@@ -108,8 +109,8 @@ func Rows(ctx context.Context, set datasets.Set, options Options) iter.Seq2[Row,
 
 func (o *Options) report(stage string, done int64, set datasets.Set) {
 	const gamesAtOnce = 256
-	if o.Progress != nil && (done%gamesAtOnce == 0 || o.Values != nil) {
-		o.Progress(stage, done, int64(set.Len()))
+	if done%gamesAtOnce == 0 || o.Values != nil {
+		o.Progress.Report(stage, done, int64(set.Len()))
 	}
 }
 

@@ -83,7 +83,7 @@ func collect(ctx context.Context, games datasets.Set, options Options) (*corpus,
 		reporting.Lock()
 		defer reporting.Unlock()
 		done += int64(parts[i].Len())
-		options.Progress("reading games", done, int64(games.Len()))
+		options.Progress.Report("reading games", done, int64(games.Len()))
 	})
 	if err := cmp.Or(failures...); err != nil {
 		return nil, err

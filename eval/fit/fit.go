@@ -48,7 +48,7 @@ type Options struct {
 	// Workers is the number of threads; zero means one for each core.
 	Workers int
 	// Progress, unless nil, is told how far each stage has come.
-	Progress func(stage string, done, total int64)
+	Progress progress.Func
 }
 
 // ErrTooLittleData marks the error of a fit whose games cannot say what a piece is worth.
@@ -64,7 +64,6 @@ func Games(ctx context.Context, games datasets.Set, options Options) (*Result, e
 	options.Features = cmp.Or(options.Features, options.From.FeatureSet())
 	options.Epochs = cmp.Or(options.Epochs, 4)
 	options.MaxPositions = cmp.Or(options.MaxPositions, 40_000_000)
-	options.Progress = progress.Func(options.Progress).Report
 	data, err := collect(ctx, games, options)
 	if err != nil {
 		return nil, err

@@ -41,7 +41,7 @@ func trainNetwork(ctx context.Context, features *eval.Weights, samples []sample,
 				Base: float32(features.Evaluate(s.position())) / perLogit, Target: float32(s.expected()),
 			}
 		})
-		options.Progress("training the network", int64(step+1), int64(steps))
+		options.Progress.Report("training the network", int64(step+1), int64(steps))
 	}
 	learned, err := model.Round(scorePerLogit(features))
 	if err != nil {

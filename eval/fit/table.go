@@ -32,7 +32,7 @@ type TableOptions struct {
 	// Workers is the number of threads; zero means one for each core.
 	Workers int
 	// Progress, unless nil, is told how far each stage has come.
-	Progress func(stage string, done, total int64)
+	Progress progress.Func
 }
 
 // Table fits a weight to each of a user's own features, from a CSV or Parquet file,
@@ -48,7 +48,6 @@ func Table(ctx context.Context, path string, options TableOptions) (*TableResult
 	if options.UnitWorth = cmp.Or(options.UnitWorth, 1); !(options.UnitWorth > 0) || math.IsInf(options.UnitWorth, 0) {
 		return nil, fmt.Errorf("the unit's worth is %v (accepted: a number above 0)", options.UnitWorth)
 	}
-	options.Progress = progress.Func(options.Progress).Report
 	t, err := readTable(ctx, path, options)
 	if err != nil {
 		return nil, err

@@ -58,7 +58,7 @@ func readTable(ctx context.Context, name string, options TableOptions) (*table, 
 	rows := int64(0)
 	return t, file.Read(want, func(row *tablefile.Row) error {
 		if rows++; rows%chunkRows == 0 {
-			options.Progress("reading rows", rows, 0)
+			options.Progress.Report("reading rows", rows, 0)
 		}
 		return cmp.Or(ctx.Err(), t.add(row.Numbers[0], row.Numbers[1:], row.Label))
 	})

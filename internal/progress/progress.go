@@ -12,7 +12,7 @@ func (f Func) Report(stage string, done, total int64) {
 	}
 }
 
-// Stage adapts f to work that has a single stage.
-func (f Func) Stage(stage string) func(done, total int64) {
-	return func(done, total int64) { f.Report(stage, done, total) }
+// Stage returns f with every stage renamed, for a job that has another do one of its stages.
+func (f Func) Stage(stage string) Func {
+	return func(_ string, done, total int64) { f.Report(stage, done, total) }
 }

@@ -34,7 +34,7 @@ type Options struct {
 	// Workers is the number of copies of the bot; zero means one for each core.
 	Workers int
 	// Progress, if set, is told the checks done and their total.
-	Progress func(stage string, done, total int64)
+	Progress progress.Func
 }
 
 // Result holds the checks of one bot, the most basic first.
@@ -104,7 +104,7 @@ func Run(ctx context.Context, spec bot.Spec, options Options) (*Result, error) {
 		default:
 			result.Checks = append(result.Checks, c)
 		}
-		progress.Func(options.Progress).Report("checks", int64(i+1), int64(len(rules)))
+		options.Progress.Report("checks", int64(i+1), int64(len(rules)))
 	}
 	blameCauses(result.Checks)
 	return result, nil

@@ -86,8 +86,8 @@ func (s *batchWorker) work(ctx context.Context) {
 
 func (s *batchWorker) mismatch() string {
 	switch own := s.worker.signature; {
-	case !isKnownProtocol(s.announcement.Protocol):
-		return fmt.Sprintf("the worker speaks protocol %d and the run %d; install the same release on both", clocksProtocol, s.announcement.Protocol)
+	case s.announcement.Protocol != protocol:
+		return fmt.Sprintf("the worker speaks protocol %d and the run %d; install the same release on both", protocol, s.announcement.Protocol)
 	case s.announcement.Signature != own:
 		return fmt.Sprintf("the worker's bench signature is %s and the run's %s; install the same release on both", own, s.announcement.Signature)
 	}
@@ -106,11 +106,11 @@ func (s *batchWorker) attach(ctx context.Context) (err error) {
 }
 
 func (s *batchWorker) prepare(ctx context.Context) error {
-	s.setup = selfplay.Setup{Rules: s.announcement.Rules, Seed: s.announcement.Seed, Clock: s.announcement.Clock}
+	s.setup = selfplay.Setup{Rules: s.announcement.Rules, Seed: s.announcement.Seed}
 	if err := s.setup.Rules.Validate(); err != nil {
 		return err
 	}
-	s.setup.Refereeing = selfplay.Refereeing{Clocks: s.announcement.Clocks, TimeMargin: s.announcement.TimeMargin}
+	s.setup.Refereeing = selfplay.Refereeing{Clock: s.announcement.Clock, Clocks: s.announcement.Clocks, TimeMargin: s.announcement.TimeMargin}
 	if clocks, bots := len(s.announcement.Clocks), len(s.announcement.Bots); clocks != 0 && clocks != bots {
 		return fmt.Errorf("the run has %d clocks for %d bots", clocks, bots)
 	}

@@ -41,12 +41,6 @@ func TestClocksAndTheMarginTravel(t *testing.T) {
 			}
 		}
 	}
-	// A worker of the first release must refuse these runs, and only these.
-	with, _, _ := runner.describe(setup)
-	without, _, _ := runner.describe(setupOf(t, "random", "random"))
-	if with.Protocol == 1 || without.Protocol != 1 {
-		t.Errorf("the protocol is %d with clocks and %d without", with.Protocol, without.Protocol)
-	}
 }
 
 func TestFingerprintCoversNamedFiles(t *testing.T) {

@@ -114,12 +114,10 @@ func (r *Runner) Play(ctx context.Context, setup selfplay.Setup, fixtures iter.S
 }
 
 func (r *Runner) describe(setup selfplay.Setup) (announcement, map[string]*eval.Weights, error) {
-	c := announcement{Protocol: protocol, Signature: selfplay.Signature(), Rules: setup.Rules, Seed: setup.Seed, Clock: setup.Clock, AckWait: r.ackWait}
+	c := announcement{Protocol: protocol, Signature: selfplay.Signature(), Rules: setup.Rules, Seed: setup.Seed, AckWait: r.ackWait}
+	c.Clock, c.Clocks, c.TimeMargin = setup.Refereeing.Clock, setup.Refereeing.Clocks, setup.Refereeing.TimeMargin
 	if setup.Refereeing.Tables != nil || setup.Refereeing.Log != nil {
 		return c, nil, errors.New("a cluster plays without adjudication or a protocol log: leave those out, or play on one machine")
-	}
-	if setup.Refereeing.String() != "" {
-		c.Protocol, c.Clocks, c.TimeMargin = clocksProtocol, setup.Refereeing.Clocks, setup.Refereeing.TimeMargin
 	}
 	weights := map[string]*eval.Weights{}
 	for _, spec := range setup.Bots {

@@ -13,15 +13,8 @@ import (
 	"alquerque/selfplay/bot"
 )
 
-// A run announces the lowest protocol that can describe it. Workers refuse one that
-// they do not know.
-const (
-	protocol = 1
-	// clocksProtocol adds Clocks and TimeMargin, which an older worker would ignore.
-	clocksProtocol = 2
-)
-
-func isKnownProtocol(n int) bool { return n == protocol || n == clocksProtocol }
+// protocol numbers the messages below. A worker refuses a run with another.
+const protocol = 2
 
 // announcement describes a run to workers. It is repeated until the run is Over.
 type announcement struct {
@@ -32,8 +25,8 @@ type announcement struct {
 	Bots      []botConfig `json:"bots,omitempty"`
 	Rules     game.Rules  `json:"rules"`
 	Seed      uint64      `json:"seed"`
-	Clock     bot.Clock   `json:"clock"`
-	// Clocks and TimeMargin are those of [selfplay.Refereeing].
+	// Clock, Clocks and TimeMargin are those of [selfplay.Refereeing].
+	Clock      bot.Clock     `json:"clock"`
 	Clocks     []bot.Clock   `json:"clocks,omitempty"`
 	TimeMargin time.Duration `json:"time_margin,omitempty"`
 	// AckWait is how long a worker may be silent before its batch goes to another.

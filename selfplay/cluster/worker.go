@@ -142,7 +142,7 @@ var runName = regexp.MustCompile(`^[A-Z0-9]{1,64}$`)
 func (w *worker) receive(ctx context.Context, message *nats.Msg) {
 	var c announcement
 	// An announcement of another protocol may not fit, but must still be answered.
-	if err := json.Unmarshal(message.Data, &c); err != nil && isKnownProtocol(c.Protocol) || !runName.MatchString(c.Run) {
+	if err := json.Unmarshal(message.Data, &c); err != nil && c.Protocol == protocol || !runName.MatchString(c.Run) {
 		return
 	}
 	if c.Over {

@@ -29,7 +29,7 @@ type Options struct {
 	// Worst is the number of mistakes to list for each bot.
 	Worst int
 	// Progress, if set, is told the games graded and their total.
-	Progress func(stage string, done, total int64)
+	Progress progress.Func
 }
 
 // sampled is a game to grade.
@@ -60,7 +60,7 @@ func Datasets(ctx context.Context, set datasets.Set, options Options) (*Result, 
 			bots[name].add(g)
 		}
 		result.Games++
-		progress.Func(options.Progress).Report("games", int64(result.Games), int64(total))
+		options.Progress.Report("games", int64(result.Games), int64(total))
 	}
 	for _, b := range bots {
 		result.Bots = append(result.Bots, b.summary())

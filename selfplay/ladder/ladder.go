@@ -54,7 +54,7 @@ type Options struct {
 	// level: level-01.toml and so on. A run with the same options resumes from it.
 	Dir string
 	// Progress, unless nil, is told how far each tournament has come.
-	Progress func(stage string, done, total int64)
+	Progress progress.Func
 
 	// Bot, unless zero, is calibrated along Key. Weights and Nodes are then not used.
 	Bot bot.Spec
@@ -169,7 +169,7 @@ func damping(round int) float64 { return max(1, float64(round)*0.7) }
 // play plays a tournament whose pairings and anchor are set.
 func (o Options) play(ctx context.Context, r round, bots []bot.Spec, t selfplay.TournamentOptions) (_ *selfplay.TournamentResult, err error) {
 	t.Games, t.Book, t.Rules, t.Runner = o.Games/2, o.Book, o.Rules, o.Runner
-	t.Seed, t.Dir, t.Progress = rng.Derive(o.Seed, uint64(r.number)), o.gamesDir(r), progress.Func(o.Progress).Stage(r.stage)
+	t.Seed, t.Dir, t.Progress = rng.Derive(o.Seed, uint64(r.number)), o.gamesDir(r), o.Progress.Stage(r.stage)
 	pool := openings.Selection
 	if r.last {
 		pool, t.Games = openings.Test, o.Games

@@ -93,7 +93,7 @@ type SelectOptions struct {
 	Values []solver.Value
 	Oracle solver.OracleOptions
 	// Progress, if set, is told the openings taken and Count.
-	Progress func(stage string, done, total int64)
+	Progress progress.Func
 }
 
 // Select returns the first openings of b that fit, and the number that it left
@@ -121,7 +121,7 @@ func (b *Book) Select(ctx context.Context, options SelectOptions) (selected []Op
 		case c.value == solver.Unknown:
 			unsolved++
 		}
-		progress.Func(options.Progress).Report("openings", int64(len(selected)), int64(options.Count))
+		options.Progress.Report("openings", int64(len(selected)), int64(options.Count))
 		if options.Count > 0 && len(selected) == options.Count {
 			break
 		}

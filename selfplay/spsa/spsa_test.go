@@ -67,7 +67,7 @@ func TestTuningRemovesNoiseAndResumes(t *testing.T) {
 
 	ctx, cancel := context.WithCancel(t.Context())
 	options.Dir, options.Runner = t.TempDir(), selfplay.Local{Workers: 3}
-	options.Progress = func(done, _ int64, _ []float64) {
+	options.Progress = func(_ string, done, _ int64) {
 		if done > 200 {
 			cancel()
 		}

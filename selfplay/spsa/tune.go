@@ -17,6 +17,7 @@ import (
 
 	"alquerque/game"
 	"alquerque/internal/atomicfile"
+	"alquerque/internal/progress"
 	"alquerque/selfplay"
 	"alquerque/selfplay/bot"
 	"alquerque/selfplay/openings"
@@ -50,18 +51,19 @@ type Options struct {
 	Book  *openings.Book
 	Rules game.Rules
 	Seed  uint64
-	Clock bot.Clock
-	// Refereeing adds a time margin, adjudication and a protocol log. Its Clocks must be empty.
+	// Refereeing adds a clock, adjudication and a protocol log. Its Clocks must be empty.
 	Refereeing selfplay.Refereeing
 	// Runner is nil for this machine.
 	Runner selfplay.Runner
 	// Dir, unless empty, keeps the datasets "games" and "test" and
 	// [BotFile]. A run that was cut short goes on from there.
 	Dir string
-	// Progress, unless nil, is called after each iteration with the games played
-	// and planned, and TestProgress after each pair of the test.
-	Progress     func(done, total int64, values []float64)
-	TestProgress func(*selfplay.MatchResult)
+	// Progress, unless nil, is told the games played and planned, of the tuning and then of the test.
+	Progress progress.Func
+	// Watch, unless nil, is shown the values after each iteration.
+	Watch func(values []float64)
+	// WatchTest is the test's [selfplay.MatchOptions.Watch].
+	WatchTest func(*selfplay.MatchResult)
 }
 
 // Result is the outcome of tuning.
@@ -117,7 +119,8 @@ func Tune(ctx context.Context, spec bot.Spec, parameters []Parameter, options Op
 	}
 	result.Test, err = selfplay.Match(ctx, result.Tuned, start, selfplay.MatchOptions{
 		Games: options.TestGames, SPRT: options.SPRT, Book: options.Book, Rules: options.Rules, Seed: options.Seed,
-		Clock: options.Clock, Refereeing: options.Refereeing, Runner: options.Runner, Dir: options.inDir("test"), Progress: options.TestProgress,
+		Refereeing: options.Refereeing, Runner: options.Runner, Dir: options.inDir("test"),
+		Progress: options.Progress.Stage("test"), Watch: options.WatchTest,
 	})
 	if err != nil {
 		return nil, err

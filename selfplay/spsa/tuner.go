@@ -68,16 +68,17 @@ func (t *tuner) settings(book *openings.Book) datasets.Settings {
 	}
 	return datasets.Settings{
 		Kind: "tune", Plan: plan, Rules: t.Rules, Seed: t.Seed, Bots: []datasets.Bot{t.spec.Describe()},
-		Openings: book.String(), Clock: t.Clock.String(), Refereeing: t.Refereeing.String(), Signature: selfplay.Signature(),
+		Openings: book.String(), Clock: t.Refereeing.Clock.String(), Refereeing: t.Refereeing.String(), Signature: selfplay.Signature(),
 	}
 }
 
 func (t *tuner) recordValues() {
 	here := Waypoint{2 * t.walk.done, slices.Clone(t.walk.values)}
 	t.path = append(t.path, here)
-	if t.Progress != nil {
-		t.Progress(here.Games, t.Games, here.Values)
+	if t.Watch != nil {
+		t.Watch(here.Values)
 	}
+	t.Progress.Report("tune", here.Games, t.Games)
 }
 
 // play returns the plus side's wins less its losses in each pair.
@@ -103,7 +104,7 @@ func (t *tuner) play(ctx context.Context, store *runstore.Store, trial trial, fi
 	if err := errors.Join(errPlus, errMinus); err != nil {
 		return nil, err
 	}
-	setup := selfplay.Setup{Bots: []bot.Spec{plus, minus}, Rules: t.Rules, Seed: t.Seed, Clock: t.Clock, Refereeing: t.Refereeing}
+	setup := selfplay.Setup{Bots: []bot.Spec{plus, minus}, Rules: t.Rules, Seed: t.Seed, Refereeing: t.Refereeing}
 	return leads, t.Runner.Play(ctx, setup, slices.Values(fixtures[stored:]), take)
 }
 

@@ -41,7 +41,7 @@ type MakeOptions struct {
 	// Theme, unless empty, keeps only problems of that theme.
 	Theme Theme
 	// Progress, if set, is told the problems found and the number wanted.
-	Progress func(stage string, done, total int64)
+	Progress progress.Func
 }
 
 const (
@@ -87,7 +87,7 @@ func Make(ctx context.Context, o MakeOptions) (*Suite, error) {
 			seen[problem.Position.Canonical().Key()], idleGames = true, 0
 			s.Problems = append(s.Problems, *problem)
 		}
-		progress.Func(o.Progress).Report("positions", int64(len(s.Problems)), int64(o.Count))
+		o.Progress.Report("positions", int64(len(s.Problems)), int64(o.Count))
 		if len(s.Problems) >= o.Count || len(o.Games) == 0 && idleGames == maxIdleGames {
 			break
 		}

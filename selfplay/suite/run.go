@@ -21,7 +21,7 @@ type RunOptions struct {
 	// Workers is the number of players; zero means one for each core.
 	Workers int
 	// Progress, if set, is told the problems answered and their total.
-	Progress func(stage string, done, total int64)
+	Progress progress.Func
 }
 
 // Run asks the bot for a move in each problem, as the first of a new game. An
@@ -39,7 +39,7 @@ func (s *Suite) Run(ctx context.Context, spec bot.Spec, options RunOptions) (*Re
 			return nil, err
 		}
 		result.Answers = append(result.Answers, answer)
-		progress.Func(options.Progress).Report("positions", int64(len(result.Answers)), int64(len(s.Problems)))
+		options.Progress.Report("positions", int64(len(result.Answers)), int64(len(s.Problems)))
 	}
 	return result, nil
 }

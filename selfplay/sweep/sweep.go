@@ -60,8 +60,8 @@ func Run(ctx context.Context, dir string, options Options) (Result, error) {
 	}
 	result := Result{Setting: options.Setting}
 	for i, r := range runs {
-		if tell := options.Play.Progress; tell != nil {
-			r.play.Progress = func(done, total int64) { tell(int64(i)*total+done, int64(len(runs))*total) }
+		r.play.Progress = func(_ string, done, total int64) {
+			options.Play.Progress.Report("sweep", int64(i)*total+done, int64(len(runs))*total)
 		}
 		point := Point{Value: r.value, Dataset: filepath.Join(dir, r.folder), Subject: r.subject}
 		if _, err := selfplay.Generate(ctx, point.Dataset, r.play); err != nil {

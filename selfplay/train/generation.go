@@ -72,7 +72,7 @@ func (r *run) play(ctx context.Context, stage string, number int, seed uint64) e
 	}
 	_, err = selfplay.Generate(ctx, r.gamesDir(number), selfplay.Options{
 		Bots: []bot.Spec{champion, champion}, Games: r.Games, Seed: seed, Rules: r.Rules, Book: r.Book, Runner: r.Runner,
-		Progress: r.progress.Stage(stage),
+		Progress: r.Progress.Stage(stage),
 	})
 	return err
 }
@@ -95,7 +95,7 @@ func (r *run) fit(ctx context.Context, stage func(string) string, number int, se
 	fitted, err := fit.Games(ctx, games, fit.Options{
 		From: before, Features: r.Features, Network: !r.NoNetwork, Epochs: r.Epochs,
 		Scores: *r.Scores, Tables: r.Tables, Nearby: *r.Nearby, Seed: seed, Workers: r.Workers,
-		Progress: func(name string, done, total int64) { r.progress.Report(stage(name), done, total) },
+		Progress: func(name string, done, total int64) { r.Progress.Report(stage(name), done, total) },
 	})
 	if err == nil {
 		_, err = fitted.Store(r.weightsPath(number))
@@ -116,6 +116,6 @@ func (r *run) match(ctx context.Context, stage string, newer, older int, pool op
 	}
 	return selfplay.Match(ctx, bots[0], bots[1], selfplay.MatchOptions{
 		Games: games, Book: book, Rules: r.Rules, Seed: seed, Runner: r.Runner,
-		Progress: func(sofar *selfplay.MatchResult) { r.progress.Report(stage, sofar.Games, games) },
+		Progress: r.Progress.Stage(stage),
 	})
 }

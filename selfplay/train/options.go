@@ -8,6 +8,7 @@ import (
 
 	"alquerque/eval"
 	"alquerque/game"
+	"alquerque/internal/progress"
 	"alquerque/selfplay"
 	"alquerque/selfplay/bot"
 	"alquerque/selfplay/openings"
@@ -71,7 +72,7 @@ type Options struct {
 	Workers int
 
 	// Progress, unless nil, is told how far each stage has come.
-	Progress func(stage string, done, total int64)
+	Progress progress.Func
 	// Saved, unless nil, is called each time the state has been written, and must not
 	// change it. Its error ends the run.
 	Saved func(*State) error

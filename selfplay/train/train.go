@@ -14,7 +14,6 @@ import (
 	"alquerque/eval/fit"
 	"alquerque/internal/atomicfile"
 	"alquerque/internal/outdir"
-	"alquerque/internal/progress"
 	"alquerque/selfplay/openings"
 	"alquerque/solver"
 )
@@ -24,10 +23,9 @@ func WeightsPath(dir string) string { return filepath.Join(dir, "weights.json") 
 
 type run struct {
 	Options
-	dir      string
-	state    *State
-	progress progress.Func
-	exam     exam
+	dir   string
+	state *State
+	exam  exam
 }
 
 // Run trains in dir, which must be new, empty or that of an earlier run. An earlier
@@ -44,15 +42,14 @@ func Run(ctx context.Context, dir string, options Options) (*State, error) {
 		return nil, err
 	}
 	defer lock.Close()
-	report := progress.Func(options.Progress)
 	if options.Tables == nil {
-		build := solver.BuildOptions{Rules: options.Rules, Workers: options.Workers, Progress: report.Stage("building tables")}
+		build := solver.BuildOptions{Rules: options.Rules, Workers: options.Workers, Progress: options.Progress}
 		if options.Tables, err = solver.LoadTables(ctx, "", build); err != nil {
 			return nil, err
 		}
 		defer options.Tables.Close()
 	}
-	r := &run{Options: options, dir: dir, progress: report, exam: newExam(options.Tables, options.Rules)}
+	r := &run{Options: options, dir: dir, exam: newExam(options.Tables, options.Rules)}
 	if r.state, err = resume(dir, options.settings()); err != nil {
 		return nil, err
 	}

@@ -10,7 +10,6 @@ import (
 
 	"alquerque/game"
 	"alquerque/internal/parallel"
-	"alquerque/internal/progress"
 	"alquerque/internal/rng"
 	"alquerque/solver"
 )
@@ -88,7 +87,7 @@ func checkBook(ctx context.Context, book *solver.Book, tables *solver.Tables, op
 			return err
 		}
 		counts.Certified++
-		progress.Func(options.Progress).Report("proving again", int64(counts.Certified), int64(len(open)))
+		options.Progress.Report("proving again", int64(counts.Certified), int64(len(open)))
 	}
 	return nil
 }

@@ -7,7 +7,6 @@ import (
 
 	"alquerque/game"
 	"alquerque/internal/parallel"
-	"alquerque/internal/progress"
 	"alquerque/solver"
 )
 
@@ -27,7 +26,7 @@ func checkTables(ctx context.Context, tables lookup, pieces int, options Options
 			return 0, err
 		}
 		positions, done = positions+checked, min(done+batchSize, len(all))
-		progress.Func(options.Progress).Report("checking tables", int64(done), int64(len(all)))
+		options.Progress.Report("checking tables", int64(done), int64(len(all)))
 	}
 	return positions, nil
 }

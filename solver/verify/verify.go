@@ -27,7 +27,7 @@ type Options struct {
 	// Workers check the tables. Zero means one for each core.
 	Workers int
 	// Progress, if set, is told how far each stage has come, one call at a time.
-	Progress func(stage string, done, total int64)
+	Progress progress.Func
 }
 
 // StageBuilding is the stage of [Options.Progress] in which missing default tables are built.
@@ -105,7 +105,7 @@ func Tables(ctx context.Context, options Options) (Result, error) {
 }
 
 func (o Options) load(ctx context.Context) (*solver.Tables, error) {
-	build := solver.BuildOptions{Rules: o.Rules, Progress: progress.Func(o.Progress).Stage(StageBuilding)}
+	build := solver.BuildOptions{Rules: o.Rules, Progress: o.Progress.Stage(StageBuilding)}
 	return solver.LoadTables(ctx, o.TablesDir, build)
 }
 

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"alquerque/game"
+	"alquerque/internal/progress"
 	"alquerque/internal/rng"
 	"alquerque/mcts"
 	"alquerque/selfplay/bot"
@@ -48,7 +49,7 @@ type trial func(context.Context) (float64, error)
 
 // Measure takes turns between our work and the yardsticks', and keeps the best
 // round of each: a busy machine only ever slows a round down.
-func Measure(ctx context.Context, against Yardsticks, progress func(stage string, done, total int64)) (ours, theirs Speeds, err error) {
+func Measure(ctx context.Context, against Yardsticks, report progress.Func) (ours, theirs Speeds, err error) {
 	type entry struct {
 		best *float64
 		run  trial
@@ -70,7 +71,7 @@ func Measure(ctx context.Context, against Yardsticks, progress func(stage string
 			}
 			*e.best = max(*e.best, float64(int64(rate)))
 		}
-		progress("bench", int64(step+1), int64(rounds*len(entries)))
+		report.Report("bench", int64(step+1), int64(rounds*len(entries)))
 	}
 	return ours, theirs, nil
 }

@@ -107,7 +107,7 @@ func (r *Result) play(ctx context.Context, o Options) (err error) {
 	}
 	if _, err := selfplay.Generate(ctx, r.Dataset, selfplay.Options{
 		Bots: bots, Games: o.Games, Seed: o.Seed, Rules: o.Rules, Book: o.Book, Runner: o.Runner,
-		Progress: o.Progress.Stage("self-play"),
+		Progress: o.Progress,
 	}); err != nil {
 		return err
 	}
@@ -154,7 +154,6 @@ func check(ctx context.Context, weights *eval.Weights, o Options) (*selfplay.Mat
 	}
 	games := min(o.Games, mostMatchGames)
 	return selfplay.Match(ctx, fitted, plain, selfplay.MatchOptions{
-		Games: games, Rules: o.Rules, Seed: o.Seed, Runner: o.Runner,
-		Progress: func(sofar *selfplay.MatchResult) { o.Progress.Report("match", sofar.Games, games) },
+		Games: games, Rules: o.Rules, Seed: o.Seed, Runner: o.Runner, Progress: o.Progress,
 	})
 }
