@@ -47,7 +47,7 @@ func TestDuckDBReadsEveryColumn(t *testing.T) {
 }
 
 func TestDocumentedQueries(t *testing.T) {
-	manual, err := os.ReadFile("../docs/datasets.md")
+	manual, err := os.ReadFile("../docs/reference/datasets.md")
 	testkit.Check(t, err)
 	queries := regexp.MustCompile("(?s)```sql\r?\n(.*?)```").FindAllStringSubmatch(string(manual), -1)
 	if len(queries) != 2 {
@@ -70,7 +70,7 @@ func TestDocumentedQueries(t *testing.T) {
 }
 
 func TestDocumentedPandas(t *testing.T) {
-	manual, err := os.ReadFile("../docs/datasets.md")
+	manual, err := os.ReadFile("../docs/reference/datasets.md")
 	testkit.Check(t, err)
 	script := regexp.MustCompile("(?s)```python\r?\n(.*?)```").FindSubmatch(manual)[1]
 	dir := testgames.Store(t, settings, testgames.Many(8200))

@@ -21,7 +21,7 @@ const (
 	maxFileSize   = 16 << 20
 )
 
-// weightsFile is the format that docs/weights.md describes.
+// weightsFile is the format that docs/reference/weights.md describes.
 type weightsFile struct {
 	Format   string             `json:"format"`
 	Version  int                `json:"version"`

@@ -91,7 +91,7 @@ var plain = sync.OnceValue(func() *Weights {
 // Default returns the trained weights that ship with the program.
 func Default() *Weights { return shipped() }
 
-// docs/tuning.md has the command that made this file.
+// docs/weights.md has the command that made this file.
 //
 //go:embed default.json
 var shippedFile []byte

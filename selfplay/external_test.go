@@ -178,12 +178,10 @@ func TestResignationIsALossAndNoFailure(t *testing.T) {
 
 func TestDocumentedJavaScriptBotPlays(t *testing.T) {
 	node := testkit.Program(t, "node")
-	doc, err := os.ReadFile("../docs/ugi.md")
+	source, err := os.ReadFile("../docs/examples/js-starter/bot.js")
 	testkit.Check(t, err)
-	_, source, _ := strings.Cut(string(doc), "```js")
-	source, _, _ = strings.Cut(source, "```")
 	// A bot file finds its script beside itself, wherever we are.
-	file := filepath.Join(filepath.Dir(testkit.File(t, "my bot.js", source)), "js.toml")
+	file := filepath.Join(filepath.Dir(testkit.File(t, "my bot.js", string(source))), "js.toml")
 	testkit.Check(t, os.WriteFile(file, []byte("kind = 'ugi'\ncmd = '"+node+"'\narg = ['my bot.js']\ndepth = 3\ntimeout = '1h'\n"), 0o666))
 	for _, book := range []*openings.Book{nil, smallBook(t)} {
 		if result := playMatch(t, file, "random", MatchOptions{Games: 20, Book: book, Runner: Local{Workers: 1}}); len(result.Failures) > 0 || result.Score < 0.7 {

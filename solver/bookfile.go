@@ -15,7 +15,12 @@ import (
 	"alquerque/internal/version"
 )
 
-// A book file is a line of text, a stream of bits and a CRC-32. docs/opening-book.md describes it.
+// A book file is a line of text, a stream of bits and a little-endian CRC-32 of both.
+// It stores no positions: the reader walks the game breadth first, as the writer did,
+// with one position for each set of mirror images and colour swaps. Each position of
+// the opening takes two bits (1 a loss, 2 a draw, 3 a win). Each board of the strategy
+// takes the quiet steps that must be left, in unary, and the place of its move among
+// the legal ones, unless there is only one. strategy.go defines the order.
 const (
 	bookMagic   = "alquerque-book"
 	bookLine    = bookMagic + " %d plies %d table-pieces %d boards %d start %q\n"

@@ -84,7 +84,7 @@ func mayReplace(path, magic string) bool {
 // WriteProof writes a certificate of the values of some positions, which
 // "alquerque verify" checks, and returns the number of facts in it. It is quick
 // for positions that pr has just solved; what pr lacks it proves within the
-// limits, which apply to each position. docs/solving.md gives the format.
+// limits, which apply to each position. docs/reference/solving.md gives the format.
 func (pr *Prover) WriteProof(ctx context.Context, w io.Writer, positions []game.Position, limits Limits) (facts int, err error) {
 	if len(positions) == 0 {
 		return 0, errors.New("a certificate needs a position")

@@ -3,7 +3,7 @@
 //
 // [Rows] yields the rows, and [Write] stores them as Parquet, CSV or JSON Lines.
 // Both stream, so their memory does not grow with the games, except for
-// [Options.Unique]. docs/positions.md describes the columns.
+// [Options.Unique]. docs/reference/positions.md describes the columns.
 package positions
 
 import (

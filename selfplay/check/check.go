@@ -3,7 +3,7 @@
 //
 // A check fails only on an answer that no correct bot gives, such as an illegal
 // move, or on mistakes that control positions show to be neither weakness nor
-// chance. docs/check.md gives the method.
+// chance. docs/reference/check.md gives the method.
 package check
 
 import (

@@ -29,11 +29,9 @@ func TestTheDocumentedJavaScriptBot(t *testing.T) {
 }
 
 func documentedBot(t *testing.T) string {
-	page, err := os.ReadFile("../../docs/ugi.md")
+	source, err := os.ReadFile("../../docs/examples/js-starter/bot.js")
 	testkit.Check(t, err)
-	_, source, _ := strings.Cut(string(page), "```js")
-	source, _, _ = strings.Cut(source, "```")
-	return source
+	return string(source)
 }
 
 func nodeSubject(t *testing.T, script string) *subject {

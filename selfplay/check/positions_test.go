@@ -131,7 +131,7 @@ func TestPositionsHoldUnderTheOtherLimit(t *testing.T) {
 }
 
 func TestTheManualNamesEveryCheck(t *testing.T) {
-	page, err := os.ReadFile("../../docs/check.md")
+	page, err := os.ReadFile("../../docs/reference/check.md")
 	testkit.Check(t, err)
 	for _, r := range rules {
 		if !strings.Contains(string(page), "`"+r.name+"`") {

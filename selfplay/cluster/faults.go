@@ -67,7 +67,7 @@ const (
 func (l *connection) noteRefusal(err error) {
 	switch refuse := *l.onRefusal.Load(); {
 	case errors.Is(err, nats.ErrPermissionViolation):
-		refuse(fmt.Errorf("the NATS server at %v refused a permission (docs/cluster.md lists those needed): %w", l.access, err))
+		refuse(fmt.Errorf("the NATS server at %v refused a permission (docs/examples/nats/permissions.conf lists those needed): %w", l.access, err))
 	case errors.Is(err, nats.ErrMaxSubscriptionsExceeded):
 		refuse(fmt.Errorf("the NATS server at %v allows too few subscriptions (max_subscriptions): %w", l.access, err))
 	}

@@ -55,7 +55,7 @@ func (s sharedServer) start(t *testing.T, start starter) (ann, bob Access) {
 }
 
 func documentedPermissions(t *testing.T) string {
-	manual, err := os.ReadFile("../../docs/cluster.md")
+	manual, err := os.ReadFile("../../docs/examples/nats/permissions.conf")
 	testkit.Check(t, err)
 	block := regexp.MustCompile(`(?ms)^permissions \{.*?^\}`).Find(manual)
 	if block == nil {

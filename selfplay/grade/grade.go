@@ -1,6 +1,6 @@
 // Package grade measures recorded play against the true values of its positions.
 // [Datasets] counts each bot's mistakes; package reports shows the result, and
-// docs/grading.md explains the figures.
+// docs/reference/grading.md explains the figures.
 package grade
 
 import (

@@ -51,9 +51,9 @@ func TestTheManualHasTheShippedRatings(t *testing.T) {
 	for _, level := range Shipped().Levels {
 		row += fmt.Sprintf(" %.0f |", level.Elo)
 	}
-	manual, err := os.ReadFile("../../docs/levels.md")
+	manual, err := os.ReadFile("../../docs/reference/levels.md")
 	testkit.Check(t, err)
 	if !strings.Contains(string(manual), row) {
-		t.Errorf("docs/levels.md lacks the row %s", row)
+		t.Errorf("docs/reference/levels.md lacks the row %s", row)
 	}
 }

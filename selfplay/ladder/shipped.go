@@ -2,7 +2,7 @@ package ladder
 
 import "alquerque/selfplay/bot"
 
-// shippedRatings were measured by the run that made selfplay/bot/levels; see docs/levels.md.
+// shippedRatings were measured by the run that made selfplay/bot/levels; see docs/reference/levels.md.
 var shippedRatings = []float64{0, 128, 242, 327, 444, 548, 659, 773, 895, 986}
 
 // Shipped returns [bot.Levels] with their measured ratings. It has no intervals or steps.

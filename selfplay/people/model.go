@@ -44,7 +44,7 @@ const (
 )
 
 // population scales parameters whose prior is the standard normal. That of Black's
-// advantage covers both none and the levels' own; see docs/players.md.
+// advantage covers both none and the levels' own; see docs/reference/levels.md.
 func (m model) population(z []float64) population {
 	low, high := m.grid[0], m.grid[len(m.grid)-1]
 	return population{(low+high)/2 + (high-low)/7*z[0], 200 * math.Exp(0.5*z[1]), 50 + 100*z[2], 300 + 200*z[3]}

@@ -33,7 +33,7 @@ type site struct {
 
 func constant(elo float64) func(float64) float64 { return func(float64) float64 { return elo } }
 
-// likeTheLevels is near the advantage that docs/players.md gives for the levels.
+// likeTheLevels is near the advantage that docs/reference/levels.md gives for the levels.
 func likeTheLevels(elo float64) float64 { return 45 + 550*math.Pow(min(max(elo, 0), 1000)/1000, 2) }
 
 func anyLevel(r *rand.Rand, _ float64, _ int, _ float64) int { return 1 + r.IntN(10) }

@@ -1,5 +1,5 @@
 // Package serve is the web server of "alquerque serve": an embedded page, and the
-// routes through which it plays, analyses and browses games. docs/browser.md
+// routes through which it plays, analyses and browses games. docs/reference/browser.md
 // describes the routes.
 package serve
 

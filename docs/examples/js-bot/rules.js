@@ -1,4 +1,4 @@
-// The rules of docs/rules.md. A set of points is a number with a bit for each: point 6 * rank + file.
+// The rules of docs/reference/rules.md. A set of points is a number with a bit for each: point 6 * rank + file.
 // The spare bit after each rank stops a step that would leave the board sideways.
 // A position is { own, other, black, quiet }: the mover's pieces, the other side's, whether Black moves, and the quiet steps so far.
 const BOARD = 0b11111_011111_011111_011111_011111;

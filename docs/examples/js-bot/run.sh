@@ -1,5 +1,5 @@
 #!/bin/sh
-# Fits the bot's weights and tests them; see docs/your-bot.md. It writes to the current folder, and ends with the SPRT's exit status.
+# Fits the bot's weights and tests them; see docs/tuning.md. It writes to the current folder, and ends with the SPRT's exit status.
 # Arguments: the games to learn from (1000), the most pieces in a position to learn from (8), and the most games of the test (20000).
 set -e
 games=${1:-1000} pieces=${2:-8} test_games=${3:-20000}

@@ -1,6 +1,6 @@
 // Package network is the learned part of the evaluation: tables over overlapping
 // groups of points, whose rows are summed and passed through one hidden layer.
-// docs/weights.md gives the arithmetic.
+// docs/reference/weights.md gives the arithmetic.
 package network
 
 import (
