@@ -36,7 +36,7 @@ byte for byte. It needs the 8-piece tables, and some minutes.`,
 }
 
 func (f *bookFlags) run(ctx context.Context) (err error) {
-	if f.options.Tables, err = f.tables.load(ctx, game.Rules{}, worthBuilding); err != nil {
+	if f.options.Tables, err = f.tables.load(ctx, game.Rules{}, solver.AmpleWork); err != nil {
 		return err
 	}
 	cache := cacheFlags{path: f.cache, off: f.cache == ""}

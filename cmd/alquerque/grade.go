@@ -66,7 +66,7 @@ func (f *gradeFlags) run(ctx context.Context, dirs []string) error {
 		return err
 	}
 	games := min(set.Len(), cmp.Or(f.options.Games, set.Len()))
-	if err := f.openFor(ctx, set[0].Settings.Rules, gamesWork(games, f.oracle)); err != nil {
+	if err := f.openFor(ctx, set[0].Settings.Rules, f.oracle.GamesWork(games)); err != nil {
 		return err
 	}
 	result, err := f.grade(ctx, set)

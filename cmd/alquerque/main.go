@@ -42,6 +42,8 @@ const (
 	jobMeasure job = "Check this program:"
 )
 
+var jobs = []job{jobStart, jobTune, jobTest, jobReport, jobSolve, jobData, jobMeasure}
+
 var root = &cobra.Command{
 	Use:   "alquerque",
 	Short: "Train, test, solve and analyse Alquerque bots",
@@ -65,7 +67,7 @@ func register(heading job, command *cobra.Command) {
 }
 
 func main() {
-	for _, heading := range []job{jobStart, jobTune, jobTest, jobReport, jobSolve, jobData, jobMeasure} {
+	for _, heading := range jobs {
 		root.AddGroup(&cobra.Group{ID: string(heading), Title: string(heading)})
 	}
 	root.SetFlagErrorFunc(usageError)

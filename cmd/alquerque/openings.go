@@ -70,7 +70,7 @@ func (f *openingsFlags) run(ctx context.Context) (err error) {
 		return err
 	}
 	if len(wanted) > 0 {
-		if err := f.prover.openFor(ctx, f.options.Rules, searchWork(f.count, 2*game.MaxPieces, f.prover.oracle.Limits)); err != nil {
+		if err := f.prover.openFor(ctx, f.options.Rules, f.prover.oracle.SearchWork(f.count, 2*game.MaxPieces)); err != nil {
 			return err
 		}
 	}

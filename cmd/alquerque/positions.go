@@ -60,13 +60,13 @@ Count your own features from the rows, and "fit --table" finds their weights.`,
 	addRequiredFlag(command, &flags.out, "out", "`FILE` to write: .parquet, .csv or .jsonl")
 	flags.force.addTo(command)
 	flags.games.addTo(command)
-	set.BoolVar(&options.Quiet, "quiet", false, "only positions in which the mover has no capture")
+	set.BoolVar(&options.Quiet, "quiet", false, "only positions in which the mover has no capture, which an evaluation is meant for")
 	set.BoolVar(&options.Chosen, "chosen", false, "only moves that a player chose, not those of the opening")
 	set.BoolVar(&options.Finished, "finished", false, "only games that were played to a result, without a forfeit")
-	addIntFlag(command, &options.MinPieces, "min-pieces", 0, 2*game.MaxPieces, "only positions with at least this many pieces")
+	addIntFlag(command, &options.MinPieces, "min-pieces", 0, 2*game.MaxPieces, "only positions with at least this many pieces, of both sides together")
 	addIntFlag(command, &options.MaxPieces, "max-pieces", 2, 2*game.MaxPieces, "only positions with at most this many pieces")
 	set.StringArrayVar(&options.Movers, "mover", nil, "only the moves of the player with this `NAME`; repeat it for more")
-	set.BoolVar(&options.Unique, "unique", false, "only the first row of each FEN")
+	set.BoolVar(&options.Unique, "unique", false, "only the first row of each FEN that passes the filters; mirror images and other quiet counts differ")
 	addIntFlag(command, &options.Sample, "sample", 1, maxGames, "only this many rows, drawn at random from those that pass the filters")
 	addSeedFlag(command, &options.Seed)
 	set.BoolVar(&options.Features, "features", false, "add a column for each feature of the built-in evaluation")
@@ -132,7 +132,7 @@ func (f *positionsFlags) openOracle(ctx context.Context, rules game.Rules, games
 	if f.noProofs {
 		games = 0
 	}
-	if err := f.prover.openFor(ctx, rules, gamesWork(games, *oracle)); err != nil {
+	if err := f.prover.openFor(ctx, rules, oracle.GamesWork(games)); err != nil {
 		return err
 	}
 	if f.noProofs {

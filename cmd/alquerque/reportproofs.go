@@ -37,5 +37,5 @@ func (f *reportProofFlags) budget() (nodes int64, _ time.Duration) {
 
 func (f *reportProofFlags) loadTables(ctx context.Context, rules game.Rules) (*solver.Tables, error) {
 	nodes, limit := f.budget()
-	return f.tables.load(ctx, rules, max(nodesWork(nodes), limit))
+	return f.tables.load(ctx, rules, solver.Limits{Nodes: nodes, Time: limit}.Work())
 }

@@ -37,7 +37,8 @@ position is a FEN, moves from the start, or a FEN and then moves; by default it
 is the start. The built-in opening book is read first, except with --proof or
 --no-book.
 
-If the time, nodes or memory end first, the value is "unknown" and the exit status 3.`,
+If the time, nodes or memory end first, the value is "unknown" and the exit status 3.
+A full memory drops its cheapest entries, and ends after 16 times its size.`,
 		Example: `  alquerque solve "1ww1b/2ww1/5/bb3/b4 w 26"
   alquerque tables build --pieces 8 && alquerque solve --moves --proof start.proof
   alquerque solve --file positions.txt --time 10s --json`,
@@ -47,7 +48,7 @@ If the time, nodes or memory end first, the value is "unknown" and the exit stat
 	flags.oracle.Limits.Time = 10 * time.Minute
 	flags.addTo(command)
 	command.Flags().StringVar(&flags.file, "file", "", "`FILE` with a position a line, or - for standard input")
-	command.Flags().BoolVar(&flags.moves, "moves", false, "value each move too")
+	command.Flags().BoolVar(&flags.moves, "moves", false, "value each move too; the limits are then for each move")
 	command.Flags().StringVar(&flags.proof, "proof", "", "`FILE` to write a certificate to, for \"verify\"; uses one core")
 	command.Flags().BoolVar(&flags.oracle.NoBook, "no-book", false, "prove even what the opening book holds")
 	addRulesFlag(command, &flags.rules)
@@ -60,7 +61,8 @@ func (f *solveFlags) run(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
-	if err := f.openFor(ctx, f.rules, f.work(positions)); err != nil {
+	f.oracle.NoBook = f.oracle.NoBook || f.proof != ""
+	if err := f.openFor(ctx, f.rules, f.oracle.AnswersWork(positions, f.moves)); err != nil {
 		return err
 	}
 	printer := answerPrinter{total: len(positions)}
@@ -75,24 +77,6 @@ func (f *solveFlags) run(ctx context.Context, args []string) error {
 		return exitUndecided
 	}
 	return err
-}
-
-// work estimates the proofs that the opening book does not spare.
-func (f *solveFlags) work(positions []game.Position) (work time.Duration) {
-	add := func(p game.Position) {
-		if f.proof != "" || f.oracle.NoBook || solver.OpeningBook().Value(p) == solver.Unknown {
-			work += proofWork(p.PieceCount(), f.oracle.Limits)
-		}
-	}
-	for _, p := range positions {
-		add(p)
-		if f.moves {
-			for _, m := range p.Moves() {
-				add(p.Play(m))
-			}
-		}
-	}
-	return work
 }
 
 func (f *solveFlags) positions(args []string) ([]game.Position, error) {

@@ -11,43 +11,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"alquerque/game"
-	"alquerque/internal/progress"
 	"alquerque/solver"
 )
-
-func addTablesFlag(command *cobra.Command, dir *string) {
-	command.Flags().StringVar(dir, "tables", "", "`DIR` of endgame tables (default a small set in the user's cache, built on first use)")
-}
-
-// loadTables opens the tables of --tables, or the default set.
-func loadTables(ctx context.Context, dir string, rules game.Rules) (*solver.Tables, error) {
-	options := solver.BuildOptions{Rules: rules}
-	if home, err := solver.DefaultTablesDir(rules); err == nil {
-		options.Progress = buildProgress(solver.DefaultTablePieces, home)
-	}
-	tables, err := solver.LoadTables(ctx, dir, options)
-	atExit(tables.Close)
-	return tables, err
-}
-
-// buildProgress first says how much disk space a build needs, and then shows a bar.
-func buildProgress(pieces int, dir string) progress.Func {
-	announced := false
-	return func(stage string, done, total int64) {
-		if !announced {
-			announced = true
-			notef("Building the %d-piece tables in %s needs %s of disk space.", pieces, dir, sizeText(total))
-		}
-		bar.report(stage, done, total)
-	}
-}
-
-func sizeText(bytes int64) string {
-	if bytes >= 1e9 {
-		return fmt.Sprintf("%.1f GB", float64(bytes)/1e9)
-	}
-	return fmt.Sprintf("%.1f MB", max(0.1, float64(bytes)/1e6))
-}
 
 // defaultProofNodes is a few seconds' work, for commands that solve many positions.
 const defaultProofNodes = 30_000_000
@@ -63,13 +28,13 @@ func (f *proverFlags) addTo(command *cobra.Command) {
 	f.oracle.Memory = solver.DefaultMemory
 	f.tables.addTo(command)
 	addWorkersFlag(command, &f.oracle.Workers)
-	addIntFlag(command, &f.oracle.Limits.Nodes, "nodes", 0, 1e15, "positions to look at for each value, or 0 for no limit")
+	addIntFlag(command, &f.oracle.Limits.Nodes, "nodes", 0, 1e15, "positions to look at for each value, or 0 for no limit; unlike --time, it gives the same answers on every run")
 	command.Flags().Var((*timeLimit)(&f.oracle.Limits.Time), "time", "time for each value, such as 10s, or 0 for no limit")
-	command.Flags().Var((*memorySize)(&f.oracle.Memory), "memory", "memory for all workers' proofs, besides the tables")
+	command.Flags().Var((*memorySize)(&f.oracle.Memory), "memory", "memory for all workers' proofs, besides the tables; taken as needed")
 }
 
-// openFor loads the tables into f.oracle, larger ones if they repay the work; see proofWork and gamesWork.
-func (f *proverFlags) openFor(ctx context.Context, rules game.Rules, work time.Duration) (err error) {
+// openFor loads the tables into f.oracle, larger ones if they repay the work.
+func (f *proverFlags) openFor(ctx context.Context, rules game.Rules, work solver.Work) (err error) {
 	f.oracle.Tables, err = f.tables.load(ctx, rules, work)
 	return err
 }
@@ -115,18 +80,6 @@ func (f *proverFlags) adviseIfSlow() (done func() bool) {
 			notef("%s", advice)
 		}
 	}).Stop
-}
-
-// tablesAdvice is empty if the tables, from the --tables flag dir, are large enough.
-func tablesAdvice(tables *solver.Tables, dir string) string {
-	const advice = "Larger tables make proofs much faster: alquerque tables build --pieces 8"
-	switch {
-	case tables.Pieces() >= amplePieces:
-		return ""
-	case dir == "":
-		return advice
-	}
-	return advice + " --tables " + dir
 }
 
 func parseValues(texts []string) ([]solver.Value, error) {

@@ -90,7 +90,7 @@ func (f *suiteMakeFlags) run(ctx context.Context, dirs []string) (err error) {
 		f.options.Rules = f.options.Games[0].Settings.Rules
 	}
 	problems := min(f.options.Count, cmp.Or(f.options.Games.Len(), f.options.Count))
-	if err := f.openFor(ctx, f.options.Rules, searchWork(problems, f.options.MaxPieces, f.oracle.Limits)); err != nil {
+	if err := f.openFor(ctx, f.options.Rules, f.oracle.SearchWork(problems, f.options.MaxPieces)); err != nil {
 		return err
 	}
 	defer f.adviseIfSlow()()

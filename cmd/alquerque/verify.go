@@ -95,8 +95,8 @@ func (f *verifyFlags) verifyBook(ctx context.Context, args []string) (_ verify.R
 			return verify.Result{}, err
 		}
 	}
-	if book.TablePieces() > solver.DefaultTablePieces && f.tables.wantsLarger(worthBuilding) {
-		growTables(ctx, game.Rules{}, amplePieces)
+	if book.TablePieces() > solver.DefaultTablePieces {
+		f.tables.grow(ctx, game.Rules{}, solver.AmpleWork)
 	}
 	return verify.Book(ctx, book, f.options)
 }
