@@ -3,7 +3,6 @@ package main
 import (
 	"bufio"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"strconv"
@@ -15,29 +14,7 @@ import (
 	"alquerque/internal/testkit"
 )
 
-// fleet runs real processes in one folder.
-type fleet struct {
-	t   *testing.T
-	dir string
-}
-
-func (f fleet) command(line string) *exec.Cmd {
-	command := exec.CommandContext(f.t.Context(), "alquerque", strings.Fields(line)...)
-	command.Dir, command.Env = f.dir, append(os.Environ(), "ALQUERQUE_NATS_TOKEN=s3cret", "ALQUERQUE_CACHE="+f.dir)
-	return command
-}
-
-func (f fleet) start(command *exec.Cmd) (kill func()) {
-	testkit.Check(f.t, command.Start())
-	kill = func() {
-		_ = command.Process.Kill()
-		_ = command.Wait()
-	}
-	f.t.Cleanup(kill)
-	return kill
-}
-
-func (f fleet) serve(address string) (url string, kill func()) {
+func (f folder) serve(address string) (url string, kill func()) {
 	command := f.command("cluster serve --store queue --listen " + address)
 	out, err := command.StdoutPipe()
 	testkit.Check(f.t, err)
@@ -47,20 +24,8 @@ func (f fleet) serve(address string) (url string, kill func()) {
 	return strings.TrimSpace(url), kill
 }
 
-func (f fleet) output(line string) string {
-	f.t.Helper()
-	var messages strings.Builder
-	command := f.command(line)
-	command.Stderr = &messages
-	out, err := command.Output()
-	if err != nil {
-		f.t.Fatalf("%s: %v\n%s", line, err, &messages)
-	}
-	return string(out)
-}
-
 // awaitMore returns the size of a dataset once it has more games than this.
-func (f fleet) awaitMore(name string, than int) int {
+func (f folder) awaitMore(name string, than int) int {
 	f.t.Helper()
 	for deadline := time.Now().Add(3 * time.Minute); time.Now().Before(deadline); time.Sleep(50 * time.Millisecond) {
 		if d, err := datasets.Open(filepath.Join(f.dir, name)); err == nil && d.Len() > than {
@@ -73,7 +38,7 @@ func (f fleet) awaitMore(name string, than int) int {
 
 func TestClusterSurvivesKills(t *testing.T) {
 	t.Parallel()
-	f := fleet{t, t.TempDir()}
+	f := newFolder(t)
 	const play = "selfplay alphabeta:depth=3 random --games "
 	url, killServer := f.serve("127.0.0.1:0")
 	work := "cluster work --workers 1 --nats " + url
@@ -96,14 +61,14 @@ func TestClusterSurvivesKills(t *testing.T) {
 		t.Error("the games differ from those of a local run")
 	}
 	manifest, err := os.ReadFile(filepath.Join(f.dir, "remote", "manifest.json"))
-	if testkit.Check(t, err); strings.Contains(string(manifest), "s3cret") {
+	if testkit.Check(t, err); strings.Contains(string(manifest), natsToken) {
 		t.Error("the manifest holds the token")
 	}
 }
 
 func TestClusterGivesLocalResults(t *testing.T) {
 	t.Parallel()
-	f := fleet{t, t.TempDir()}
+	f := newFolder(t)
 	url, _ := f.serve("127.0.0.1:0")
 	f.start(f.command("cluster work --workers 2 --engine ugi:cmd=alquerque,arg=engine --nats " + url))
 	times := regexp.MustCompile(`"(seconds_per_move|most_seconds)":[^,]*,`)

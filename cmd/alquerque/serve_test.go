@@ -21,7 +21,7 @@ type servedGame struct {
 	url       string
 }
 
-func (f fleet) serveBoard(g *servedGame) (server *exec.Cmd, kill func()) {
+func (f folder) serveBoard(g *servedGame) (server *exec.Cmd, kill func()) {
 	server = f.command("serve random:name=mine --listen 127.0.0.1:0 --out played --dataset played")
 	out, err := server.StdoutPipe()
 	testkit.Check(f.t, err)
@@ -49,7 +49,7 @@ func TestServedGameSurvivesKillsAndReachesReportAndGrade(t *testing.T) {
 	if runtime.GOOS == "windows" {
 		t.Skip("a process cannot be sent Ctrl-C")
 	}
-	f, g := fleet{t, t.TempDir()}, &servedGame{}
+	f, g := newFolder(t), &servedGame{}
 	_, kill := f.serveBoard(g)
 	g.post(t, "api/games", `{"mode":"shared","name":"Ann","fen":"3ww/5/5/5/bb3 b"}`)
 	for _, action := range []string{`"move","move":"a1-a2"`, `"move","move":"e5-e4"`, `"resign"`} {
