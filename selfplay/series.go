@@ -79,9 +79,7 @@ func (s *series) prepare() (err error) {
 			return err
 		}
 	}
-	if s.book, err = runstore.Order(s.dir, s.book, s.setup.Seed); err != nil {
-		return err
-	}
+	s.book = s.book.Shuffled(s.setup.Seed) // so that a run that ends early has seen a fair sample
 	s.settings = s.setup.settings(s.kind, s.book)
 	s.settings.Plan = s.plan
 	s.openingLog, s.meters, s.counted = newOpeningLog(len(s.pairings)), newMeters(s.setup.Bots), map[[2]int]int64{}

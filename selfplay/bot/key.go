@@ -38,6 +38,9 @@ type Key struct {
 
 	repeats bool // it may be given several times
 	prefix  bool // Name ends in a dot, and stands for every key that starts so
+	// recorded spells the value out in a dataset even if it is the default. When a default
+	// changes play that the signature misses, this keeps a stored run from going on with it.
+	recorded bool
 }
 
 // Accepted describes the values that k takes.

@@ -26,7 +26,7 @@ func init() {
 			moveTimeKey, weightsKey,
 			{Name: "memory", Type: Integer, Min: 1, Max: 1 << 20, Default: "512", Help: "MiB at most for proofs"},
 			{Name: "traps", Type: Switch, Default: "true", Help: "of equal moves, play the one most likely to draw a mistake"},
-			{Name: "book", Type: Switch, Default: "false", Help: "play from the proved opening book at once, not only when time cuts a proof short"},
+			{Name: "book", Type: Switch, Default: "true", recorded: true, Help: "play from the proved opening book"},
 		},
 		start: startPerfect,
 	})
@@ -106,9 +106,8 @@ func (b *perfectPlayer) Choose(ctx context.Context, turn Turn) (Choice, error) {
 	return checked(Choice{Move: best.Move, Score: score, Scored: true, Nodes: b.prover.Nodes() - before})
 }
 
-// provedMove asks the book first only if the spec says so. The book's move is often
-// not the prover's, and stored runs must go on with the same play. Where only time
-// ends a proof, the move never could be repeated, so there the book always helps.
+// provedMove falls back on the book even if the spec leaves it off, where only time
+// has cut a proof short.
 func (b *perfectPlayer) provedMove(ctx context.Context, p game.Position, limits solver.Limits) (best solver.MoveValue) {
 	if b.useBook {
 		best = solver.OpeningBook().BestMove(p)

@@ -81,9 +81,9 @@ func TestPerfectsTrapsCatchMoreMistakes(t *testing.T) {
 	}
 }
 
-func TestPerfectPlaysFromTheBookIfAskedOrOutOfTime(t *testing.T) {
+func TestPerfectPlaysFromTheBookUnlessToldNotTo(t *testing.T) {
 	tables := testtables.Dir(t, 2, game.Rules{})
-	for _, keys := range []string{",book=true,nodes=100", ",movetime=1ms"} {
+	for _, keys := range []string{",nodes=100", ",book=false,movetime=1ms"} {
 		choice, err := perfectWith(t, tables, keys).Choose(t.Context(), bot.At(game.Start()))
 		if err != nil || choice.Move.String() != "c2-c3" || !choice.Score.Decisive() {
 			t.Errorf("%s: got %+v, %v", keys, choice, err)
@@ -92,7 +92,7 @@ func TestPerfectPlaysFromTheBookIfAskedOrOutOfTime(t *testing.T) {
 }
 
 func TestPerfectMovesWhenAProofIsCutShort(t *testing.T) {
-	player := perfectWith(t, testtables.Dir(t, 2, game.Rules{}), "")
+	player := perfectWith(t, testtables.Dir(t, 2, game.Rules{}), ",book=false")
 	cancelled, cancel := context.WithCancel(t.Context())
 	cancel()
 	for ctx, limits := range map[context.Context]bot.Limits{t.Context(): {Nodes: 100}, cancelled: {Infinite: true}} {
@@ -100,6 +100,20 @@ func TestPerfectMovesWhenAProofIsCutShort(t *testing.T) {
 		turn.Limits = limits
 		if choice, err := player.Choose(ctx, turn); err != nil || !game.Start().Legal(choice.Move) || choice.Score.Decisive() {
 			t.Errorf("%+v: got %+v, %v", limits, choice, err)
+		}
+	}
+}
+
+// A stored run resumes only under the same description, and the signature does not cover perfect.
+func TestPerfectsRecordSaysWhetherItUsedTheBook(t *testing.T) {
+	for text, want := range map[string]string{
+		"perfect": "perfect:book=true", "perfect:nodes=9": "perfect:book=true,nodes=9",
+		"perfect:book=true": "perfect:book=true", "perfect:book=false": "perfect:book=false",
+	} {
+		spec, err := bot.Parse(text)
+		testkit.Check(t, err)
+		if got := spec.Describe(); got.Spec != want || got.Name != text {
+			t.Errorf("%s is recorded as %+v", text, got)
 		}
 	}
 }

@@ -124,7 +124,7 @@ func (s Spec) Weights() *eval.Weights {
 
 // Describe returns what a dataset records of the bot, as a datasets.Bot.
 func (s Spec) Describe() record.Bot {
-	described := record.Bot{Name: s.Name(), Spec: s.String()}
+	described := record.Bot{Name: s.Name(), Spec: s.withRecordedKeys().String()}
 	if w := s.Weights(); w != nil {
 		described.Weights = w.Hash()
 	}
@@ -135,6 +135,17 @@ func (s Spec) Describe() record.Bot {
 		described.NamedFiles = hashNamedFiles(s)
 	}
 	return described
+}
+
+func (s Spec) withRecordedKeys() Spec {
+	for _, k := range s.kindOrNone().keys {
+		if k.recorded {
+			value := s.Value(k.Name)
+			s = s.without(k.Name)
+			_ = s.add(k, value) // The value has been checked, or is the default.
+		}
+	}
+	return s
 }
 
 // Deterministic reports whether the bot, without a clock, plays the same way

@@ -74,10 +74,7 @@ func split(spec bot.Spec) (sent, kept []setting) {
 func fingerprint(engine bot.Spec) string {
 	hash := sha256.New()
 	described := engine.Describe()
-	fmt.Fprintln(hash, described.Files)
-	if len(engine.NamedFiles()) > 0 { // other engines keep the fingerprint that older workers know
-		fmt.Fprintln(hash, described.NamedFiles)
-	}
+	fmt.Fprintln(hash, described.Files, described.NamedFiles)
 	_, kept := split(engine)
 	for _, set := range kept {
 		if !slices.Contains([]string{"cmd", "dir", "file", "ignore"}, set.Key) {

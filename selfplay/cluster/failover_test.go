@@ -48,9 +48,9 @@ func startThreeNodes(t *testing.T, start starter) threeNodes {
 	return nodes
 }
 
-// declareAsReleased makes the streams as the first release did, with one copy each.
-func declareAsReleased(t *testing.T, access Access) *connection {
-	l, err := dial(t.Context(), access, "release", func() {})
+// declareSingleCopies makes the streams as if a node had been down, with one copy each.
+func declareSingleCopies(t *testing.T, access Access) *connection {
+	l, err := dial(t.Context(), access, "admin", func() {})
 	testkit.Check(t, err)
 	t.Cleanup(l.conn.Close)
 	// A cluster that has just started has no leader, and then knows only some of its nodes.
@@ -93,10 +93,10 @@ func infoOf(t *testing.T, l *connection, name string) *jetstream.StreamInfo {
 	return found.CachedInfo()
 }
 
-func TestRunsOutliveTheNodeThatHeldTheReleasesQueue(t *testing.T) {
+func TestRunsOutliveTheNodeThatHeldTheFirstCopy(t *testing.T) {
 	t.Parallel()
 	nodes := startThreeNodes(t, startKillableServer)
-	l := declareAsReleased(t, nodes.admin)
+	l := declareSingleCopies(t, nodes.admin)
 	holder := infoOf(t, l, jobs.stream).Cluster.Leader
 	startWorker(t, WorkOptions{Server: nodes.access})
 	// On a very busy machine, the copies may not be made in time at the first try.
@@ -125,7 +125,7 @@ func TestRunsOutliveTheNodeThatHeldTheReleasesQueue(t *testing.T) {
 func TestRunStartsThoughTheOnlyCopyIsOnALostNode(t *testing.T) {
 	t.Parallel()
 	nodes := startThreeNodes(t, startLibraryServer)
-	l := declareAsReleased(t, nodes.admin)
+	l := declareSingleCopies(t, nodes.admin)
 
 	// A user who may not add copies is told so, and is not stopped.
 	var notices string

@@ -119,9 +119,9 @@ func streamSize(account *jetstream.AccountInfo, copies int) int64 {
 	return max(size, least)
 }
 
-// replicate gives more copies to the streams of a cluster that have too few: those
-// of the first release, and those made while a node was down. Runs work without, so
-// a refused permission is no more than its error. Nothing else may be using l.
+// replicate gives more copies to the streams of a cluster that have too few, because
+// they were made while a node was down. Runs work without, so a refused permission
+// is no more than its error. Nothing else may be using l.
 func (l *connection) replicate(ctx context.Context) error {
 	ctx, refuse := context.WithCancelCause(ctx)
 	defer refuse(nil)

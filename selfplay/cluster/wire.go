@@ -14,7 +14,7 @@ import (
 )
 
 // protocol numbers the messages below. A worker refuses a run with another.
-const protocol = 2
+const protocol = 3
 
 // announcement describes a run to workers. It is repeated until the run is Over.
 type announcement struct {

@@ -85,7 +85,7 @@ func TestTableWithAHeaderOpens(t *testing.T) {
 	}
 }
 
-// A stopped run resumes only if its book has the name that the first release gave it.
+// A stopped run resumes only if its book keeps its name.
 func TestBookFilesKeepTheirNames(t *testing.T) {
 	book, _, err := Read("testdata/spellings.txt", game.Rules{})
 	testkit.Check(t, err)

@@ -35,9 +35,7 @@ func (t *tuner) run(ctx context.Context) (err error) {
 			return err
 		}
 	}
-	if book, err = runstore.Order(t.inDir("games"), book, t.Seed); err != nil {
-		return err
-	}
+	book = book.Shuffled(t.Seed)
 	return runstore.With(t.inDir("games"), t.settings(book), func(store *runstore.Store) error { return t.iterate(ctx, store, book) })
 }
 

@@ -10,7 +10,6 @@ import (
 	"iter"
 
 	"alquerque/datasets"
-	"alquerque/selfplay/openings"
 )
 
 // Store is a run's dataset. That of a run without a folder keeps nothing.
@@ -108,14 +107,4 @@ func Stored(dir string) (*datasets.Dataset, error) {
 		return nil, nil
 	}
 	return d, err
-}
-
-// Order returns the book shuffled by the seed, so that a run that ends early has seen
-// a fair sample of it. A run in dir that began in the file's order keeps that order.
-func Order(dir string, book *openings.Book, seed uint64) (*openings.Book, error) {
-	d, err := Stored(dir)
-	if err != nil || d != nil && d.Settings.Openings == book.String() {
-		return book, err
-	}
-	return book.Shuffled(seed), nil
 }

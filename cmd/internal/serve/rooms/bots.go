@@ -55,7 +55,9 @@ func newBotPool(ctx context.Context, options Options) (*botPool, error) {
 		if err := p.checkStart(ctx, p.specs[spec.Name()]); err != nil {
 			return nil, fmt.Errorf("%s: %w", spec.Name(), err)
 		}
-		p.named[spec.Name()] = spec.Describe()
+		described := spec.Describe()
+		described.Spec = spec.String() // as it was given; see asOpponent
+		p.named[spec.Name()] = described
 	}
 	for range options.Workers {
 		p.free <- worker{}
@@ -66,9 +68,7 @@ func newBotPool(ctx context.Context, options Options) (*botPool, error) {
 // asOpponent returns the bot as it plays here. It is named and described as it was
 // given, so that a folder's games go on whichever way the switches stand.
 func asOpponent(spec bot.Spec, options Options) (bot.Spec, error) {
-	if spec.Kind() == "perfect" {
-		return view.TurnOn(spec, "book") // the think time is too short to prove an opening
-	} else if options.NoVary {
+	if options.NoVary {
 		return spec, nil
 	}
 	return view.TurnOn(spec, "vary")

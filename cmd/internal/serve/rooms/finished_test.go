@@ -114,13 +114,8 @@ func TestBotsVaryUnlessToldNotTo(t *testing.T) {
 	}
 }
 
-func TestLevelsVaryAndPerfectUsesTheBook(t *testing.T) {
+func TestLevelsVary(t *testing.T) {
 	same(t, open(t, Options{Levels: bot.Levels()}).bots.specs["level:10"], "level:10,vary=true")
-	perfect, err := bot.Parse("perfect")
-	testkit.Check(t, err)
-	perfect, err = asOpponent(perfect, Options{})
-	testkit.Check(t, err)
-	same(t, perfect, "perfect:book=true")
 }
 
 func TestEveryRoomLearnsThatSavingFailsAndWorksAgain(t *testing.T) {
