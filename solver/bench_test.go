@@ -31,9 +31,9 @@ func BenchmarkFirstMoves(b *testing.B) {
 	tables := benchTables(b)
 	for b.Loop() {
 		prover := solver.NewProver(tables, 0)
-		for _, mv := range prover.SolveMoves(b.Context(), game.Start(), solver.Limits{}) {
-			if mv.Value == solver.Unknown {
-				b.Fatalf("%v was not solved", mv.Move)
+		for _, m := range game.Start().Moves() {
+			if prover.Solve(b.Context(), game.Start().Play(m), solver.Limits{}).Value == solver.Unknown {
+				b.Fatalf("%v was not solved", m)
 			}
 		}
 		b.ReportMetric(float64(prover.Nodes()), "nodes")

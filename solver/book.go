@@ -99,9 +99,9 @@ func (b *Book) BestMove(p game.Position) MoveValue {
 	return slices.MinFunc(right, func(a, b MoveValue) int { return cmp.Compare(forOpponent(a), forOpponent(b)) })
 }
 
-// Line returns best moves from p for as long as b has them. [Oracle.Line] goes on
+// line returns best moves from p for as long as b has them. [Oracle.Line] goes on
 // from there to the end of the game.
-func (b *Book) Line(p game.Position) (line []game.Move) {
+func (b *Book) line(p game.Position) (line []game.Move) {
 	for best := b.BestMove(p); best.Value != Unknown; best = b.BestMove(p) {
 		line, p = append(line, best.Move), p.Play(best.Move)
 	}

@@ -50,6 +50,9 @@ func TestBookHoldsEveryPositionWithinNinePlies(t *testing.T) {
 // Some positions take seconds with small tables, so the test draws until it has
 // proved enough of each value in a short search. "verify --book" leaves none out.
 func TestASampleOfTheBookIsProvedAgain(t *testing.T) {
+	if testing.Short() {
+		t.Skip("the proofs take seconds")
+	}
 	opening, rim := positionsWithin(game.Start(), OpeningBook().Plies())
 	fullBoard := func(p game.Position) bool { return p.PieceCount() > 16 }
 	far, planned := slices.DeleteFunc(opening[rim:], fullBoard), slices.Collect(OpeningBook().Positions())[len(opening):]
@@ -90,7 +93,7 @@ func TestBookBeatsRandomDefencesAsFarAsTheTables(t *testing.T) {
 
 func TestOracleReadsTheBookOnlyWhereItHolds(t *testing.T) {
 	options := OracleOptions{Tables: sixPieces(t), Limits: Limits{Nodes: 1_000_000}}
-	answer, end := NewOracle(options).Answer(t.Context(), game.Start(), true), game.Start()
+	answer, end := NewOracle(options).answer(t.Context(), game.Start(), true), game.Start()
 	for _, m := range answer.Line {
 		end = end.Play(m)
 	}

@@ -13,12 +13,12 @@ import (
 	"alquerque/internal/progress"
 )
 
-// BookTablePieces is the size of the tables that [BuildBook] needs.
-const BookTablePieces = 8
+// bookTablePieces is the size of the tables that [BuildBook] needs.
+const bookTablePieces = 8
 
 // BookOptions says how [BuildBook] works. Nothing in it changes the file.
 type BookOptions struct {
-	// Tables must have at least BookTablePieces.
+	// Tables must have at least eight pieces.
 	Tables *Tables
 	// Cache, if set, lets an interrupted build resume.
 	Cache *Cache
@@ -34,7 +34,7 @@ func BuildBook(ctx context.Context, path string, options BookOptions) error {
 	if !mayReplace(path, bookMagic) {
 		return fmt.Errorf("%s exists and is not an opening book: remove it or choose another name", path)
 	}
-	content, err := buildBook(ctx, bookHeader{start: game.Start(), plies: 9, tablePieces: BookTablePieces}, options)
+	content, err := buildBook(ctx, bookHeader{start: game.Start(), plies: 9, tablePieces: bookTablePieces}, options)
 	if err != nil {
 		return err
 	}

@@ -39,7 +39,7 @@ func Certify(ctx context.Context, path string, positions []game.Position, option
 	oracle := NewOracle(options.Oracle)
 	var proved []game.Position
 	for _, p := range positions {
-		answer := oracle.Answer(ctx, p, options.Moves)
+		answer := oracle.answer(ctx, p, options.Moves)
 		err := ctx.Err()
 		if err == nil && options.Answered != nil {
 			err = options.Answered(answer)

@@ -21,10 +21,10 @@ func (pr *Prover) BestMove(ctx context.Context, p game.Position, limits Limits) 
 	return MoveValue{m, value}
 }
 
-// BestLine returns moves from p, chosen as by BestMove. A won line runs to the
+// bestLine returns moves from p, chosen as by BestMove. A won line runs to the
 // end of the game, and a drawn one until it repeats a board or enters the tables.
 // A line is cut short, or empty, if the limits end first.
-func (pr *Prover) BestLine(ctx context.Context, p game.Position, limits Limits) (line []game.Move) {
+func (pr *Prover) bestLine(ctx context.Context, p game.Position, limits Limits) (line []game.Move) {
 	pr.begin(ctx, p, limits)
 	seen := map[uint64]bool{}
 	for value := pr.value(p); ; value = value.Opposite() {

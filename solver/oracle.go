@@ -185,10 +185,10 @@ func isForced(p, next game.Position) bool {
 }
 
 // Line returns play that keeps the value of p: the opening book's line, and then
-// that of [Prover.BestLine]. Where that finds none within the limits, it follows
+// that of bestLine. Where that finds none within the limits, it follows
 // the values in the cache.
 func (o *Oracle) Line(ctx context.Context, p game.Position) []game.Move {
-	line := o.book().Line(p)
+	line := o.book().line(p)
 	for _, m := range line {
 		p = p.Play(m)
 	}
@@ -196,7 +196,7 @@ func (o *Oracle) Line(ctx context.Context, p game.Position) []game.Move {
 }
 
 func (o *Oracle) provedLine(ctx context.Context, p game.Position) []game.Move {
-	line, value := o.prover.BestLine(ctx, p, o.options.Limits), o.known(p)
+	line, value := o.prover.bestLine(ctx, p, o.options.Limits), o.known(p)
 	if o.options.Cache == nil || value == Unknown {
 		return line
 	}
@@ -224,7 +224,7 @@ func (o *Oracle) cachedLine(ctx context.Context, p game.Position, value Value) (
 	if value == Draw {
 		return line
 	}
-	return append(line, o.prover.BestLine(ctx, p, o.options.Limits)...)
+	return append(line, o.prover.bestLine(ctx, p, o.options.Limits)...)
 }
 
 // Answer is the value of a position, with a best line and what it cost.
@@ -241,8 +241,8 @@ type Answer struct {
 	Seconds float64 `json:"seconds"`
 }
 
-// Answer solves a position, and its moves too if asked.
-func (o *Oracle) Answer(ctx context.Context, p game.Position, withMoves bool) Answer {
+// answer solves a position, and its moves too if asked.
+func (o *Oracle) answer(ctx context.Context, p game.Position, withMoves bool) Answer {
 	a, began := Answer{Position: p, Line: []game.Move{}}, time.Now()
 	solve := func(p game.Position) Value {
 		s := o.solve(ctx, p)
@@ -270,7 +270,7 @@ func (o *Oracle) Answer(ctx context.Context, p game.Position, withMoves bool) An
 func Answers(ctx context.Context, options OracleOptions, positions []game.Position, withMoves bool) iter.Seq2[Answer, error] {
 	options.Workers = min(parallel.Workers(options.Workers), len(positions)) // idle workers would get a share of the memory
 	return Map(ctx, options, parallel.Jobs(slices.Values(positions)), func(ctx context.Context, o *Oracle, p game.Position) Answer {
-		return o.Answer(ctx, p, withMoves)
+		return o.answer(ctx, p, withMoves)
 	})
 }
 

@@ -22,12 +22,7 @@ func openCache(t *testing.T, path string) *Cache {
 }
 
 func fourPieces(t *testing.T) *Tables {
-	dir := t.TempDir()
-	testkit.Check(t, BuildTables(t.Context(), dir, BuildOptions{Pieces: 4}))
-	tables, err := OpenTables(dir, game.Rules{})
-	testkit.Check(t, err)
-	t.Cleanup(func() { tables.Close() })
-	return tables
+	return buildIn(t, t.TempDir(), BuildOptions{Pieces: 4})
 }
 
 func TestOracleAgreesWithLargerTables(t *testing.T) {
@@ -65,7 +60,7 @@ func TestTheCacheGivesValuesAndLinesWithoutASearch(t *testing.T) {
 	answer := func(p game.Position, limits Limits) Answer {
 		cache := openCache(t, path)
 		defer func() { testkit.Check(t, cache.Close()) }()
-		return NewOracle(OracleOptions{Tables: sixPieces(t), Cache: cache, Limits: limits}).Answer(t.Context(), p, false)
+		return NewOracle(OracleOptions{Tables: sixPieces(t), Cache: cache, Limits: limits}).answer(t.Context(), p, false)
 	}
 	first, again := answer(p, Limits{}), answer(p, Limits{Nodes: 1})
 	if first.Value != Win || first.Nodes == 0 || again.Value != Win || again.Nodes != 0 {

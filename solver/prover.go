@@ -98,15 +98,6 @@ func (pr *Prover) Solve(ctx context.Context, p game.Position, limits Limits) Sol
 	return s
 }
 
-// SolveMoves values the legal moves of p, in the order of p.Moves. The limits apply to each move.
-func (pr *Prover) SolveMoves(ctx context.Context, p game.Position, limits Limits) []MoveValue {
-	var values []MoveValue
-	for _, m := range p.Moves() {
-		values = append(values, MoveValue{m, pr.Solve(ctx, p.Play(m), limits).Value.Opposite()})
-	}
-	return values
-}
-
 // CanWin reports whether a side can force a win from p, and whether that was
 // proved. It is cheaper than Solve, which asks this of both sides.
 func (pr *Prover) CanWin(ctx context.Context, p game.Position, side game.Side, limits Limits) (wins, proved bool) {

@@ -17,7 +17,11 @@ const testMemory = 64 << 20
 func TestSolveMatchesReference(t *testing.T) {
 	prover := NewProver(sixPieces(t), testMemory)
 	for _, row := range testkit.Table(t, "testdata/values.csv") {
-		if got := prover.Solve(t.Context(), testkit.FEN(t, row["fen"]), Limits{}); got.Value.String() != row["value"] {
+		p := testkit.FEN(t, row["fen"])
+		if testing.Short() && p.PieceCount() > 7 {
+			continue
+		}
+		if got := prover.Solve(t.Context(), p, Limits{}); got.Value.String() != row["value"] {
 			t.Errorf("%s: got %+v, want %s", row["fen"], got, row["value"])
 		}
 	}
@@ -62,7 +66,7 @@ func checkMemory(t *testing.T, pr *Prover, truth *Tables) {
 
 func TestSmallTablesAgreeWithLarge(t *testing.T) {
 	truth := sixPieces(t)
-	prover := NewProver(buildIn(t, t.TempDir(), BuildOptions{Pieces: 4}), testMemory)
+	prover := NewProver(fourPieces(t), testMemory)
 	rapid.Check(t, func(rt *rapid.T) {
 		p := nearItsLimit(truth).Draw(rt, "position")
 		want, _ := truth.Probe(p)
@@ -75,7 +79,7 @@ func TestSmallTablesAgreeWithLarge(t *testing.T) {
 
 func TestFortressesAgreeWithTables(t *testing.T) {
 	truth := sixPieces(t)
-	prover := NewProver(buildIn(t, t.TempDir(), BuildOptions{Pieces: 4}), testMemory)
+	prover := NewProver(fourPieces(t), testMemory)
 	rapid.Check(t, func(rt *rapid.T) {
 		q := question{nearItsLimit(truth).Draw(rt, "position"), game.Side(rapid.IntRange(0, 1).Draw(rt, "attacker"))}
 		prover.begin(t.Context(), q.Position, Limits{})
@@ -91,11 +95,11 @@ func TestFortressesAgreeWithTables(t *testing.T) {
 
 func TestBestLineKeepsTheValue(t *testing.T) {
 	truth := sixPieces(t)
-	for _, prover := range []*Prover{NewProver(truth, 1), NewProver(buildIn(t, t.TempDir(), BuildOptions{Pieces: 4}), testMemory)} {
+	for _, prover := range []*Prover{NewProver(truth, 1), NewProver(fourPieces(t), testMemory)} {
 		rapid.Check(t, func(rt *rapid.T) {
 			p := nearItsLimit(truth).Draw(rt, "position")
 			want, _ := truth.Probe(p)
-			line := prover.BestLine(t.Context(), p, Limits{})
+			line := prover.bestLine(t.Context(), p, Limits{})
 			if best := prover.BestMove(t.Context(), p, Limits{}); best.Value != want || p.Legal(best.Move) != (len(line) > 0) {
 				rt.Fatalf("%v: best move %v with line %v, want a %v", p, best, line, want)
 			}
@@ -154,9 +158,10 @@ func TestTablesOfOtherRulesAreNotUsed(t *testing.T) {
 	rapid.Check(t, func(rt *rapid.T) {
 		standard := testkit.Positions(2).Draw(rt, "position")
 		p := rules.Position(standard.Pieces(game.Black), standard.Pieces(game.White), standard.Side(), 0)
-		for _, mv := range prover.SolveMoves(t.Context(), p, Limits{}) {
-			if want, _ := truth.Probe(p.Play(mv.Move)); mv.Value != want.Opposite() {
-				rt.Fatalf("%v: got %v, want %v", p, mv, want.Opposite())
+		for _, m := range p.Moves() {
+			got := prover.Solve(t.Context(), p.Play(m), Limits{}).Value
+			if want, _ := truth.Probe(p.Play(m)); got != want {
+				rt.Fatalf("%v after %v: got %v, want %v", p, m, got, want)
 			}
 		}
 	})

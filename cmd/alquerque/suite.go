@@ -1,14 +1,12 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 
 	"github.com/spf13/cobra"
 
-	"alquerque/datasets"
 	"alquerque/game"
 	"alquerque/internal/format"
 	"alquerque/selfplay/bot"
@@ -89,8 +87,8 @@ func (f *suiteMakeFlags) run(ctx context.Context, dirs []string) (err error) {
 		}
 		f.options.Rules = f.options.Games[0].Settings.Rules
 	}
-	problems := min(f.options.Count, cmp.Or(f.options.Games.Len(), f.options.Count))
-	if err := f.openFor(ctx, f.options.Rules, f.oracle.SearchWork(problems, f.options.MaxPieces)); err != nil {
+	f.options.Oracle = f.oracle
+	if err := f.openFor(ctx, f.options.Rules, f.options.Work()); err != nil {
 		return err
 	}
 	defer f.adviseIfSlow()()
@@ -143,17 +141,6 @@ the exit status is 1 if significantly more were lost than gained.`,
 	return command
 }
 
-type suiteReport struct {
-	Bot datasets.Bot `json:"bot"`
-	suite.Score
-	Groups []suite.Score `json:"groups"`
-	Themes []suite.Score `json:"themes"`
-	// Answered counts the positions of the score, and those added for the themes.
-	Answered   int               `json:"answered"`
-	Failures   int               `json:"failures"`
-	Comparison *suite.Comparison `json:"comparison,omitempty"`
-}
-
 func (f *suiteRunFlags) run(ctx context.Context, botText string) error {
 	if !(f.alpha > 0 && f.alpha < 0.5) {
 		return errors.New("--alpha must lie between 0 and 0.5")
@@ -192,19 +179,9 @@ func (f *suiteRunFlags) open() (*suite.Suite, error) {
 }
 
 func (f *suiteRunFlags) report(problems *suite.Suite, result, before *suite.Result) (err error) {
-	report := suiteReport{Bot: result.Bot, Themes: problems.ScoreThemes(result), Answered: len(result.Answers)}
-	report.Score, report.Groups = problems.Score(result)
-	for _, answer := range result.Answers {
-		if answer.Failure == "" {
-			continue
-		}
-		report.Failures++
-		if report.Failures == 1 {
-			notef("The bot failed in %s: %s", answer.FEN, answer.Failure)
-		}
-	}
-	if before != nil {
-		report.Comparison = new(problems.Compare(result, before, f.alpha))
+	report := suiteReport(problems.Summarize(result, before, f.alpha))
+	if report.Failures > 0 {
+		notef("The bot failed in %s: %s", report.FirstFailure.FEN, report.FirstFailure.Failure)
 	}
 	if asJSON {
 		err = printJSON(report)
@@ -216,6 +193,8 @@ func (f *suiteRunFlags) report(problems *suite.Suite, result, before *suite.Resu
 	}
 	return verdictStatus(report.Comparison.Verdict)
 }
+
+type suiteReport suite.Summary
 
 func (r suiteReport) String() string {
 	var groups format.Table

@@ -2,19 +2,49 @@
 package testtables
 
 import (
+	"os"
+	"path/filepath"
+	"sync"
 	"testing"
+	"testing/fstest"
 
 	"alquerque/game"
 	"alquerque/internal/testkit"
 	"alquerque/solver"
 )
 
-// Dir builds tables in a temporary folder and returns it. Five pieces take a
-// tenth of a second, and six about half a second.
+type recipe struct {
+	pieces int
+	rules  game.Rules
+}
+
+// built holds the files of each set, so that a package's tests solve it once.
+var built = struct {
+	sync.Mutex
+	files map[recipe]fstest.MapFS
+}{files: map[recipe]fstest.MapFS{}}
+
+// Dir returns a temporary folder of tables, which the test may change. The first
+// call for five pieces takes a tenth of a second, and for six about half a second.
 func Dir(t testing.TB, pieces int, rules game.Rules) string {
 	t.Helper()
-	dir := t.TempDir()
+	built.Lock()
+	defer built.Unlock()
+	dir, key := t.TempDir(), recipe{pieces, rules}
+	if files, ok := built.files[key]; ok {
+		testkit.Check(t, os.CopyFS(dir, files))
+		return dir
+	}
 	testkit.Check(t, solver.BuildTables(t.Context(), dir, solver.BuildOptions{Pieces: pieces, Rules: rules}))
+	entries, err := os.ReadDir(dir)
+	testkit.Check(t, err)
+	files := fstest.MapFS{}
+	for _, entry := range entries {
+		data, err := os.ReadFile(filepath.Join(dir, entry.Name()))
+		testkit.Check(t, err)
+		files[entry.Name()] = &fstest.MapFile{Data: data}
+	}
+	built.files[key] = files
 	return dir
 }
 

@@ -76,7 +76,7 @@ func TestGameTurnsAtItsMistake(t *testing.T) {
 
 func TestCorrectPlayNeverTurns(t *testing.T) {
 	a, start := analysis.New(analysis.Options{Tables: testtables.Build(t, 5), Nodes: 200}), testkit.FEN(t, won)
-	line := solver.NewProver(testtables.Build(t, 5), 1).BestLine(t.Context(), start, solver.Limits{})
+	line := solver.NewOracle(solver.OracleOptions{Tables: testtables.Build(t, 5)}).Line(t.Context(), start)
 	if found := a.Game(t.Context(), start, line); found.Turn != -1 || len(found.Plies) < 3 || !strings.Contains(found.Verdict, "never turned") {
 		t.Errorf("got %+v", found)
 	}

@@ -44,6 +44,12 @@ type MakeOptions struct {
 	Progress progress.Func
 }
 
+// Work estimates the proofs that [Make] needs.
+func (o MakeOptions) Work() solver.Work {
+	count := cmp.Or(o.Count, DefaultCount)
+	return o.Oracle.SearchWork(min(count, cmp.Or(o.Games.Len(), count)), cmp.Or(o.MaxPieces, 2*game.MaxPieces))
+}
+
 const (
 	// triesPerGame bounds the work on a game that has no critical position.
 	triesPerGame = 8
@@ -202,7 +208,7 @@ func (o MakeOptions) isCritical(right, moves int) bool {
 // showsTheme also asks, near the limit, that the count changes which moves are right.
 func (o MakeOptions) showsTheme(ctx context.Context, oracle *solver.Oracle, problem *Problem) bool {
 	if o.Theme != QuietLimit {
-		return problem.Has(o.Theme)
+		return problem.has(o.Theme)
 	}
 	early := problem.Position.WithQuiet(0)
 	value := oracle.Value(ctx, early)

@@ -84,11 +84,11 @@ func (s *Suite) Score(r *Result) (all Score, groups []Score) {
 	return s.score(r, "", func(Problem) bool { return true }), slices.DeleteFunc(groups, func(g Score) bool { return g.Positions == 0 })
 }
 
-// ScoreThemes returns the score on each theme that the answered problems have.
-func (s *Suite) ScoreThemes(r *Result) []Score {
+// scoreThemes returns the score on each theme that the answered problems have.
+func (s *Suite) scoreThemes(r *Result) []Score {
 	scores := []Score{}
-	for _, theme := range Themes() {
-		if score := s.score(r, string(theme), func(p Problem) bool { return p.Has(theme) }); score.Positions > 0 {
+	for _, theme := range themes() {
+		if score := s.score(r, string(theme), func(p Problem) bool { return p.has(theme) }); score.Positions > 0 {
 			scores = append(scores, score)
 		}
 	}
@@ -163,7 +163,7 @@ func (s *Suite) Compare(now, before *Result, alpha float64) Comparison {
 		c.Verdict = stats.Fail
 	}
 	c.Themes = []ThemeChange{}
-	for _, theme := range Themes() {
+	for _, theme := range themes() {
 		if change := (ThemeChange{theme, countTheme(c.Gained, theme), countTheme(c.Lost, theme)}); change.Gained+change.Lost > 0 {
 			c.Themes = append(c.Themes, change)
 		}
@@ -173,7 +173,7 @@ func (s *Suite) Compare(now, before *Result, alpha float64) Comparison {
 
 func countTheme(changes []Change, theme Theme) (n int) {
 	for _, change := range changes {
-		if change.Has(theme) {
+		if change.has(theme) {
 			n++
 		}
 	}

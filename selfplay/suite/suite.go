@@ -1,7 +1,7 @@
 // Package suite tests a bot on positions whose right moves are proved. [Open]
 // reads a suite, [Shipped] is the program's own, and [Make] collects one.
-// [Suite.Run] gets a bot's answers, for [Suite.Score], [Suite.ScoreThemes] and
-// [Suite.Compare].
+// [Suite.Run] gets a bot's answers, and [Suite.Summarize] scores them and sets
+// them against earlier ones.
 package suite
 
 import (

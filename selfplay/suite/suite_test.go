@@ -23,14 +23,15 @@ func checkProblem(t *testing.T, prover *solver.Prover, problem Problem) {
 	t.Helper()
 	p := problem.Position
 	var right []game.Move
-	best, values := solver.Loss, prover.SolveMoves(t.Context(), p, solver.Limits{})
-	for _, mv := range values {
-		if best = max(best, mv.Value); mv.Value == problem.Value {
-			right = append(right, mv.Move)
+	best, moves := solver.Loss, p.Moves()
+	for _, m := range moves {
+		value := prover.Solve(t.Context(), p.Play(m), solver.Limits{}).Value.Opposite()
+		if best = max(best, value); value == problem.Value {
+			right = append(right, m)
 		}
 	}
-	if best != problem.Value || !slices.Equal(right, problem.Right) || 2*len(right) > len(values) || 2*len(right) == len(values) && p.Jumpers() == 0 {
-		t.Errorf("%+v is not a critical position with the moves %v", problem, values)
+	if best != problem.Value || !slices.Equal(right, problem.Right) || 2*len(right) > len(moves) || 2*len(right) == len(moves) && p.Jumpers() == 0 {
+		t.Errorf("%+v is not a critical position with the right moves %v", problem, right)
 	}
 }
 
@@ -53,8 +54,12 @@ func TestMakeFindsCriticalPositions(t *testing.T) {
 	tables := testtables.Build(t, 5)
 	recorded, err := datasets.OpenAll(testgames.Store(t, datasets.Settings{Kind: "test"}, testgames.Many(300)))
 	testkit.Check(t, err)
+	count := 10
+	if testing.Short() {
+		count = 3
+	}
 	for _, o := range []MakeOptions{{}, {Games: recorded}, {Subtle: 4}} {
-		o.Oracle, o.Count, o.MinPieces, o.MaxPieces = solver.OracleOptions{Tables: tables, Workers: 1}, 10, 4, 5
+		o.Oracle, o.Count, o.MinPieces, o.MaxPieces = solver.OracleOptions{Tables: tables, Workers: 1}, count, 4, 5
 		s, err := Make(t.Context(), o)
 		testkit.Check(t, err)
 		for _, problem := range s.Problems {
@@ -68,7 +73,7 @@ func TestMakeFindsCriticalPositions(t *testing.T) {
 		testkit.Check(t, err)
 		path := filepath.Join(t.TempDir(), "suite.json")
 		testkit.Check(t, again.Save(path))
-		if again, err = Open(path); err != nil || len(s.Problems) != 10 || again.hash() != s.hash() {
+		if again, err = Open(path); err != nil || len(s.Problems) != count || again.hash() != s.hash() {
 			t.Errorf("got %d problems, and others from three workers and a file (%v)", len(s.Problems), err)
 		}
 	}

@@ -29,21 +29,21 @@ const (
 	Opening Theme = "opening"
 )
 
-// Themes lists all themes.
-func Themes() []Theme { return []Theme{QuietLimit, CaptureChoice, Chains, Blocking, FarRank, Opening} }
+// themes lists all themes.
+func themes() []Theme { return []Theme{QuietLimit, CaptureChoice, Chains, Blocking, FarRank, Opening} }
 
 func (t Theme) validate() error {
-	if t == "" || slices.Contains(Themes(), t) {
+	if t == "" || slices.Contains(themes(), t) {
 		return nil
 	}
-	accepted := strings.ReplaceAll(strings.Trim(fmt.Sprint(Themes()), "[]"), " ", ", ")
+	accepted := strings.ReplaceAll(strings.Trim(fmt.Sprint(themes()), "[]"), " ", ", ")
 	return fmt.Errorf("there is no theme %.40q (accepted: %s)", string(t), accepted)
 }
 
 const nearLimitSteps = 10
 
-// Has reports whether the problem is of a theme.
-func (p Problem) Has(t Theme) bool { return t.fits(p.Position, p.Right) }
+// has reports whether the problem is of a theme.
+func (p Problem) has(t Theme) bool { return t.fits(p.Position, p.Right) }
 
 // fits reports whether p has the theme if these are its right moves. Given all
 // legal moves, it says cheaply whether p is worth solving.

@@ -38,7 +38,7 @@ func TestThemesOfProblems(t *testing.T) {
 		m, err := p.ParseMove(c.right)
 		testkit.Check(t, err)
 		problem := Problem{Position: p, Right: []game.Move{m}}
-		if got := slices.DeleteFunc(Themes(), func(theme Theme) bool { return !problem.Has(theme) }); !slices.Equal(got, c.want) {
+		if got := slices.DeleteFunc(themes(), func(theme Theme) bool { return !problem.has(theme) }); !slices.Equal(got, c.want) {
 			t.Errorf("%s: got %v, want %v", c.fen, got, c.want)
 		}
 	}
@@ -46,13 +46,13 @@ func TestThemesOfProblems(t *testing.T) {
 
 func TestShippedSuiteHasEnoughOfEachTheme(t *testing.T) {
 	s, seen := shipped(t), map[game.Position]bool{}
-	scores := s.ScoreThemes(&Result{Answers: make([]Answer, len(s.Problems))})
-	if len(scores) != len(Themes()) || slices.ContainsFunc(scores, func(s Score) bool { return s.Positions < 100 }) {
+	scores := s.scoreThemes(&Result{Answers: make([]Answer, len(s.Problems))})
+	if len(scores) != len(themes()) || slices.ContainsFunc(scores, func(s Score) bool { return s.Positions < 100 }) {
 		t.Errorf("got %+v", scores)
 	}
 	prover := solver.NewProver(testtables.Build(t, 6), 64<<20)
 	for _, problem := range s.Problems[len(s.Problems)-s.themed:] {
-		if problem.Position.PieceCount() <= 7 {
+		if pieces := problem.Position.PieceCount(); pieces <= 6 || pieces == 7 && !testing.Short() {
 			checkProblem(t, prover, problem)
 		}
 	}
@@ -65,12 +65,15 @@ func TestShippedSuiteHasEnoughOfEachTheme(t *testing.T) {
 }
 
 func TestMakeCollectsByTheme(t *testing.T) {
-	tables := testtables.Build(t, 5)
+	tables, count := testtables.Build(t, 5), 2
+	if testing.Short() {
+		count = 1
+	}
 	for _, theme := range []Theme{QuietLimit, CaptureChoice, Chains, Blocking, FarRank} {
-		s, err := Make(t.Context(), MakeOptions{Oracle: solver.OracleOptions{Tables: tables, Workers: 1}, Count: 2, MinPieces: 4, MaxPieces: 5, Theme: theme})
+		s, err := Make(t.Context(), MakeOptions{Oracle: solver.OracleOptions{Tables: tables, Workers: 1}, Count: count, MinPieces: 4, MaxPieces: 5, Theme: theme})
 		testkit.Check(t, err)
 		for _, problem := range s.Problems {
-			if checkProblem(t, solver.NewProver(tables, 1), problem); !problem.Has(theme) {
+			if checkProblem(t, solver.NewProver(tables, 1), problem); !problem.has(theme) {
 				t.Errorf("%v is not of the theme %s", problem.Position, theme)
 			}
 		}
@@ -106,7 +109,7 @@ func TestAnswersToTheStandardSuiteStillCompare(t *testing.T) {
 	testkit.Check(t, same.Save(path))
 	saved, err := s.LoadResult(path)
 	testkit.Check(t, err)
-	c, was, is := s.Compare(worse, saved, 0.05), s.ScoreThemes(same), s.ScoreThemes(worse)
+	c, was, is := s.Compare(worse, saved, 0.05), s.scoreThemes(same), s.scoreThemes(worse)
 	if c.Positions != len(s.Problems) || len(c.Themes) != len(was) {
 		t.Fatalf("compared %d positions, in the themes %+v", c.Positions, c.Themes)
 	}
