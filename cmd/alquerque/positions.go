@@ -4,16 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"runtime/debug"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"alquerque/datasets"
 	"alquerque/datasets/positions"
 	"alquerque/game"
-	"alquerque/internal/atomicfile"
 	"alquerque/internal/format"
 )
 
@@ -99,7 +96,10 @@ func (f *positionsFlags) run(ctx context.Context, dirs []string) (err error) {
 	for i, name := range f.options.Movers {
 		f.options.Movers[i] = set[0].ShownName(name)
 	}
-	if err := f.checkOutput(); err != nil {
+	if _, err := positions.FormatOf(f.out); err != nil {
+		return err
+	}
+	if err := f.force.check(f.out); err != nil {
 		return err
 	}
 	if f.values {
@@ -107,7 +107,11 @@ func (f *positionsFlags) run(ctx context.Context, dirs []string) (err error) {
 			return err
 		}
 	}
-	summary, err := f.write(ctx, set)
+	if f.values && !f.noProofs {
+		defer f.prover.adviseIfSlow()()
+	}
+	f.options.Progress = bar.report
+	summary, err := positions.WriteFile(ctx, f.out, set, f.options)
 	if cache := f.prover.oracle.Cache; errors.Is(err, context.Canceled) && cache != nil {
 		notef("The values proved so far are saved in %s. The same command resumes.", cache.Path())
 	}
@@ -115,13 +119,6 @@ func (f *positionsFlags) run(ctx context.Context, dirs []string) (err error) {
 		return err
 	}
 	return f.print(summary)
-}
-
-func (f *positionsFlags) checkOutput() (err error) {
-	if f.options.Format, err = positions.FormatOf(f.out); err != nil {
-		return err
-	}
-	return f.force.check(f.out)
 }
 
 func (f *positionsFlags) openOracle(ctx context.Context, rules game.Rules, games int) (err error) {
@@ -141,27 +138,6 @@ func (f *positionsFlags) openOracle(ctx context.Context, rules game.Rules, games
 	}
 	oracle.Cache, err = f.cache.open(rules)
 	return err
-}
-
-func (f *positionsFlags) write(ctx context.Context, set datasets.Set) (summary positions.Summary, err error) {
-	if f.values && !f.noProofs {
-		defer f.prover.adviseIfSlow()()
-	}
-	f.options.Progress = bar.report
-	err = atomicfile.WriteFrom(f.out, func(w io.Writer) (err error) {
-		if summary, err = positions.Write(ctx, w, set, f.options); err == nil && summary.Rows == 0 {
-			return f.noRows(set)
-		}
-		return err
-	})
-	return summary, err
-}
-
-func (f *positionsFlags) noRows(set datasets.Set) error {
-	if set.Len() == 0 {
-		return fmt.Errorf("%s holds no games", set[0].Dir)
-	}
-	return fmt.Errorf("no move of the %s passes the filters, so %s is not written", format.Plural(set.Len(), "game"), f.out)
 }
 
 func (f *positionsFlags) print(s positions.Summary) error {

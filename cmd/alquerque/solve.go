@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"slices"
 	"strings"
@@ -13,10 +12,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"alquerque/cmd/internal/gamesource"
 	"alquerque/game"
 	"alquerque/internal/fenfile"
 	"alquerque/internal/format"
-	"alquerque/internal/textfile"
 	"alquerque/solver"
 )
 
@@ -80,29 +79,19 @@ func (f *solveFlags) run(ctx context.Context, args []string) error {
 }
 
 func (f *solveFlags) positions(args []string) ([]game.Position, error) {
-	switch {
-	case f.file != "" && len(args) > 0:
-		return nil, errors.New("give a position or --file, not both")
-	case f.file == "-":
-		return f.read("standard input", textfile.NewReader(os.Stdin))
-	case f.file != "":
-		text, err := textfile.Open(f.file)
-		if err != nil {
-			return nil, err
+	if f.file == "" {
+		if len(args) == 0 {
+			return []game.Position{f.rules.Start()}, nil
 		}
-		defer text.Close()
-		return f.read(f.file, text)
-	case len(args) == 0:
-		return []game.Position{f.rules.Start()}, nil
+		entry, err := fenfile.Parse(strings.Join(args, " "), f.rules)
+		return []game.Position{entry.Position}, err
 	}
-	entry, err := fenfile.Parse(strings.Join(args, " "), f.rules)
-	return []game.Position{entry.Position}, err
-}
-
-func (f *solveFlags) read(name string, text io.Reader) ([]game.Position, error) {
-	positions, titles, err := fenfile.Positions(name, text, f.rules)
-	noteTitles(name, titles)
-	return positions, err
+	if len(args) > 0 {
+		return nil, errors.New("give a position or --file, not both")
+	}
+	list, err := gamesource.ReadList(f.file, os.Stdin, f.rules)
+	noteTitles(list.Name, list.Titles)
+	return list.Positions, err
 }
 
 func noteTitles(name string, titles int) {

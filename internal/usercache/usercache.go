@@ -1,4 +1,4 @@
-// Package usercache locates what the program keeps between runs and can make again.
+// Package usercache locates what the program keeps between runs for the user.
 package usercache
 
 import (

@@ -1,4 +1,4 @@
-// Package gamesource loads the one game or position that a command line names.
+// Package gamesource loads the game or the positions that a command line names.
 package gamesource
 
 import (
