@@ -47,7 +47,7 @@ var layers = map[string]layer{
 
 // heavyLibraries gives the first layer that may link each.
 var heavyLibraries = map[string]layer{
-	"github.com/parquet-go/": recordLayer,
+	"github.com/parquet-go/": recordLayer, // and the reader of tables
 	"gonum.org/v1/plot":      showingLayer,
 	"github.com/nats-io/":    programLayer, // and the cluster
 	"github.com/spf13/":      programLayer,
@@ -112,7 +112,8 @@ func TestPackagesKeepToTheirLayers(t *testing.T) {
 			}
 		}
 		for library, first := range heavyLibraries {
-			allowed := layers[subjectOf(name)] >= first || subjectOf(name) == "selfplay/cluster" && library == "github.com/nats-io/"
+			allowed := layers[subjectOf(name)] >= first || subjectOf(name) == "selfplay/cluster" && library == "github.com/nats-io/" ||
+				name == "internal/tablefile" && library == "github.com/parquet-go/"
 			if !allowed && slices.ContainsFunc(p.Deps, func(dep string) bool { return strings.HasPrefix(dep, library) }) {
 				t.Errorf("%s links %s", name, library)
 			}

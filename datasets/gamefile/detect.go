@@ -12,35 +12,23 @@ import (
 	"strings"
 
 	"alquerque/datasets"
+	"alquerque/internal/tablefile"
 	"alquerque/internal/textfile"
 )
 
 // readAny tells Parquet from text.
 func (s *source) readAny(r io.Reader) error {
-	all := bufio.NewReaderSize(r, headBytes)
-	mark, err := all.Peek(len(parquetStart))
-	if err == io.EOF {
-		all = bufio.NewReader(bytes.NewReader(mark)) // A terminal reports its end only once.
-	} else if err != nil {
-		return fmt.Errorf("%s: %w", s.name, err)
-	}
-	if string(mark) != parquetStart {
-		return s.readText(bufio.NewReaderSize(textfile.NewReader(all), headBytes))
-	}
-	if file, ok := r.(*os.File); ok {
-		if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
-			s.takeDatasetRules(file.Name())
-			return s.readParquet(file, info.Size())
-		}
-	}
-	content, err := io.ReadAll(io.LimitReader(all, maxPipedBytes+1))
+	table, text, err := tablefile.Detect(s.name, r)
 	if err != nil {
-		return fmt.Errorf("%s: %w", s.name, err)
+		return err
 	}
-	if len(content) > maxPipedBytes {
-		return fmt.Errorf("%s: Parquet from a pipe is longer than the limit of %d MiB: name a file instead", s.name, maxPipedBytes>>20)
+	if table == nil {
+		return s.readText(bufio.NewReaderSize(text, headBytes))
 	}
-	return s.readParquet(bytes.NewReader(content), int64(len(content)))
+	if file, ok := r.(*os.File); ok && file != os.Stdin {
+		s.takeDatasetRules(file.Name())
+	}
+	return s.readTable(table)
 }
 
 // takeDatasetRules is for a dataset's own files, whose rules are in its manifest.
@@ -66,16 +54,20 @@ func (s *source) readText(text *bufio.Reader) error {
 	}
 	extension := strings.ToLower(filepath.Ext(s.name))
 	tabular := extension == ".csv" || extension == ".tsv"
-	header, found := findHeader(string(head))
+	header := tablefile.FindHeader(head, headerNames)
 	switch {
 	case jsonStart.Match(head) && (extension != ".pdn" || movesKey.Match(head)):
 		return s.readJSON(text)
-	case found && (tabular || header.knownColumns() > 1 && header.line < firstTagLine(head) && !inComment(head, header.line)):
-		return s.readCSV(text, header)
+	case tabular && header.Score > 0, header.Score > 1 && header.Line < firstTagLine(head) && !inComment(head, header.Line):
+		table, err := header.Open(s.name, text)
+		if err != nil {
+			return err
+		}
+		return s.readTable(table)
 	case extension == ".jsonl" || extension == ".ndjson" || extension == ".json":
 		return s.readJSON(text)
 	case tabular && len(bytes.TrimSpace(head)) > 0 && !moveStart.Match(head) && !tagLine.Match(head):
-		return s.at(1, fmt.Errorf("none of the first %d lines is a header with a column named moves", headerLines))
+		return s.at(1, fmt.Errorf("none of the first %d lines is a header with a column named moves", tablefile.HeaderLines))
 	case len(head) == headBytes && !showsGame(head):
 		if text, err = s.searchForGame(text); text == nil {
 			return err
@@ -92,7 +84,7 @@ func firstTagLine(head []byte) int {
 }
 
 func inComment(head []byte, line int) bool {
-	for _, at := range pdnComments.FindAllIndex(head, headerLines) {
+	for _, at := range pdnComments.FindAllIndex(head, tablefile.HeaderLines) {
 		first, last := textfile.LineAt(head, at[0]), textfile.LineAt(head, at[1])
 		if first <= line && line <= last && (first < last || at[0] == 0 || head[at[0]-1] == '\n') {
 			return true

@@ -98,11 +98,6 @@ func wholeNumber(text string) (int64, bool) {
 // maxID bounds ids and pairs to what every JSON reader keeps exactly.
 const maxID = 1 << 53
 
-// isRemark reports whether a line is a comment, or a fence left from Markdown.
-func isRemark(line string) bool {
-	return strings.HasPrefix(line, "#") || strings.HasPrefix(line, "//") || strings.HasPrefix(line, "```")
-}
-
 var typography = strings.NewReplacer("–", "-", "—", "-", "−", "-", "‑", "-", "‐", "-", "×", "x", "½", "1/2", "…", "...")
 
 // plain undoes what word processors do to moves and scores.

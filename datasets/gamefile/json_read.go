@@ -10,6 +10,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"alquerque/internal/textfile"
 )
 
 // jsonSplitter finds the objects of JSON Lines. It also takes them from a list
@@ -45,7 +47,7 @@ func (j *jsonSplitter) scan(line string, number int) error {
 	for {
 		if j.depth == 0 {
 			line = strings.TrimLeft(line, " \t[],\u00a0")
-			if line == "" || isRemark(line) {
+			if line == "" || textfile.IsRemark(line) {
 				return nil
 			}
 			j.line = number

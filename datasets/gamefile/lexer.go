@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+
+	"alquerque/internal/textfile"
 )
 
 type tokenKind int
@@ -103,7 +105,7 @@ var (
 // scan reads at the start of l.rest, and reports whether it found a token there.
 func (l *lexer) scan(startsLine bool) (token, bool) {
 	switch c := l.rest[0]; {
-	case c == '%', isRemark(l.rest), c == ';' && !separatesMoves(l.rest[1:], startsLine):
+	case c == '%', textfile.IsRemark(l.rest), c == ';' && !separatesMoves(l.rest[1:], startsLine):
 		l.rest = ""
 	case c == ';':
 		l.take(1)

@@ -62,6 +62,20 @@ func TestParquetComesBackFromDuckDB(t *testing.T) {
 	}
 }
 
+func TestAColumnThatWouldBeMisreadIsRefused(t *testing.T) {
+	dir := t.TempDir()
+	testkit.DuckDB(t, dir, `CREATE TABLE t AS SELECT 'c2-c3' AS moves, (hash(i) % 4294967296)::UINTEGER AS visitor FROM range(300) r(i);
+		COPY t TO 'flat.parquet' (PARQUET_VERSION v2);
+		COPY (SELECT moves, [(visitor::BIGINT - 2147483648)::INTEGER] AS visitor FROM t) TO 'list.parquet' (PARQUET_VERSION v2);`)
+	for _, name := range []string{"flat.parquet", "list.parquet"} {
+		content, err := os.ReadFile(filepath.Join(dir, name))
+		testkit.Check(t, err)
+		if got := outline(name, string(content), gamefile.ReadOptions{}); !strings.HasPrefix(got, name+`: column "visitor" cannot be read`) {
+			t.Errorf("got %.200s", got)
+		}
+	}
+}
+
 // sameWithoutTags is for text in which other programs write 2 as "2.0".
 func sameWithoutTags(t *testing.T, got, want []*datasets.Game) {
 	t.Helper()

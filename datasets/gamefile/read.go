@@ -23,8 +23,6 @@ const (
 	headBytes = 1 << 16
 	// maxPreambleBytes bounds the text before the first sign of a game.
 	maxPreambleBytes = 16 << 20
-	// maxPipedBytes bounds Parquet that has to be held in memory, because it is read from its end.
-	maxPipedBytes = 256 << 20
 	// formatVersion is written with every game. quietVersion takes its place in PDN
 	// with a StartQuietCount tag, which a reader of the first version would pass over.
 	formatVersion, quietVersion = 1, 2

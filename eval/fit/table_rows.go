@@ -2,15 +2,12 @@ package fit
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"math"
-	"path"
 	"slices"
 	"strconv"
 	"strings"
 
-	"alquerque/eval/fit/internal/tablefile"
 	"alquerque/game"
 	"alquerque/internal/format"
 	"alquerque/internal/holdout"
@@ -42,77 +39,6 @@ type table struct {
 	// incomplete counts the rows left out, and empty their empty cells by column.
 	incomplete int
 	empty      map[string]int
-}
-
-func readTable(ctx context.Context, name string, options TableOptions) (*table, error) {
-	file, err := tablefile.Open(name, append([]string{options.Target}, options.Features...))
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	t := &table{unit: -1, groups: map[string]int32{}, empty: map[string]int{}}
-	want, err := t.selectColumns(file, options)
-	if err != nil {
-		return nil, err
-	}
-	rows := int64(0)
-	return t, file.Read(want, func(row *tablefile.Row) error {
-		if rows++; rows%chunkRows == 0 {
-			options.Progress.Report("reading rows", rows, 0)
-		}
-		return cmp.Or(ctx.Err(), t.add(row.Numbers[0], row.Numbers[1:], row.Label))
-	})
-}
-
-func (t *table) selectColumns(file *tablefile.File, options TableOptions) (want tablefile.Selection, err error) {
-	target, err := file.Find(options.Target)
-	if err != nil {
-		return want, err
-	}
-	t.target, want.Numbers, want.Label = file.Columns[target], []int{target}, -1
-	if options.Group != "" {
-		if want.Label, err = file.Find(options.Group); err != nil {
-			return want, err
-		}
-		t.group = file.Columns[want.Label]
-	}
-	for _, name := range t.expand(options.Features, file.Columns) {
-		column, err := file.Find(name)
-		switch {
-		case err != nil:
-			return want, err
-		case column == target:
-			return want, fmt.Errorf("%q is the target, so it cannot be a feature", name)
-		case slices.Contains(want.Numbers, column):
-			return want, fmt.Errorf("the feature %q is duplicated: name it once", name)
-		case len(t.names) == maxTableFeatures:
-			return want, fmt.Errorf("there are more features than the limit of %d", maxTableFeatures)
-		}
-		t.names, want.Numbers = append(t.names, file.Columns[column]), append(want.Numbers, column)
-	}
-	if options.Unit == "" {
-		return want, nil
-	}
-	unit, err := file.Find(options.Unit)
-	if t.unit = slices.Index(want.Numbers[1:], unit); err != nil || t.unit < 0 {
-		return want, fmt.Errorf("the unit %q is not one of the features", options.Unit)
-	}
-	return want, nil
-}
-
-// expand replaces each pattern by the columns that it matches, but for the target and the group.
-func (t *table) expand(features, columns []string) (names []string) {
-	for _, feature := range features {
-		matched := slices.DeleteFunc(slices.Clone(columns), func(column string) bool {
-			matches, _ := path.Match(feature, column) // a faulty pattern is an unknown column
-			return !matches || column == t.target || column == t.group || column == ""
-		})
-		if len(matched) == 0 || slices.Contains(columns, feature) {
-			matched = []string{feature}
-		}
-		names = append(names, matched...)
-	}
-	return names
 }
 
 func (t *table) add(target float64, values []float64, group string) error {

@@ -11,6 +11,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"strings"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/charmap"
@@ -104,6 +105,11 @@ func EachLine(name string, text io.Reader, limit int, do func(number int, line s
 		return named(name, err)
 	}
 	return nil
+}
+
+// IsRemark reports whether a line is a comment, or a fence left from Markdown.
+func IsRemark(line string) bool {
+	return strings.HasPrefix(line, "#") || strings.HasPrefix(line, "//") || strings.HasPrefix(line, "```")
 }
 
 // cleaner unifies line endings, drops byte order marks (joined files have them

@@ -1,9 +1,11 @@
 package tablefile
 
 import (
+	"bytes"
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -12,34 +14,50 @@ import (
 
 // read returns a line for each row, with its label and numbers.
 func read(path, label string, numbers ...string) (string, error) {
-	f, err := Open(path, numbers)
+	content, err := os.ReadFile(path)
 	if err != nil {
 		return "", err
 	}
-	defer f.Close()
-	var columns []int
-	for _, name := range append(numbers, label) {
-		column, err := f.Find(name)
-		if err != nil {
-			return "", err
+	return readContent(path, content, label, numbers...)
+}
+
+func readContent(path string, content []byte, label string, numbers ...string) (string, error) {
+	names := append([]string{label}, numbers...)
+	table, err := Open(path, bytes.NewReader(content), Names{
+		Score: func(cells []string) int {
+			return len(slices.DeleteFunc(cells, func(cell string) bool { return !slices.Contains(names, strings.TrimSpace(cell)) }))
+		},
+		Same: strings.EqualFold,
+	})
+	if err != nil {
+		return "", err
+	}
+	columns := make([]int, len(names))
+	for i, name := range names {
+		if columns[i] = slices.IndexFunc(table.Columns, func(c Column) bool { return c.Name == name }); columns[i] < 0 {
+			return "", fmt.Errorf("%s has no column %s", path, name)
 		}
-		columns = append(columns, column)
 	}
 	var text strings.Builder
-	err = f.Read(Selection{Numbers: columns[:len(numbers)], Label: columns[len(numbers)]}, func(row *Row) error {
-		fmt.Fprintln(&text, row.Label, row.Numbers)
-		return nil
+	err = table.Read(columns, func(row *Row) error {
+		err, values := row.Whole(), make([]float64, len(numbers))
+		for i := 0; err == nil && i < len(values); i++ {
+			values[i], err = row.Number(columns[i+1])
+		}
+		fmt.Fprintln(&text, row.Text(columns[0]), values)
+		return table.At(row.Line, err)
 	})
 	return text.String(), err
 }
 
 var savedForms = []string{
 	"g,y,my_x\na,0.5,-1.25\nb,1,\n",
-	"\ufeffG,Y,My X\r\na,0.5,-1.25\r\n\r\n,,\r\nb,1,NA",
+	"\ufeffg,y,my_x\r\na,0.5,-1.25\r\n\r\n,,\r\nb,1,NA",
 	"sep=;\nResults, by y\n\ng;y;my_x;\na;0,5;-1,250;\nb;1;;\n",
-	"g\ty\tmy_x\na\tdraw\t−1.25\nb\tWin\tnan\n",
-	",g,y,my_x\n0,\"a\",\"0,5\",\"-1,25\"\n# note\n,g,y,my_x\n1,b,True,null\n",
-	"g | y | my_x\na | 1/2 | -125e-2 \nb | +1 | \n",
+	"g\ty\tmy_x\na\t.5\t−1.25\nb\tYes\tnan\n",
+	"```csv\ng,y,my_x\n// note\na,0.5,-1.25\nb,1,\n```",
+	",g,y,my_x\n0,\"a\",\"0,5\",\"-1,25\"\n# note\n,G,Y,my_x\n1,b,True,null\n",
+	"g | y | my_x\na | 5e-1 | -125e-2 \nb | +1 | \n",
 }
 
 func TestCSVAsPeopleSaveIt(t *testing.T) {
@@ -54,14 +72,14 @@ func TestFaultsAreNamed(t *testing.T) {
 	for text, want := range map[string]string{
 		" \n":                                  "t.csv: the file is empty",
 		`{"g":1,"y":1}`:                        "must be CSV or Parquet",
-		"PAR1 and no more":                     "t.csv: the Parquet file is damaged",
+		"PAR1\x15 and no more":                 "t.csv is a damaged or unfinished Parquet file",
 		"PK\x03\x04\x00\x00":                   "save a workbook as CSV",
-		"g,y,x,x\n":                            `the name "x" is duplicated`,
-		"g,y,x\na,1,win\n":                     `t.csv:2: column "x" is not numeric: it holds "win"`,
-		"title\ng,y,x\na,1,b\n\na,black,1\n":   `t.csv:5: column "y" is not numeric: it holds "black"` + "\n",
+		"g,y,x\na,1,win\n":                     `t.csv:2: it holds "win"`,
+		"title\ng,y,x\na,1,1\n\na,black,1\n":   `t.csv:5: it holds "black"`,
 		"g,y,x\na,1\n":                         "t.csv:2: the header names 3 columns, but this row has 2",
-		"g,y,x\na,0,5,1\n":                     "t.csv:2: the header names 3 columns, but this row has 4",
-		"g,y,x\na,1,1\n\"a,1,1\na,1,1\n":       `t.csv:3: extraneous or missing "`,
+		"g,y,x\na,0,5,1\n":                     "t.csv:2: the row has 4 cells, but the header names 3",
+		"g,y,x\na,1,1\n\"a,1,1\na,1,1\n":       "t.csv:3: a quoted cell is never closed",
+		"g,y,x\na\"b,1,1\n":                    `t.csv:2: column 2: bare "`,
 		"g;y;x\na;1;1,234\n":                   `the comma in "1,234" may be a decimal mark or separate thousands`,
 		"g;y;x\na;0,5;1\na;1;1.234\n":          `t.csv:3: the numbers have both points ("1.234") and commas ("0,5")`,
 		"g,y,x\n" + strings.Repeat("a", 2<<20): "t.csv:2: the row is longer than the limit",
@@ -84,8 +102,8 @@ func expectColumns(t *testing.T, path string, cells map[string][3]string) {
 }
 
 func TestParquetFromDuckDB(t *testing.T) {
-	dir, cells := t.TempDir(), map[string][3]string{}
-	query := "SELECT [1, i] AS list, {'a': i, 'b': i} AS record, [16777217, 16777218][i % 3 + 1] AS g, DATE '2020-01-01' AS day"
+	dir, cells := t.TempDir(), map[string][3]string{"record_b": {"0", "1", "2"}}
+	query := "SELECT [1, i] AS list, {'a': i, 'b': i % 3} AS record, [16777217, 16777218][i % 3 + 1] AS g, DATE '2020-01-01' AS day"
 	for kinds, pair := range map[string][2]string{
 		"TINYINT SMALLINT INTEGER BIGINT HUGEINT": {"-3", "100"}, "UTINYINT USMALLINT UHUGEINT": {"3", "200"},
 		"UINTEGER": {"3e+09", "4e+09"}, "UBIGINT": {"3", "1e+19"}, "BOOLEAN": {"0", "1"},
@@ -109,9 +127,8 @@ func TestParquetFromDuckDB(t *testing.T) {
 		}
 		expectColumns(t, filepath.Join(dir, fmt.Sprint(i, ".parquet")), cells)
 	}
-	_, err := read(filepath.Join(dir, "0.parquet"), "g", "list", "record", "day")
-	for _, want := range []string{`"list" is not numeric: it holds lists`, `"record" is not numeric`, `"day" is not numeric: its type is DATE`} {
-		if err == nil || !strings.Contains(err.Error(), want) {
+	for name, want := range map[string]string{"list": "row 1: it holds lists", "day": "row 1: its type is DATE"} {
+		if _, err := read(filepath.Join(dir, "0.parquet"), "g", name); !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("got %v, want %s", err, want)
 		}
 	}
@@ -143,7 +160,7 @@ t["g"] = column([16777217, 16777218, None], "float64")
 t["decimal"] = column([decimal.Decimal("-1.25"), decimal.Decimal("30.5"), None], "object")
 t["int8"], t["Int64"], t["uint16"] = column([-3, 0, 3], "int8"), column([-3, 0, None], "Int64"), column([0, 1, 65535], "uint16")
 t["bool"], t["boolean"] = column([True, False, True], "bool"), column([True, False, None], "boolean")
-t["value"], t["nothing"] = column(["win", "draw", None], "category"), None
+t["value"], t["nothing"] = column(["1", "0.5", None], "category"), None
 t.index = t.index[::-1].astype(str)
 t.to_parquet("0.parquet")
 t.to_parquet("1.parquet", compression="zstd", row_group_size=1000, data_page_size=100, data_page_version="2.0", use_dictionary=False)
@@ -158,16 +175,17 @@ t.assign(g=t.g.astype("Int64")).to_csv("2.csv")`)
 	for _, name := range []string{"0.parquet", "1.parquet", "2.csv"} {
 		expectColumns(t, filepath.Join(dir, name), cells)
 	}
+	if got, err := read(filepath.Join(dir, "0.parquet"), "float16"); !strings.HasPrefix(got, "-1.25 []\n30.5 []\n []\n") {
+		t.Errorf("half floats as text are %.40q, %v", got, err)
+	}
 }
 
 func FuzzRead(f *testing.F) {
 	for _, text := range savedForms {
 		f.Add([]byte(text))
 	}
-	path := filepath.Join(f.TempDir(), "table")
 	f.Fuzz(func(t *testing.T, content []byte) {
-		testkit.Check(t, os.WriteFile(path, content, 0o666))
-		if _, err := read(path, "g", "y", "my_x"); err != nil && !strings.Contains(err.Error(), path) {
+		if _, err := readContent("t.csv", content, "g", "y", "my_x"); err != nil && !strings.HasPrefix(err.Error(), "t.csv") {
 			t.Errorf("the error does not name the file: %v", err)
 		}
 	})

@@ -14,21 +14,19 @@ var words = map[string]float64{
 	"": math.NaN(), "na": math.NaN(), "n/a": math.NaN(), "#n/a": math.NaN(), "<na>": math.NaN(), "null": math.NaN(), "none": math.NaN(),
 }
 
-var resultWords = map[string]float64{"win": 1, "draw": 0.5, "1/2": 0.5, "½": 0.5, "loss": 0, "unknown": math.NaN()}
-
-// numberReader reads numbers written as text. A comma is a decimal mark, unless the
+// decimalMarks reads numbers written as text. A comma is a decimal mark, unless the
 // file has decimal points too, or every comma could as well separate thousands.
-type numberReader struct {
+type decimalMarks struct {
 	// The first cell with a point, with a comma, and with a comma that must be decimal.
 	point, comma, decimalComma string
 }
 
 var thousands = regexp.MustCompile(`^[-+]?[1-9]\d{0,2},\d{3}$`)
 
-func (n *numberReader) number(cell string, isResult bool) (float64, error) {
+func (n *decimalMarks) number(cell string) (float64, error) {
 	x, err := strconv.ParseFloat(cell, 64)
 	if err != nil {
-		return n.unusual(cell, isResult)
+		return n.unusual(cell)
 	}
 	if n.point == "" && strings.Contains(cell, ".") {
 		n.point = cell
@@ -36,12 +34,9 @@ func (n *numberReader) number(cell string, isResult bool) (float64, error) {
 	return x, nil
 }
 
-func (n *numberReader) unusual(cell string, isResult bool) (float64, error) {
+func (n *decimalMarks) unusual(cell string) (float64, error) {
 	text := strings.ToLower(strings.Replace(strings.TrimSpace(cell), "−", "-", 1))
 	if x, found := words[text]; found {
-		return x, nil
-	}
-	if x, found := resultWords[text]; found && isResult {
 		return x, nil
 	}
 	x, err := strconv.ParseFloat(strings.Replace(text, ",", ".", 1), 64)
@@ -60,7 +55,7 @@ func (n *numberReader) unusual(cell string, isResult bool) (float64, error) {
 }
 
 // mixed reports an error once both marks have been seen.
-func (n *numberReader) mixed() error {
+func (n *decimalMarks) mixed() error {
 	if n.point != "" && n.comma != "" {
 		return fmt.Errorf("the numbers have both points (%.40q) and commas (%.40q): save them with one decimal mark, and no separator of thousands", n.point, n.comma)
 	}
@@ -68,9 +63,9 @@ func (n *numberReader) mixed() error {
 }
 
 // ambiguous reports an error if the whole file has not shown what its commas mean.
-func (n *numberReader) ambiguous() error {
+func (n *decimalMarks) ambiguous() error {
 	if n.comma != "" && n.decimalComma == "" {
 		return fmt.Errorf("the comma in %.40q may be a decimal mark or separate thousands: save the numbers with decimal points only", n.comma)
 	}
-	return n.mixed()
+	return nil
 }
