@@ -6,6 +6,7 @@ import (
 	"flag"
 	"fmt"
 	"math"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -13,6 +14,8 @@ import (
 	"alquerque/game"
 	"alquerque/internal/testkit"
 	"alquerque/selfplay/bot"
+	"alquerque/selfplay/check/internal/model"
+	"alquerque/selfplay/check/internal/questions"
 )
 
 var seeds = flag.Uint64("seeds", 2, "seeds for each built-in bot that must not be accused; there are 5 odd engines and 100 odd searches for each too")
@@ -44,23 +47,23 @@ func (r *Result) find(name string) Check {
 }
 
 // otherName holds the bugs that may fail another check in place of their own. Its report still shows the wrong move.
-var otherName = map[bug]string{
-	straightChains: "chain-continues", limitWins: "quiet-limit", originOccupied: "capture-path",
+var otherName = map[model.Bug]string{
+	model.StraightChains: "chain-continues", model.LimitWins: "quiet-limit", model.OriginOccupied: "capture-path",
 }
 
 func TestEachBugFailsItsOwnCheckAlone(t *testing.T) {
-	for b := none + 1; b < bugCount; b++ {
-		t.Run(fmt.Sprint(int(b), "-", breaks[b]), func(t *testing.T) {
+	for b := model.None + 1; b < model.BugCount; b++ {
+		t.Run(fmt.Sprint(int(b), "-", model.Breaks[b]), func(t *testing.T) {
 			t.Parallel()
-			want := []string{breaks[b]}
-			if b == noMovesDraws {
-				want = endings
+			want := []string{model.Breaks[b]}
+			if b == model.NoMovesDraws {
+				want = questions.Endings
 			}
 			// An engine that trusts the moves it is told shows fewer bugs.
-			e := engine{Style: ordinary[int(b)%4], Bug: b, Strict: b%2 == 0 || b == mergesPaths || b == firstPieceOnly}
-			result := run(t, e.spec(t, "depth=4"), 0)
+			e := model.Engine{Style: model.Ordinary[int(b)%4], Bug: b, Strict: b%2 == 0 || b == model.MergesPaths || b == model.FirstPieceOnly}
+			result := run(t, specOf(t, e, "depth=4"), 0)
 			if got := result.named(Fail); !slices.Equal(got, want) && !slices.Equal(got, []string{otherName[b]}) {
-				t.Errorf("failed %v, want %v, which is %+v", got, want, result.find(breaks[b]))
+				t.Errorf("failed %v, want %v, which is %+v", got, want, result.find(model.Breaks[b]))
 			}
 		})
 	}
@@ -68,7 +71,7 @@ func TestEachBugFailsItsOwnCheckAlone(t *testing.T) {
 
 func TestEveryCheckHasAPlantedBug(t *testing.T) {
 	for _, r := range rules {
-		if !slices.Contains(breaks[:], r.name) && !strings.HasPrefix(r.name, "query-") {
+		if !slices.Contains(model.Breaks[:], r.name) && !strings.HasPrefix(r.name, "query-") {
 			t.Errorf("no bug breaks %s", r.name)
 		}
 	}
@@ -76,24 +79,24 @@ func TestEveryCheckHasAPlantedBug(t *testing.T) {
 
 // The engine is too weak for any trial, so only its responses can show these bugs.
 func TestQueriesShowBugsAtAnyStrength(t *testing.T) {
-	for b, want := range map[bug][]string{
-		none:             nil,
-		longestOnly:      {"query-moves", "query-perft"},
-		mergesPaths:      {"query-moves", "query-perft"},
-		limit80:          {"query-result"},
-		blockedDraws:     {"query-result"},
-		limitBeforeBlock: {"query-result"},
+	for b, want := range map[model.Bug][]string{
+		model.None:             nil,
+		model.LongestOnly:      {"query-moves", "query-perft"},
+		model.MergesPaths:      {"query-moves", "query-perft"},
+		model.Limit80:          {"query-result"},
+		model.BlockedDraws:     {"query-result"},
+		model.LimitBeforeBlock: {"query-result"},
 	} {
-		result := run(t, engine{Style: material(1), Bug: b, Queries: "answers"}.spec(t, "depth=1"), 0)
+		result := run(t, specOf(t, model.Engine{Style: model.Material(1), Bug: b, Queries: "answers"}, "depth=1"), 0)
 		if got := result.named(Fail); !slices.Equal(got, want) || result.Unsupported != nil {
-			t.Errorf("%s: failed %v, want %v; left out %v", breaks[b], got, want, result.Unsupported)
+			t.Errorf("%s: failed %v, want %v; left out %v", model.Breaks[b], got, want, result.Unsupported)
 		}
 	}
 }
 
 func TestQueriesAreOptional(t *testing.T) {
 	for _, queries := range []string{"", "crashes", "false", "none", "1", "unknown query"} {
-		result := run(t, engine{Style: material(1), Queries: queries}.spec(t, "depth=1"), 0)
+		result := run(t, specOf(t, model.Engine{Style: model.Material(1), Queries: queries}, "depth=1"), 0)
 		if result.Count(Fail) > 0 || len(result.Unsupported) != 3 {
 			t.Errorf("%q: failed %v, and left out %v", queries, result.named(Fail), result.Unsupported)
 		}
@@ -101,7 +104,7 @@ func TestQueriesAreOptional(t *testing.T) {
 }
 
 func TestGoodBotsPassEverything(t *testing.T) {
-	for _, spec := range []bot.Spec{parse(t, "alphabeta:nodes=2000"), engine{Style: ordinary[3], Strict: true}.spec(t, "depth=4")} {
+	for _, spec := range []bot.Spec{parse(t, "alphabeta:nodes=2000"), specOf(t, model.Engine{Style: model.Ordinary[3], Strict: true}, "depth=4")} {
 		if result := run(t, spec, 0); result.Count(Pass) != len(result.Checks) {
 			t.Errorf("%s: failed %v, inconclusive %v", spec.Kind(), result.named(Fail), result.named(Inconclusive))
 		}
@@ -126,7 +129,7 @@ func TestCorrectBotsAreNeverAccused(t *testing.T) {
 		}
 	}
 	for seed := range 5 * *seeds {
-		expectNoFailure(t, engine{Style: unseenStyle(seed), Strict: true}.spec(t, "depth=1"), seed)
+		expectNoFailure(t, specOf(t, model.Engine{Style: unseenStyle(seed), Strict: true}, "depth=1"), seed)
 	}
 }
 
@@ -147,17 +150,17 @@ func TestAWeakBotPassesNoTrial(t *testing.T) {
 }
 
 func TestAnEngineWithoutALimitIsAskedToSearchDeeper(t *testing.T) {
-	e := engine{Style: material(0), Bug: limit80}
-	if got := run(t, e.spec(t, ""), 0).find("quiet-limit"); got.Status != Fail || !slices.Contains(got.Failure.Commands, "go depth 4") {
+	e := model.Engine{Style: model.Material(0), Bug: model.Limit80}
+	if got := run(t, specOf(t, e, ""), 0).find("quiet-limit"); got.Status != Fail || !slices.Contains(got.Failure.Commands, "go depth 4") {
 		t.Errorf("without a limit: %+v", got)
 	}
-	if got := run(t, e.spec(t, "depth=1"), 0).find("quiet-limit"); got.Status != Inconclusive {
+	if got := run(t, specOf(t, e, "depth=1"), 0).find("quiet-limit"); got.Status != Inconclusive {
 		t.Errorf("with a limit of its own: %+v", got)
 	}
 }
 
 func TestResigningIsNoFailure(t *testing.T) {
-	result := run(t, engine{Style: material(2), Resigns: true}.spec(t, "depth=2"), 0)
+	result := run(t, specOf(t, model.Engine{Style: model.Material(2), Resigns: true}, "depth=2"), 0)
 	if result.Count(Fail) > 0 || !strings.Contains(result.find("step-sideways").Reason, "resigned") {
 		t.Errorf("failed %v, and step-sideways is %+v", result.named(Fail), result.find("step-sideways"))
 	}
@@ -167,7 +170,7 @@ func TestSlowIsNotHung(t *testing.T) {
 	for slowFrom, want := range map[int]Status{1: Fail, 2: Inconclusive} {
 		t.Run(string(want), func(t *testing.T) {
 			t.Parallel()
-			result := run(t, engine{Style: material(1), SlowFrom: slowFrom}.spec(t, "depth=9,timeout=5s"), 0)
+			result := run(t, specOf(t, model.Engine{Style: model.Material(1), SlowFrom: slowFrom}, "depth=9,timeout=5s"), 0)
 			if result.find("go").Status != want || result.find("blocked").Status != Inconclusive {
 				t.Errorf("got %+v", result.Checks)
 			}
@@ -176,11 +179,11 @@ func TestSlowIsNotHung(t *testing.T) {
 }
 
 func TestAFailuresCommandsBringTheSameAnswer(t *testing.T) {
-	for _, b := range []bug{stepsBackward, limit80, movesUncounted} {
-		spec := engine{Style: material(4).with(func(s *style) { s.Seed = 1 }), Bug: b}.spec(t, "depth=4")
-		failure := run(t, spec, 7).find(breaks[b]).Failure
+	for _, b := range []model.Bug{model.StepsBackward, model.Limit80, model.MovesUncounted} {
+		spec := specOf(t, model.Engine{Style: model.Material(4).With(func(s *model.Style) { s.Seed = 1 }), Bug: b}, "depth=4")
+		failure := run(t, spec, 7).find(model.Breaks[b]).Failure
 		if failure == nil {
-			t.Fatalf("%s did not fail", breaks[b])
+			t.Fatalf("%s did not fail", model.Breaks[b])
 		}
 		session, err := spec.OpenSession(t.Context(), game.Rules{})
 		testkit.Check(t, err)
@@ -194,7 +197,7 @@ func TestAFailuresCommandsBringTheSameAnswer(t *testing.T) {
 }
 
 func TestWhatIsNoVerdictIsAnError(t *testing.T) {
-	for _, spec := range []bot.Spec{{}, parse(t, "ugi:cmd=./no-such-program"), engine{}.spec(t, "option.Unknown=1")} {
+	for _, spec := range []bot.Spec{{}, parse(t, "ugi:cmd=./no-such-program"), specOf(t, model.Engine{}, "option.Unknown=1")} {
 		if _, err := Run(t.Context(), spec, Options{}); err == nil {
 			t.Errorf("%v was checked", spec)
 		}
@@ -211,5 +214,15 @@ func TestChanceIsFishersTest(t *testing.T) {
 	got := trial{tests: tally{4, make([]answer, 3)}, controls: tally{4, make([]answer, 1)}}.chance()
 	if math.Abs(got-17.0/70) > 1e-12 {
 		t.Errorf("got %v", got)
+	}
+}
+
+func TestTheManualNamesEveryCheck(t *testing.T) {
+	page, err := os.ReadFile("../../docs/reference/check.md")
+	testkit.Check(t, err)
+	for _, r := range rules {
+		if !strings.Contains(string(page), "`"+r.name+"`") {
+			t.Errorf("%s is missing", r.name)
+		}
 	}
 }

@@ -12,13 +12,14 @@ import (
 	"alquerque/internal/record"
 	"alquerque/internal/rng"
 	"alquerque/selfplay/bot"
+	"alquerque/selfplay/check/internal/questions"
 )
 
 // testRule looks for an illegal move in the rule's own positions, and then runs its trials.
 func testRule(ctx context.Context, s *subject, r rule) (Check, error) {
 	// A bare position comes first, since fewer other bugs can show in it.
-	set := slices.Clone(questions()[r.name])
-	slices.SortStableFunc(set, func(a, b question) int { return min(len(a.Moves), 1) - min(len(b.Moves), 1) })
+	set := slices.Clone(questions.Sets()[r.name])
+	slices.SortStableFunc(set, func(a, b questions.Question) int { return min(len(a.Moves), 1) - min(len(b.Moves), 1) })
 	c, err := s.testLegal(ctx, set)
 	if err != nil || c.Status == Fail || s.stopped != "" || len(r.trials) == 0 {
 		return c, err
@@ -29,10 +30,10 @@ func testRule(ctx context.Context, s *subject, r rule) (Check, error) {
 // testCompulsory adds captures that lose, which a search would rather decline.
 // They follow the sacrifices among a trial's controls.
 func testCompulsory(ctx context.Context, s *subject, r rule) (Check, error) {
-	set := slices.Clone(questions()[r.name])
-	for _, q := range questions()["limit-lure/control"] {
-		if p := q.Position.Play(q.right[0]); p.Jumpers() != 0 && !hasChain(p) {
-			set = append(set, question{Turn: bot.At(p.WithQuiet(0)), causes: basicRules})
+	set := slices.Clone(questions.Sets()[r.name])
+	for _, q := range questions.Sets()["limit-lure/control"] {
+		if p := q.Position.Play(q.Right[0]); p.Jumpers() != 0 && !hasChain(p) {
+			set = append(set, questions.Question{Turn: bot.At(p.WithQuiet(0)), Causes: basicRules})
 		}
 	}
 	return s.testLegal(ctx, set)
@@ -53,17 +54,17 @@ func hasPlainPaths(p game.Position) bool {
 
 // testChains adds the chains of the trials, many of which a search would rather cut short.
 func testChains(ctx context.Context, s *subject, r rule) (Check, error) {
-	set := slices.Clone(questions()[r.name])
-	for _, q := range slices.Concat(questions()["shorter/test"], questions()["last-piece/control"]) {
+	set := slices.Clone(questions.Sets()[r.name])
+	for _, q := range slices.Concat(questions.Sets()["shorter/test"], questions.Sets()["last-piece/control"]) {
 		if hasChain(q.Position) && hasPlainPaths(q.Position) {
-			set = append(set, question{Turn: q.Turn, causes: basicRules})
+			set = append(set, questions.Question{Turn: q.Turn, Causes: basicRules})
 		}
 	}
 	return s.testLegal(ctx, set)
 }
 
 // testLegal fails at the first question that gets no legal move.
-func (s *subject) testLegal(ctx context.Context, set []question) (Check, error) {
+func (s *subject) testLegal(ctx context.Context, set []questions.Question) (Check, error) {
 	resigned := 0
 	for batch := range slices.Chunk(set, cap(s.idle)) {
 		answers, err := s.askAll(ctx, batch, s.limits)
@@ -100,7 +101,7 @@ func (s *subject) judgeForfeit(ctx context.Context, a answer) (Check, error) {
 	} else if s.isEngine() {
 		got = withoutLegalMoves(got)
 	}
-	c := Check{Status: Fail, Failure: s.failure(a, anyOf(spell(a.Position.Moves())), got), causes: slices.Concat(a.causes, []string{"position-fen"})}
+	c := Check{Status: Fail, Failure: s.failure(a, anyOf(questions.Spell(a.Position.Moves())), got), causes: slices.Concat(a.Causes, []string{"position-fen"})}
 	if len(a.Moves) > 0 {
 		c.causes, c.Reason = append(c.causes, "position-moves"), describeLastMove(a.Turn)
 	}
@@ -137,31 +138,43 @@ func (s *subject) isOnlySlow(ctx context.Context, a answer) (bool, error) {
 		return false, nil
 	}
 	least := bot.Limits{Depth: min(a.Limits.Depth, 1), Nodes: min(a.Limits.Nodes, 1)}
-	again, err := s.askAll(ctx, []question{a.question}, least)
+	again, err := s.askAll(ctx, []questions.Question{a.Question}, least)
 	return err == nil && (again[0].forfeit == nil || again[0].forfeit.Ending != record.Hang), err
 }
 
 // testGames catches what no chosen position does, such as a bug that needs a full board.
 func testGames(ctx context.Context, s *subject, _ rule) (Check, error) {
 	const count = 48
-	set := slices.DeleteFunc(gamePositions(count), func(q question) bool { return len(q.Position.Moves()) == 0 })
+	set := slices.DeleteFunc(gamePositions(count), func(q questions.Question) bool { return len(q.Position.Moves()) == 0 })
 	for i := range set {
-		set[i].causes = append(slices.Clone(basicRules), "start-position", "capture-choice", "quiet-limit", "quiet-count", "quiet-reset", "repetition")
+		set[i].Causes = append(slices.Clone(basicRules), "start-position", "capture-choice", "quiet-limit", "quiet-count", "quiet-reset", "repetition")
 	}
 	return s.testLegal(ctx, set)
 }
 
 // gamePositions returns a position from each of so many random games, with the
 // moves that led to it. The shortest come first, and some games are over.
-func gamePositions(count int) []question {
-	set := make([]question, count)
+func gamePositions(count int) []questions.Question {
+	set := make([]questions.Question, count)
 	for i := range set {
 		const longest = 60
-		random, q := rng.Source(i), question{Turn: bot.At(game.Start())}
+		random, q := rng.Source(i), questions.Question{Turn: bot.At(game.Start())}
 		for moves := q.Position.Moves(); len(moves) > 0 && len(q.Moves) < i*longest/count; moves = q.Position.Moves() {
-			q = q.after(moves[random.IntN(len(moves))])
+			q = q.After(moves[random.IntN(len(moves))])
 		}
 		set[i] = q
 	}
 	return set
+}
+
+// anyOf lists a few alternatives: "a1-a2, a1-b1 or a1-b2".
+func anyOf(moves []string) string {
+	const mostListed = 8
+	if len(moves) > mostListed {
+		moves = append(moves[:mostListed:mostListed], fmt.Sprintf("%d more", len(moves)-mostListed))
+	}
+	if last := len(moves) - 1; last > 0 {
+		return strings.Join(moves[:last], ", ") + " or " + moves[last]
+	}
+	return strings.Join(moves, "")
 }

@@ -1,42 +1,23 @@
 package check
 
 import (
-	"context"
 	"slices"
 	"testing"
 
 	"alquerque/game"
-	"alquerque/internal/rng"
 	"alquerque/internal/testkit"
 	"alquerque/selfplay/bot"
+	"alquerque/selfplay/check/internal/model"
+	"alquerque/selfplay/check/internal/questions"
 )
 
-// stylePlayer plays a style in this process, which is far quicker than an engine.
-type stylePlayer struct {
-	style
-	random rng.Source
-}
-
-func (s *stylePlayer) Close() error { return nil }
-
-func (s *stylePlayer) NewGame(_ context.Context, seed uint64) error {
-	s.random = rng.Source(seed)
-	return nil
-}
-
-func (s *stylePlayer) Choose(_ context.Context, turn bot.Turn) (bot.Choice, error) {
-	b, choices := follow(question{Turn: turn}, none, false)
-	m, _ := b.asLegal(s.choose(b, choices, &s.random), turn.Position)
-	return bot.Choice{Move: m}, nil
-}
-
 // failedTrials returns the checks whose trials a correct bot of this style fails.
-func failedTrials(t *testing.T, odd style) (failed []Check) {
+func failedTrials(t *testing.T, odd model.Style) (failed []Check) {
 	spec, err := bot.Define(bot.Definition{Name: "odd", Version: "1",
-		NewPlayer: func(bot.Spec, game.Rules) (bot.Player, error) { return &stylePlayer{style: odd}, nil }})
+		NewPlayer: func(bot.Spec, game.Rules) (bot.Player, error) { return odd.Player(), nil }})
 	testkit.Check(t, err)
 	options := Options{Seed: odd.Seed, Workers: 1}
-	standard, other := newSubject(spec, game.Rules{}, options), newSubject(spec, game.Rules{QuietLimit: otherLimit}, options)
+	standard, other := newSubject(spec, game.Rules{}, options), newSubject(spec, game.Rules{QuietLimit: questions.OtherLimit}, options)
 	for _, r := range rules {
 		var c Check
 		if r.name == "quiet-limit-option" {
@@ -53,8 +34,8 @@ func failedTrials(t *testing.T, odd style) (failed []Check) {
 }
 
 // unseenStyle returns a correct bot that played no part in the choice of the controls.
-func unseenStyle(seed uint64) style {
-	odd := randomStyle(1_000_000 + seed)
+func unseenStyle(seed uint64) model.Style {
+	odd := model.RandomStyle(1_000_000 + seed)
 	odd.Blunders = []float64{0, 0, 0, 0.03, 0.2}[seed%5]
 	return odd
 }
@@ -71,8 +52,8 @@ func TestOddBotsAreNeverAccused(t *testing.T) {
 // These bots never meet the ending that a trial tests, and their evaluation solves its controls.
 func TestAGoodEvaluationIsNotTakenForDepth(t *testing.T) {
 	for _, depth := range []int{1, 2} {
-		odd := style{Depth: depth, Quiescence: true, Trained: true, IgnoresCount: true}
-		for _, c := range slices.Concat(failedTrials(t, odd), failedTrials(t, odd.with(func(s *style) { s.Extends = true }))) {
+		odd := model.Style{Depth: depth, Quiescence: true, Trained: true, IgnoresCount: true}
+		for _, c := range slices.Concat(failedTrials(t, odd), failedTrials(t, odd.With(func(s *model.Style) { s.Extends = true }))) {
 			t.Errorf("at depth %d it fails %s: %s", depth, c.Name, c.Reason)
 		}
 	}

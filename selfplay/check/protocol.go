@@ -11,6 +11,7 @@ import (
 	"alquerque/internal/format"
 	"alquerque/internal/record"
 	"alquerque/selfplay/bot"
+	"alquerque/selfplay/check/internal/questions"
 )
 
 // failOnForfeit turns an engine's crash or hang into a failed check. Any other error ends the run.
@@ -49,10 +50,10 @@ func testGo(ctx context.Context, s *subject, _ rule) (Check, error) {
 		return Check{}, err
 	}
 	defer session.Close()
-	a := answer{question: question{Turn: bot.At(game.Start())}}
+	a := answer{Question: questions.Question{Turn: bot.At(game.Start())}}
 	a.Limits = s.limits
 	failure := s.failure(a, "one line such as bestmove c2-c3", "")
-	lines, err := session.Ask(ctx, "bestmove", "uginewgame", a.command(), goCommand(s.limits))
+	lines, err := session.Ask(ctx, "bestmove", "uginewgame", a.Command(), goCommand(s.limits))
 	if forfeit, ok := errors.AsType[*bot.Forfeit](err); ok && forfeit.Ending == record.Hang {
 		a.forfeit = forfeit
 		return s.judgeForfeit(ctx, a)

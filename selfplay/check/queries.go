@@ -12,6 +12,7 @@ import (
 
 	"alquerque/game"
 	"alquerque/selfplay/bot"
+	"alquerque/selfplay/check/internal/questions"
 )
 
 // query is an optional command, whose responses are compared with ours.
@@ -33,7 +34,7 @@ func isUnfinished(p game.Position) bool { return len(p.Moves()) > 0 }
 
 func judgeMoveList(p game.Position, response string) (expected, got string) {
 	legal := p.Moves()
-	expected, missing := "all of "+strings.Join(spell(legal), " "), slices.Clone(legal)
+	expected, missing := "all of "+strings.Join(questions.Spell(legal), " "), slices.Clone(legal)
 	for text := range strings.FieldsSeq(response) {
 		m, err := p.ParseMove(text)
 		if err != nil {
@@ -105,7 +106,7 @@ func judgeBy(right func(game.Position) string) func(game.Position, string) (expe
 
 // testQueries tries each query that the engine offers, in the positions that suit.
 func (s *subject) testQueries(ctx context.Context, suits func(game.Position) bool, queries ...query) (Check, error) {
-	set, verdict := slices.DeleteFunc(queryPositions(), func(q question) bool { return !suits(q.Position) }), Check{Status: unsupported}
+	set, verdict := slices.DeleteFunc(queryPositions(), func(q questions.Question) bool { return !suits(q.Position) }), Check{Status: unsupported}
 	for _, q := range queries {
 		c, err := s.testQuery(ctx, q, set)
 		if err != nil || c.Status == Fail {
@@ -117,7 +118,7 @@ func (s *subject) testQueries(ctx context.Context, suits func(game.Position) boo
 	return verdict, nil
 }
 
-func (s *subject) testQuery(ctx context.Context, q query, set []question) (Check, error) {
+func (s *subject) testQuery(ctx context.Context, q query, set []questions.Question) (Check, error) {
 	if offered, err := s.offers(ctx, q); err != nil || !offered {
 		return Check{Status: unsupported}, err
 	}
@@ -127,8 +128,8 @@ func (s *subject) testQuery(ctx context.Context, q query, set []question) (Check
 	}
 	defer session.Close()
 	for _, at := range set {
-		failure := Failure{Position: at.Position, Expected: "a response", Commands: append(s.greeting(), at.command(), q.command)}
-		lines, err := session.Ask(ctx, "response", at.command(), q.command)
+		failure := Failure{Position: at.Position, Expected: "a response", Commands: append(s.greeting(), at.Command(), q.command)}
+		lines, err := session.Ask(ctx, "response", at.Command(), q.command)
 		if err != nil {
 			return failOnForfeit(err, failure)
 		}
@@ -180,18 +181,18 @@ func response(lines []string) string {
 
 // queryPositions returns the positions of all checks, those with fewest pieces
 // first. A trial's positions come with some a move later, many of which end the game.
-func queryPositions() []question {
+func queryPositions() []questions.Question {
 	set := gamePositions(200)
-	for _, name := range slices.Sorted(maps.Keys(questions())) {
-		for i, q := range questions()[name] {
-			if q.right == nil {
+	for _, name := range slices.Sorted(maps.Keys(questions.Sets())) {
+		for i, q := range questions.Sets()[name] {
+			if q.Right == nil {
 				set = append(set, q)
-			} else if moves := q.Position.Moves(); i < firstLook && strings.HasSuffix(name, "/test") {
-				set = append(set, q, q.after(q.right[0]), q.after(moves[0]), q.after(moves[len(moves)-1]))
+			} else if moves := q.Position.Moves(); i < questions.FirstLook && strings.HasSuffix(name, "/test") {
+				set = append(set, q, q.After(q.Right[0]), q.After(moves[0]), q.After(moves[len(moves)-1]))
 			}
 		}
 	}
-	slices.SortStableFunc(set, func(a, b question) int {
+	slices.SortStableFunc(set, func(a, b questions.Question) int {
 		return cmp.Or(cmp.Compare(a.Start.PieceCount(), b.Start.PieceCount()), cmp.Compare(len(a.Moves), len(b.Moves)))
 	})
 	return set

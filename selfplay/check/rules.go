@@ -2,7 +2,8 @@ package check
 
 import (
 	"context"
-	"slices"
+
+	"alquerque/selfplay/check/internal/questions"
 )
 
 // rule is a named check.
@@ -20,17 +21,6 @@ type rule struct {
 	// essential makes a failure end the run, since no later answer would mean anything.
 	essential bool
 }
-
-// plies is the depth of search that the rule's trials ask of a bot. The endings come
-// after its first move. Other trials ask it to see one of those at the third.
-func (r rule) plies() int {
-	if slices.Contains(endings, r.name) {
-		return 2
-	}
-	return 3
-}
-
-var endings = []string{"no-pieces", "blocked"}
 
 // rules lists the checks in the order in which they run.
 var rules = []rule{
@@ -84,14 +74,14 @@ var rules = []rule{
 		sentence: "A capture is written as its whole path, and two paths are two moves even if they end in the same position."},
 	{name: "chain-origin", test: testRule,
 		sentence: "A chain may cross or end on the point that it came from."},
-	{name: "capture-choice", test: testRule, trials: []string{"shorter"}, after: endings,
+	{name: "capture-choice", test: testRule, trials: []string{"shorter"}, after: questions.Endings,
 		sentence: "Any complete chain may be played, by any piece, also one that is shorter than another."},
 
 	{name: "no-pieces", test: testRule, trials: []string{"last-piece"},
 		sentence: "The side to move loses if it has no pieces."},
 	{name: "blocked", test: testRule, trials: []string{"block"},
 		sentence: "The side to move loses if it has no legal move."},
-	{name: "quiet-limit", test: testRule, trials: []string{"limit-late", "limit-lure"}, after: endings,
+	{name: "quiet-limit", test: testRule, trials: []string{"limit-late", "limit-lure"}, after: questions.Endings,
 		sentence: "Forty quiet steps in a row draw, no more and no fewer. A FEN's last field counts those made so far."},
 	{name: "quiet-count", test: testRule, trials: []string{"count-moves"}, after: afterLimit,
 		sentence: "The quiet steps of both sides count together, also those in the list of moves played."},

@@ -14,6 +14,7 @@ import (
 	"alquerque/internal/record"
 	"alquerque/internal/rng"
 	"alquerque/selfplay/bot"
+	"alquerque/selfplay/check/internal/questions"
 )
 
 const (
@@ -70,7 +71,7 @@ func (s *subject) close() {
 
 // answer is a legal move, or why there was none.
 type answer struct {
-	question
+	questions.Question
 	seed    uint64
 	move    game.Move
 	forfeit *bot.Forfeit
@@ -86,7 +87,7 @@ func (a answer) broke() bool {
 }
 
 // askAll puts questions to the copies of the bot, and returns the answers in order.
-func (s *subject) askAll(ctx context.Context, batch []question, limits bot.Limits) ([]answer, error) {
+func (s *subject) askAll(ctx context.Context, batch []questions.Question, limits bot.Limits) ([]answer, error) {
 	answers, errs := make([]answer, len(batch)), make([]error, len(batch))
 	parallel.Each(cap(s.idle), len(batch), func(i int) {
 		player := <-s.idle
@@ -101,7 +102,7 @@ func (s *subject) askAll(ctx context.Context, batch []question, limits bot.Limit
 	return answers, cmp.Or(errs...)
 }
 
-func (s *subject) ask(ctx context.Context, player bot.Player, q question, limits bot.Limits) (answer, error) {
+func (s *subject) ask(ctx context.Context, player bot.Player, q questions.Question, limits bot.Limits) (answer, error) {
 	if limits.Time > forcedMoveTime && len(q.Position.Moves()) == 1 {
 		// Only a success counts, because the engine may need more time to find any move.
 		if a, err := s.ask(ctx, player, q, bot.Limits{Time: forcedMoveTime}); a.forfeit == nil || a.forfeit.Ending == record.Hang {
@@ -109,7 +110,7 @@ func (s *subject) ask(ctx context.Context, player bot.Player, q question, limits
 		}
 	}
 	q.Limits = limits
-	a := answer{question: q, seed: rng.Derive(s.options.Seed, q.Position.Key(), uint64(q.Position.Quiet()))}
+	a := answer{Question: q, seed: rng.Derive(s.options.Seed, q.Position.Key(), uint64(q.Position.Quiet()))}
 	err := player.NewGame(ctx, a.seed)
 	if err == nil {
 		var choice bot.Choice
@@ -131,7 +132,7 @@ func (s *subject) failure(a answer, expected, got string) *Failure {
 	if s.hasSeed {
 		commands = append(commands, fmt.Sprintf("setoption name GameSeed value %d", a.seed))
 	}
-	commands = append(commands, "uginewgame", a.command(), goCommand(a.Limits))
+	commands = append(commands, "uginewgame", a.Command(), goCommand(a.Limits))
 	return &Failure{Position: a.Position, Expected: expected, Got: got, Commands: commands}
 }
 

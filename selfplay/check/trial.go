@@ -11,6 +11,7 @@ import (
 
 	"alquerque/game"
 	"alquerque/selfplay/bot"
+	"alquerque/selfplay/check/internal/questions"
 )
 
 // A trial judges a rule that only the bot's choices can show. In its tests, a bot
@@ -20,8 +21,6 @@ import (
 // A good evaluation can solve those controls without looking ahead. So before a bot
 // is failed, it must also solve depth controls, in which evaluations are misled.
 const (
-	// firstLook is the number of tests, and of controls, that pass a bot if all are right.
-	firstLook = 16
 	// allowedMisses is the most controls that a bot may miss and still be judged,
 	// and the most tests that it may miss and still pass.
 	allowedMisses = 2
@@ -53,15 +52,12 @@ type trial struct {
 }
 
 // trialQuestions are the positions of one trial.
-type trialQuestions struct{ tests, controls, depthControls []question }
+type trialQuestions struct{ tests, controls, depthControls []questions.Question }
 
 func (r rule) questionsOf(trial string) trialQuestions {
-	sets := questions()
-	return trialQuestions{sets[trial+"/test"], sets[trial+"/control"], sets[depthSet(r.plies())]}
+	sets := questions.Sets()
+	return trialQuestions{sets[trial+"/test"], sets[trial+"/control"], sets[questions.DepthSet(questions.PliesOf(r.name))]}
 }
-
-// depthSet names the controls that only a search of so many plies solves.
-func depthSet(plies int) string { return fmt.Sprintf("depth-%d/control", plies) }
 
 func (s *subject) runTrials(ctx context.Context, r rule) (Check, error) {
 	verdicts := map[Status][]Check{}
@@ -119,7 +115,7 @@ func (s *subject) runTrial(ctx context.Context, set trialQuestions) (Check, erro
 
 // gather asks until the trial's status is settled.
 func (s *subject) gather(ctx context.Context, set trialQuestions, limits bot.Limits) (t trial, err error) {
-	count := func(into *tally, part []question) {
+	count := func(into *tally, part []questions.Question) {
 		for batch := range slices.Chunk(part, batchSize) {
 			if err != nil || t.broken != nil || t.tooWeak() {
 				return
@@ -130,17 +126,17 @@ func (s *subject) gather(ctx context.Context, set trialQuestions, limits bot.Lim
 				if a.broke() && t.broken == nil {
 					t.broken = &a
 				}
-				if into.asked++; !slices.Contains(a.right, a.move) {
+				if into.asked++; !slices.Contains(a.Right, a.move) {
 					into.missed = append(into.missed, a)
 				}
 			}
 		}
 	}
-	count(&t.controls, set.controls[:firstLook])
-	count(&t.tests, set.tests[:firstLook])
+	count(&t.controls, set.controls[:questions.FirstLook])
+	count(&t.tests, set.tests[:questions.FirstLook])
 	if len(t.controls.missed)+len(t.tests.missed) > 0 {
-		count(&t.controls, set.controls[firstLook:])
-		count(&t.tests, set.tests[firstLook:])
+		count(&t.controls, set.controls[questions.FirstLook:])
+		count(&t.tests, set.tests[questions.FirstLook:])
 	}
 	if t.status() == Fail {
 		count(&t.depthControls, set.depthControls)
@@ -176,17 +172,17 @@ func (t trial) chance() (p float64) {
 }
 
 func (a answer) expected() string {
-	if a.wins {
-		return anyOf(spell(a.right)) + ", to win"
+	if a.Wins {
+		return anyOf(questions.Spell(a.Right)) + ", to win"
 	}
-	return anyOf(spell(a.right)) + ", to avoid a loss"
+	return anyOf(questions.Spell(a.Right)) + ", to avoid a loss"
 }
 
 func (a answer) got() string {
 	switch {
 	case a.forfeit != nil:
 		return "a resignation"
-	case a.wins:
+	case a.Wins:
 		return fmt.Sprintf("%v, which does not win", a.move)
 	}
 	return fmt.Sprintf("%v, which loses", a.move)
@@ -198,12 +194,12 @@ func testLimitOption(ctx context.Context, s *subject, r rule) (Check, error) {
 	if !s.hasQuietLimit {
 		return Check{Status: unsupported}, nil
 	}
-	other := newSubject(s.spec, game.Rules{QuietLimit: otherLimit}, s.options)
+	other := newSubject(s.spec, game.Rules{QuietLimit: questions.OtherLimit}, s.options)
 	defer other.close()
 	other.hasSeed, other.mayDeepen = s.hasSeed, s.mayDeepen
 	session, err := s.spec.OpenSession(ctx, other.rules)
 	if err != nil {
-		return inconclusive(fmt.Sprintf("it does not start with a limit of %d: %s", otherLimit, withoutLegalMoves(err.Error()))), nil
+		return inconclusive(fmt.Sprintf("it does not start with a limit of %d: %s", questions.OtherLimit, withoutLegalMoves(err.Error()))), nil
 	}
 	session.Close()
 	c, err := other.runTrial(ctx, r.questionsOf("limit-late").underOtherLimit())
@@ -211,18 +207,6 @@ func testLimitOption(ctx context.Context, s *subject, r rule) (Check, error) {
 	return c, err
 }
 
-const otherLimit = 20
-
 func (q trialQuestions) underOtherLimit() trialQuestions {
-	return trialQuestions{underOtherLimit(q.tests), underOtherLimit(q.controls), underOtherLimit(q.depthControls)}
-}
-
-func underOtherLimit(set []question) []question {
-	set = slices.Clone(set)
-	for i, q := range set {
-		p := q.Position
-		quiet := max(0, otherLimit-p.StepsLeft())
-		set[i].Turn = bot.At(game.Rules{QuietLimit: otherLimit}.Position(p.Pieces(game.Black), p.Pieces(game.White), p.Side(), quiet))
-	}
-	return set
+	return trialQuestions{questions.UnderOtherLimit(q.tests), questions.UnderOtherLimit(q.controls), questions.UnderOtherLimit(q.depthControls)}
 }

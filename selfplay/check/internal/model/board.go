@@ -1,15 +1,16 @@
-package check
+package model
 
 import (
 	"slices"
 	"strings"
 
 	"alquerque/game"
+	"alquerque/selfplay/check/internal/questions"
 )
 
 // board is a position under rules that may have a bug. It shares no move generation with package game.
 type board struct {
-	bug          bug
+	bug          Bug
 	pieces       [2]game.Points
 	crowned      game.Points
 	side         game.Side
@@ -43,27 +44,27 @@ func (m move) String() string {
 	return strings.Join(texts, "-")
 }
 
-func newBoard(p game.Position, b bug) board {
-	if b == startMirrored && p == game.Start() {
+func newBoard(p game.Position, b Bug) board {
+	if b == StartMirrored && p == game.Start() {
 		p = p.Mirror()
 	}
 	at := board{bug: b, pieces: [2]game.Points{p.Pieces(game.Black), p.Pieces(game.White)}, side: p.Side(), quiet: p.Quiet(), limit: p.Rules().Limit()}
 	switch {
-	case b == ranksReversed && p != game.Start():
+	case b == RanksReversed && p != game.Start():
 		at.pieces = [2]game.Points{at.pieces[0].Flip(), at.pieces[1].Flip()}
-	case b == alwaysBlack:
+	case b == AlwaysBlack:
 		at.side = game.Black
-	case b == whiteFirst && p == game.Start():
+	case b == WhiteFirst && p == game.Start():
 		at.side = game.White
-	case b == fenCountIgnored:
+	case b == FenCountIgnored:
 		at.quiet = 0
-	case b == limit80:
+	case b == Limit80:
 		at.limit *= 2
-	case b == limit41:
+	case b == Limit41:
 		at.limit++
-	case b == limit39:
+	case b == Limit39:
 		at.limit--
-	case b == optionIgnored:
+	case b == OptionIgnored:
 		at.limit = game.DefaultQuietLimit
 	}
 	return at
@@ -104,30 +105,30 @@ func (b *board) moves(list []move) []move {
 	var jumpers game.Points
 	for at := range b.own().All() {
 		before := len(list)
-		if b.bug != frozenOnFarRank || !b.farRank().Has(at) {
+		if b.bug != FrozenOnFarRank || !b.farRank().Has(at) {
 			list = b.hops(list, move{hops: true}.then(at), way{})
 		}
-		if b.bug == longestOfEachPiece {
+		if b.bug == LongestOfEachPiece {
 			list = list[:before+len(longest(list[before:]))]
 		}
 		if len(list) > before {
 			jumpers |= at.Set()
-			if b.bug == firstPieceOnly {
+			if b.bug == FirstPieceOnly {
 				break
 			}
 		}
 	}
 	switch b.bug {
-	case longestOnly:
+	case LongestOnly:
 		list = longest(list)
-	case mergesPaths:
+	case MergesPaths:
 		all := slices.Clone(list)
 		list = slices.DeleteFunc(list, func(m move) bool {
 			return all[slices.IndexFunc(all, func(o move) bool { return b.play(o) == b.play(m) })] != m
 		})
 	}
 	for at := range b.own().All() {
-		if jumpers == 0 || b.bug == captureOptional || b.bug == otherPiecesMayStep && !jumpers.Has(at) {
+		if jumpers == 0 || b.bug == CaptureOptional || b.bug == OtherPiecesMayStep && !jumpers.Has(at) {
 			list = b.steps(list, at)
 		}
 	}
@@ -143,22 +144,22 @@ func longest(list []move) []move {
 }
 
 func (b *board) steps(list []move, at game.Point) []move {
-	if b.farRank().Has(at) && b.bug != stepsOnFarRank && !b.crowned.Has(at) {
+	if b.farRank().Has(at) && b.bug != StepsOnFarRank && !b.crowned.Has(at) {
 		return list
 	}
 	free := ^(b.own() | b.enemy())
-	if b.bug == stepsOntoEnemy {
+	if b.bug == StepsOntoEnemy {
 		free = ^b.own()
 	}
-	for _, w := range waysFrom(at, b.bug == stepsOnAnyDiagonal) {
-		mayGoBack := b.crowned.Has(at) || b.bug == stepsBackward || b.bug == stepsDiagonallyBackward && w.isDiagonal()
-		lacks := b.bug == noStepForward && w.right == 0 || b.bug == noStepSideways && w.up == 0 || b.bug == noDiagonalStep && w.isDiagonal()
-		to := w.from(at, 1, b.bug == stepsRoundTheEdge) & free
+	for _, w := range waysFrom(at, b.bug == StepsOnAnyDiagonal) {
+		mayGoBack := b.crowned.Has(at) || b.bug == StepsBackward || b.bug == StepsDiagonallyBackward && w.isDiagonal()
+		lacks := b.bug == NoStepForward && w.right == 0 || b.bug == NoStepSideways && w.up == 0 || b.bug == NoDiagonalStep && w.isDiagonal()
+		to := w.from(at, 1, b.bug == StepsRoundTheEdge) & free
 		if to == 0 || lacks || w.up == -b.forward() && !mayGoBack {
 			continue
 		}
 		list = append(list, move{}.then(at).then(to.First()))
-		if beyond := w.from(at, 2, false) & free; b.bug == stepsTwoPoints && beyond != 0 {
+		if beyond := w.from(at, 2, false) & free; b.bug == StepsTwoPoints && beyond != 0 {
 			list = append(list, move{}.then(at).then(beyond.First()))
 		}
 	}
@@ -169,32 +170,32 @@ func (b *board) steps(list []move, at game.Point) []move {
 func (b *board) hops(list []move, m move, last way) []move {
 	victims, free := b.enemy()&^m.taken, ^(b.own()|b.enemy())|m.taken|m.from().Set()
 	switch {
-	case b.bug == hopsOwnPieces:
+	case b.bug == HopsOwnPieces:
 		victims |= b.own() &^ m.taken
-	case b.bug == hopsTwice && m.length < 7:
+	case b.bug == HopsTwice && m.length < 7:
 		victims = b.enemy()
-	case b.bug == landsOnEnemy:
+	case b.bug == LandsOnEnemy:
 		free |= b.enemy()
-	case b.bug == originOccupied:
+	case b.bug == OriginOccupied:
 		free &^= m.from().Set()
-	case b.bug == singleHops && m.length > 1:
+	case b.bug == SingleHops && m.length > 1:
 		victims = 0
 	}
-	before, wraps := len(list), b.bug == hopsRoundTheEdge
-	for _, w := range waysFrom(m.to(), b.bug == hopsOnAnyDiagonal) {
+	before, wraps := len(list), b.bug == HopsRoundTheEdge
+	for _, w := range waysFrom(m.to(), b.bug == HopsOnAnyDiagonal) {
 		over := w.from(m.to(), 1, wraps) & victims
 		if over == 0 || m.length == len(m.points) || w == (way{-last.right, -last.up}) {
 			continue
 		}
-		lacks := b.bug == noCaptureBackward && w.up == -b.forward() || b.bug == noDiagonalCapture && w.isDiagonal() ||
-			b.bug == straightChains && m.length > 1 && w != last
+		lacks := b.bug == NoCaptureBackward && w.up == -b.forward() || b.bug == NoDiagonalCapture && w.isDiagonal() ||
+			b.bug == StraightChains && m.length > 1 && w != last
 		if to := w.from(m.to(), 2, wraps) & free; to != 0 && !lacks {
 			next := m.then(to.First())
 			next.taken |= over
 			list = b.hops(list, next, w)
 		}
 	}
-	if m.length > 1 && (len(list) == before || b.bug == mayStopEarly) {
+	if m.length > 1 && (len(list) == before || b.bug == MayStopEarly) {
 		list = append(list, m)
 	}
 	return list
@@ -202,17 +203,17 @@ func (b *board) hops(list []move, m move, last way) []move {
 
 func (b board) play(m move) board {
 	from, to := m.from().Set(), m.to().Set()
-	if b.bug != victimsStay {
+	if b.bug != VictimsStay {
 		b.pieces[b.side.Opponent()] &^= m.taken | to
 	}
 	b.pieces[b.side] = b.own()&^from | to
-	if b.bug == promotes && (b.crowned&from != 0 || b.farRank()&to != 0) {
+	if b.bug == Promotes && (b.crowned&from != 0 || b.farRank()&to != 0) {
 		b.crowned |= to
 	}
 	b.crowned &= b.own() | b.enemy()
 	if !m.hops {
 		b.quiet++
-	} else if b.bug != noReset {
+	} else if b.bug != NoReset {
 		b.quiet = 0
 	}
 	b.side = b.side.Opponent()
@@ -221,12 +222,12 @@ func (b board) play(m move) board {
 
 // follow plays a game's moves, and returns those that the bot then chooses from.
 // A strict bot looks each move up among its own, and is lost if one is not there.
-func follow(q question, with bug, strict bool) (b board, choices []move) {
+func follow(q questions.Question, with Bug, strict bool) (b board, choices []move) {
 	b = newBoard(q.Start, with)
 	seen := map[board]int{}
 	place := func(b board) board { b.quiet = 0; return b }
 	for _, played := range q.Moves {
-		if with == movesIgnored {
+		if with == MovesIgnored {
 			break
 		}
 		m := move{hops: played.IsCapture(), taken: played.Taken()}
@@ -237,23 +238,23 @@ func follow(q question, with bug, strict bool) (b board, choices []move) {
 			return b, nil
 		}
 		seen[place(b)]++
-		if b = b.play(m); !m.hops && (with == movesUncounted || with == onlyBlackCounted && b.side == game.Black) {
+		if b = b.play(m); !m.hops && (with == MovesUncounted || with == OnlyBlackCounted && b.side == game.Black) {
 			b.quiet--
 		}
 	}
 	crowded := q.Position.PieceCount() > 14 && len(q.Moves) > 6
-	if b.quiet >= b.limit || with == thirdTimeEnds && seen[place(b)] >= 2 || with == failsOnFullBoard && crowded {
+	if b.quiet >= b.limit || with == ThirdTimeEnds && seen[place(b)] >= 2 || with == FailsOnFullBoard && crowded {
 		return b, nil
 	}
-	return b, slices.DeleteFunc(b.moves(nil), func(m move) bool { return with == repeatIllegal && seen[place(b.play(m))] > 0 })
+	return b, slices.DeleteFunc(b.moves(nil), func(m move) bool { return with == RepeatIllegal && seen[place(b.play(m))] > 0 })
 }
 
 // written returns a move as the bot sends it.
 func (b *board) written(m move) string {
 	switch b.bug {
-	case writesNoMark:
+	case WritesNoMark:
 		return m.from().String() + m.to().String()
-	case writesOnlyEnds:
+	case WritesOnlyEnds:
 		return move{hops: m.hops}.then(m.from()).then(m.to()).String()
 	}
 	return m.String()
@@ -261,7 +262,7 @@ func (b *board) written(m move) string {
 
 // asLegal returns what a referee makes of a move.
 func (b *board) asLegal(m move, p game.Position) (legal game.Move, ok bool) {
-	if b.bug == writesOnlyEnds && m.length > 2 {
+	if b.bug == WritesOnlyEnds && m.length > 2 {
 		legal, err := p.ParseMove(b.written(m))
 		return legal, err == nil
 	}
@@ -272,4 +273,34 @@ func (b *board) asLegal(m move, p game.Position) (legal game.Move, ok bool) {
 		}
 	}
 	return legal, false
+}
+
+// perft does not look at the quiet count, as many a correct engine's does not.
+func (b board) perft(depth int) (count uint64) {
+	if depth == 0 {
+		return 1
+	}
+	for _, m := range b.moves(nil) {
+		count += b.play(m).perft(depth - 1)
+	}
+	return count
+}
+
+// Shows reports whether a bot with the bug may answer with no legal move.
+func Shows(q questions.Question, with Bug, strict bool) bool {
+	b, choices := follow(q, with, strict)
+	return len(choices) == 0 || slices.ContainsFunc(choices, func(m move) bool {
+		_, ok := b.asLegal(m, q.Position)
+		return !ok
+	})
+}
+
+// CausesIn lists the other checks whose bugs can show in a question.
+func CausesIn(q questions.Question, name string) (causes []string) {
+	for b := StartMirrored; b < BugCount; b++ {
+		if Breaks[b] != name && !slices.Contains(causes, Breaks[b]) && Shows(q, b, true) {
+			causes = append(causes, Breaks[b])
+		}
+	}
+	return causes
 }

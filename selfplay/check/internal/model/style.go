@@ -1,4 +1,4 @@
-package check
+package model
 
 import (
 	"slices"
@@ -7,10 +7,11 @@ import (
 	"alquerque/eval"
 	"alquerque/game"
 	"alquerque/internal/rng"
+	"alquerque/selfplay/check/internal/questions"
 )
 
-// style is a way to search and evaluate. Any style is correct; only a bug is not.
-type style struct {
+// Style is a way to search and evaluate. Any style is correct; only a bug is not.
+type Style struct {
 	Depth int
 	// SeesLeafEndings looks for the end of the game at the horizon too.
 	SeesLeafEndings, Quiescence bool
@@ -33,22 +34,24 @@ type style struct {
 
 const won = 1_000_000
 
-func material(depth int) style { return style{Depth: depth, Own: 100, Enemy: 100} }
+// Material returns a plain search that only counts pieces.
+func Material(depth int) Style { return Style{Depth: depth, Own: 100, Enemy: 100} }
 
-func (s style) with(change func(*style)) style {
+// With returns a changed copy of s.
+func (s Style) With(change func(*Style)) Style {
 	change(&s)
 	return s
 }
 
 type search struct {
-	*style
+	*Style
 	me game.Side
 }
 
 // lists holds the moves of each ply. Only one search runs at a time.
 var lists [40][]move
 
-func (s style) choose(b board, choices []move, random *rng.Source) move {
+func (s Style) choose(b board, choices []move, random *rng.Source) move {
 	if len(choices) > 1 && random.Float64() >= s.Blunders {
 		choices = s.best(b, choices)
 	}
@@ -57,8 +60,8 @@ func (s style) choose(b board, choices []move, random *rng.Source) move {
 }
 
 // best returns the choices that the bot likes most.
-func (s style) best(b board, choices []move) (best []move) {
-	engine, depth := search{style: &s, me: b.side}, s.Depth
+func (s Style) best(b board, choices []move) (best []move) {
+	engine, depth := search{Style: &s, me: b.side}, s.Depth
 	if s.Deepens {
 		depth = 1
 	}
@@ -106,7 +109,7 @@ func (s *search) value(b board, depth, ply, alpha, beta int) int {
 
 func (s *search) ending(b board, canMove bool, ply int) (score int, over bool) {
 	lost, draw := -won+1000*ply, s.Draw
-	atLimit := b.quiet >= b.limit || b.bug == searchLimit39 && b.quiet >= 39 || b.bug == searchLimit20 && b.quiet >= 20
+	atLimit := b.quiet >= b.limit || b.bug == SearchLimit39 && b.quiet >= 39 || b.bug == SearchLimit20 && b.quiet >= 20
 	if s.AnyWin {
 		lost = -won
 	}
@@ -116,14 +119,14 @@ func (s *search) ending(b board, canMove bool, ply int) (score int, over bool) {
 	switch {
 	case canMove && !atLimit:
 		return 0, false
-	case canMove && b.bug == drawEvaluated, !canMove && b.own() != 0 && b.bug == blockedEvaluated:
+	case canMove && b.bug == DrawEvaluated, !canMove && b.own() != 0 && b.bug == BlockedEvaluated:
 		return s.evaluate(b), true
-	case canMove && b.bug == limitLoses:
+	case canMove && b.bug == LimitLoses:
 		return lost, true
-	case canMove && b.bug == limitWins:
+	case canMove && b.bug == LimitWins:
 		return -lost, true
-	case canMove, b.bug == noMovesDraws, b.bug == limitBeforeBlock && atLimit,
-		b.bug == noPiecesDraws && b.own() == 0, b.bug == blockedDraws && b.own() != 0:
+	case canMove, b.bug == NoMovesDraws, b.bug == LimitBeforeBlock && atLimit,
+		b.bug == NoPiecesDraws && b.own() == 0, b.bug == BlockedDraws && b.own() != 0:
 		return draw, true
 	}
 	return lost, true
@@ -173,26 +176,26 @@ func (s *search) placing(b board, side game.Side) (score int) {
 	return score
 }
 
-// missRate is the chance that a bot which breaks ties at random gives no legal move, or no right one.
-func (s style) missRate(q question, with bug) float64 {
+// MissRate is the chance that a bot which breaks ties at random gives no legal move, or no right one.
+func (s Style) MissRate(q questions.Question, with Bug) float64 {
 	b, choices := follow(q, with, false)
 	if len(choices) == 0 {
 		return 1
 	}
 	best, missed := s.best(b, choices), 0
 	for _, m := range best {
-		if legal, ok := b.asLegal(m, q.Position); !ok || q.right != nil && !slices.Contains(q.right, legal) {
+		if legal, ok := b.asLegal(m, q.Position); !ok || q.Right != nil && !slices.Contains(q.Right, legal) {
 			missed++
 		}
 	}
 	return float64(missed) / float64(len(best))
 }
 
-// randomStyle returns a correct bot, most often a weak or odd one.
-func randomStyle(seed uint64) style {
+// RandomStyle returns a correct bot, most often a weak or odd one.
+func RandomStyle(seed uint64) Style {
 	random := rng.Source(seed)
 	pick := func(values ...int) int { return values[random.IntN(len(values))] }
-	s := style{
+	s := Style{
 		Depth: pick(1, 1, 2, 2, 2, 3, 3, 4), SeesLeafEndings: pick(0, 1) == 1, Quiescence: pick(0, 1) == 1, AnyWin: pick(0, 1) == 1,
 		Own: pick(100, 100, 100, 100, -100, 0, 30), Advance: pick(0, 0, 0, 10, -10, 60), Mobility: pick(0, 0, 0, 5, 50),
 		Noise: pick(0, 0, 0, 5, 60, 300), Squares: pick(0, 0, 0, 20, 100),
@@ -202,4 +205,14 @@ func randomStyle(seed uint64) style {
 	s.NoNetwork, s.IgnoresCount = pick(0, 0, 1) == 1, pick(0, 1) == 1
 	s.Extends, s.Reduces = pick(0, 0, 1) == 1, pick(0, 0, 0, 1) == 1
 	return s
+}
+
+// Ordinary are the searches that must get every question of a trial right, and
+// that its tests must catch if they have the bug.
+var Ordinary = []Style{
+	Material(4),
+	Material(3).With(func(s *Style) { s.SeesLeafEndings = true }),
+	Material(5).With(func(s *Style) { s.Advance = 8 }),
+	Material(4).With(func(s *Style) { s.Deepens, s.Quiescence, s.SeesLeafEndings = true, true, true }),
+	Material(6).With(func(s *Style) { s.AnyWin = true }),
 }
