@@ -1,6 +1,7 @@
 package datasets
 
 import (
+	"alquerque/internal/record"
 	"context"
 	"crypto/hmac"
 	"crypto/rand"
@@ -155,6 +156,7 @@ func (p *pseudonyms) name(name string) string {
 
 func (p *pseudonyms) apply(g *Game) {
 	g.Black, g.White, g.Note = p.name(g.Black), p.name(g.White), p.text(g.Note)
+	record.Detach(&g.Details, p.text)
 	for i, tag := range g.Tags {
 		g.Tags[i].Value = p.tag(tag)
 	}

@@ -47,9 +47,6 @@ func Create(dir string, settings Settings, games iter.Seq2[*Game, error]) (err e
 	if err := fill(staging, settings, games); err != nil {
 		return err
 	}
-	if err := addTagColumns(staging); err != nil {
-		return err
-	}
 	return moveDataset(staging, dir)
 }
 
@@ -76,34 +73,6 @@ func CreateAnonymized(ctx context.Context, dir string, settings Settings, games 
 			}
 		}
 	})
-}
-
-// addTagColumns rewrites the files that were full before the first tag came, because
-// other programs expect the same columns in all.
-func addTagColumns(dir string) error {
-	m, err := readManifest(dir)
-	if err != nil || m.Version < taggedVersion {
-		return err
-	}
-	var e encoder
-	for i, part := range newDataset(dir, m, nil).parts {
-		t, err := part.decode()
-		if err != nil {
-			return err
-		}
-		if len(t.tags) > 0 {
-			break
-		}
-		content, err := e.encode(&t, true)
-		if err == nil {
-			err = atomicfile.Write(filepath.Join(dir, part.entry.File), content)
-		}
-		if err != nil {
-			return err
-		}
-		m.Parts[i].SHA256 = hashOf(content)
-	}
-	return m.write(dir)
 }
 
 // undoMove takes back the files of a Create that was killed in moveDataset. It knows

@@ -22,7 +22,7 @@ func each(games []*datasets.Game) iter.Seq2[*datasets.Game, error] {
 }
 
 func TestCreateKilledInItsLastRenamesRunsAgain(t *testing.T) {
-	games := testgames.Many(8200)
+	games := testgames.Brief(8200)
 	whole := testgames.Store(t, settings, games)
 	for _, staging := range []string{".alquerque-staging", ".staging"} {
 		for _, moved := range [][]string{nil, {firstPart}, {firstPart, "games-000001.parquet"}} {

@@ -23,13 +23,12 @@ type Dataset struct {
 	// Selection says which games [Set.Select] kept, as in "player Ann, level>=3".
 	// It is empty for a whole dataset.
 	Selection string
-	// Unchecked is zero unless some games may have been played with other files than the settings say.
-	Unchecked Unchecked
 
 	runGames   int64
 	parts      []Part
 	tagNames   []string
 	pseudonyms *pseudonyms
+	hasGaps    bool // see markBiased
 }
 
 // view returns a copy of d with parts of its own.
@@ -51,6 +50,8 @@ type Part struct {
 	content []byte
 	// rows lists the selected games, and is nil for all.
 	rows []int32
+	// biased lists the games that [Set.Unbiased] leaves out.
+	biased []int32
 }
 
 // Open reads a dataset's manifest. If there is none, the error is [fs.ErrNotExist].
@@ -60,7 +61,7 @@ func Open(dir string) (*Dataset, error) {
 	if err != nil {
 		return nil, err
 	}
-	return newDataset(dir, m, last), nil
+	return newDataset(dir, m, last)
 }
 
 // snapshot returns a manifest and last file that fit together, trying again for
@@ -82,15 +83,18 @@ func snapshot(dir string) (manifest, []byte, error) {
 	}
 }
 
-func newDataset(dir string, m manifest, last []byte) *Dataset {
-	d := &Dataset{Dir: dir, Settings: m.Settings, Program: m.Program, Unchecked: m.Unchecked, runGames: m.RunGames, tagNames: m.Tags}
+func newDataset(dir string, m manifest, last []byte) (*Dataset, error) {
+	d := &Dataset{Dir: dir, Settings: m.Settings, Program: m.Program, runGames: m.RunGames, tagNames: m.Tags}
 	for _, e := range m.Parts {
 		d.parts = append(d.parts, Part{dataset: d, entry: e})
 	}
 	if len(d.parts) > 0 {
 		d.parts[len(d.parts)-1].content = last
 	}
-	return d
+	if err := d.markBiased(m.Version); err != nil {
+		return nil, err
+	}
+	return d, nil
 }
 
 // Len returns the number of games.

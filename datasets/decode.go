@@ -10,6 +10,7 @@ import (
 	"github.com/parquet-go/parquet-go"
 
 	"alquerque/game"
+	"alquerque/internal/record"
 )
 
 // importAdvice is for a Parquet file that another program put into a dataset.
@@ -29,7 +30,7 @@ func decodeTable(content []byte, rules game.Rules, games int) (t table, err erro
 	if err != nil {
 		return table{}, err
 	}
-	if len(file.RowGroups()) != 1 || !hasLayout(file, schema) && !hasLayout(file, taggedSchema) {
+	if len(file.RowGroups()) != 1 || !hasLayout(file) {
 		return table{}, errForeign
 	}
 	if file.NumRows() != int64(games) {
@@ -40,15 +41,31 @@ func decodeTable(content []byte, rules game.Rules, games int) (t table, err erro
 	if d.err != nil {
 		return table{}, d.err
 	}
-	return t, t.checkShape(games)
+	if err := t.checkShape(games); err != nil {
+		return table{}, err
+	}
+	if len(d.chunks) > firstDetailColumn {
+		t.details, err = readDetails[record.Details](d.chunks[firstDetailColumn:], games)
+		return t, err
+	}
+	t.details = make([]record.Details, games)
+	for row, note := range t.notes {
+		t.notes[row] = record.TakeRestarts(&t.details[row], note)
+	}
+	return t, nil
 }
 
-// hasLayout compares types and null levels too: the decoder would misread others.
-func hasLayout(file *parquet.File, layout *parquet.Schema) bool {
-	paths := layout.Columns()
-	return slices.EqualFunc(file.Schema().Columns(), paths, slices.Equal) && !slices.ContainsFunc(paths, func(path []string) bool {
+// hasLayout accepts the first columns of the schema, which are those of some version. It
+// compares types and null levels too: the decoder would misread others.
+func hasLayout(file *parquet.File) bool {
+	paths, all := file.Schema().Columns(), schema.Columns()
+	n := len(paths)
+	if n < tagNamesColumn || n > len(all) || n < len(all) && all[n][0] == all[n-1][0] {
+		return false
+	}
+	return slices.EqualFunc(paths, all[:n], slices.Equal) && !slices.ContainsFunc(paths, func(path []string) bool {
 		got, _ := file.Schema().Lookup(path...)
-		want, _ := layout.Lookup(path...)
+		want, _ := schema.Lookup(path...)
 		return got.MaxDefinitionLevel != want.MaxDefinitionLevel || got.Node.Type().Kind() != want.Node.Type().Kind()
 	})
 }

@@ -22,7 +22,7 @@ func query(t *testing.T, dataset, sql string) string {
 }
 
 func TestDuckDBReadsEveryColumn(t *testing.T) {
-	games := testgames.Many(8200)
+	games := append(testgames.Many(200), testgames.Brief(8200)[200:]...)
 	games[1].Note, games[2].Searches = "not\xffUTF-8", nil
 	var want strings.Builder
 	for _, g := range games {
@@ -73,7 +73,7 @@ func TestDocumentedPandas(t *testing.T) {
 	manual, err := os.ReadFile("../docs/reference/datasets.md")
 	testkit.Check(t, err)
 	script := regexp.MustCompile("(?s)```python\r?\n(.*?)```").FindSubmatch(manual)[1]
-	dir := testgames.Store(t, settings, testgames.Many(8200))
+	dir := testgames.Store(t, settings, testgames.Brief(8200))
 	// A match leaves other files beside its games.
 	testkit.Check(t, os.WriteFile(filepath.Join(dir, "summary.md"), []byte("text"), 0o666))
 	got := testkit.Pandas(t, filepath.Dir(dir), string(script)+"print(len(games), games.id.is_monotonic_increasing, games.moves[0][0])")
@@ -82,12 +82,13 @@ func TestDocumentedPandas(t *testing.T) {
 	}
 }
 
-func TestEveryFileHasTheTags(t *testing.T) {
-	games, dir := testgames.Many(8200), filepath.Join(t.TempDir(), "games")
+func TestEveryFileHasEveryColumn(t *testing.T) {
+	games, dir := testgames.Brief(8200), filepath.Join(t.TempDir(), "games")
 	games[8199].Tags = tagsOf("level", "3")
+	games[8199].AddRestart(datasets.Restart{Side: game.White, Ending: datasets.Hang, Note: "no readyok"})
 	testkit.Check(t, datasets.Create(dir, settings, each(games)))
 	testgames.Same(t, testgames.Load(t, dir), games)
-	if got := query(t, dir, `SELECT count(*), max(id) FILTER (tags['level'] = '3') FROM 'games/*.parquet'`); got != "8200,8199\n" {
+	if got := query(t, dir, `SELECT count(*), max(id) FILTER (tags['level'] = '3'), max(restarts[1].side), sum(len(restarts)) FROM 'games/*.parquet'`); got != "8200,8199,white,1\n" {
 		t.Errorf("got %s", got)
 	}
 }

@@ -16,7 +16,6 @@ import (
 type encoder struct {
 	file   bytes.Buffer
 	writer *parquet.GenericWriter[any]
-	tagged bool // whether writer has a column of tags
 	values []parquet.Value
 	text   []byte
 }
@@ -32,18 +31,14 @@ var writerOptions = []parquet.WriterOption{
 }
 
 // encode returns a file's content, which is valid until the next call.
-func (e *encoder) encode(t *table, tagged bool) ([]byte, error) {
+func (e *encoder) encode(t *table) ([]byte, error) {
 	e.file.Reset()
-	if e.writer == nil || e.tagged != tagged {
-		layout := schema
-		if tagged {
-			layout = taggedSchema
-		}
-		e.writer, e.tagged = parquet.NewGenericWriter[any](&e.file, append([]parquet.WriterOption{layout}, writerOptions...)...), tagged
+	if e.writer == nil {
+		e.writer = parquet.NewGenericWriter[any](&e.file, append([]parquet.WriterOption{schema}, writerOptions...)...)
 	} else {
 		e.writer.Reset(&e.file)
 	}
-	for column, out := range e.writer.ColumnWriters() {
+	for column, out := range e.writer.ColumnWriters()[:firstDetailColumn] {
 		for first := 0; first < t.len(); first += rowsAtOnce {
 			e.values, e.text = e.values[:0], e.text[:0]
 			for row := first; row < min(first+rowsAtOnce, t.len()); row++ {
@@ -54,7 +49,7 @@ func (e *encoder) encode(t *table, tagged bool) ([]byte, error) {
 			}
 		}
 	}
-	err := e.writer.Close()
+	err := errors.Join(writeDetails(e.writer.ColumnWriters(), firstDetailColumn, t.details), e.writer.Close())
 	return e.file.Bytes(), err
 }
 
@@ -147,11 +142,13 @@ func fillNumbers(values []parquet.Value, numbers []int64) {
 	}
 }
 
-// textValue repairs text that is not UTF-8, such as an engine's last output, because
+// validText repairs text that is not UTF-8, such as an engine's last output, because
 // other programs refuse a whole file for it.
+func validText(text string) string { return strings.ToValidUTF8(text, "\uFFFD") }
+
 func (e *encoder) textValue(text string) parquet.Value {
 	from := len(e.text)
-	e.text = append(e.text, strings.ToValidUTF8(text, "\uFFFD")...)
+	e.text = append(e.text, validText(text)...)
 	return parquet.ByteArrayValue(e.text[from:])
 }
 

@@ -30,10 +30,12 @@ type Game struct {
 	Searches []Search
 	Result   game.Result
 	Ending   game.Ending
-	// Note holds the cause of a forfeit and the engine's last output, and any [Game.Restarts].
+	// Note holds the cause of a forfeit and the engine's last output.
 	Note string
 	// Tags holds what else an imported game's file said about it.
 	Tags Tags
+	// Details holds what only some games have, such as [Game.Restarts].
+	record.Details
 }
 
 // Search is what a player reported and spent on one move.
@@ -155,7 +157,7 @@ func (g *Game) checkShape() error {
 	case len(g.Searches) != 0 && len(g.Searches) != len(g.Moves):
 		return fmt.Errorf("there are %d searches for %d moves", len(g.Searches), len(g.Moves))
 	}
-	return nil
+	return record.Check(&g.Details)
 }
 
 func (g *Game) checkResult(final game.Position) error {

@@ -2,6 +2,7 @@ package datasets
 
 import (
 	"crypto/sha256"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -11,6 +12,7 @@ import (
 	"strings"
 
 	"alquerque/internal/atomicfile"
+	"alquerque/internal/record"
 	"alquerque/internal/textfile"
 )
 
@@ -18,8 +20,8 @@ const (
 	manifestName   = "manifest.json"
 	manifestFormat = "alquerque-dataset"
 	manifestLimit  = 256 << 20
-	// Only tags change the columns, so a dataset without them keeps the first version.
-	plainVersion, taggedVersion = 1, 2
+	// Version 2 added the column of tags, and each later one a column of details.
+	manifestVersion = record.DetailsVersion
 )
 
 // manifest lists a dataset's files. A file is announced in Pending before it is
@@ -29,9 +31,10 @@ type manifest struct {
 	Format  string `json:"format"`
 	Version int    `json:"version"`
 	// Program is the version that created the dataset.
-	Program   string    `json:"program"`
-	Settings  Settings  `json:"settings"`
-	Unchecked Unchecked `json:"unchecked,omitzero"`
+	Program  string   `json:"program"`
+	Settings Settings `json:"settings"`
+	// Unchecked marks a run of version 1 or 2 whose first games have no hash of a bot's named files.
+	Unchecked json.RawMessage `json:"unchecked,omitempty"`
 	// RunGames is the size of the run that a shard belongs to.
 	RunGames int64 `json:"run_games,omitempty"`
 	// Tags names the tags that the games have.
@@ -63,7 +66,7 @@ func readManifest(dir string) (manifest, error) {
 	} else if err != nil {
 		return m, err
 	}
-	if err := textfile.DecodeJSON(path, text, manifestFormat, taggedVersion, &m); err != nil {
+	if err := textfile.DecodeJSON(path, text, manifestFormat, manifestVersion, &m); err != nil {
 		return m, err
 	}
 	if err := m.validate(); err != nil {
@@ -129,7 +132,7 @@ func (m *manifest) noteTags(tags Tags) {
 			seen[tag.Name], names = true, append(names, tag.Name)
 		}
 	}
-	m.Version, m.Tags = taggedVersion, distinctTagNames(names)
+	m.Tags = distinctTagNames(names)
 }
 
 // commit records that the pending file is in place.

@@ -1,11 +1,10 @@
 package datasets
 
 import (
-	"fmt"
-	"regexp"
-	"strings"
+	"slices"
 
 	"alquerque/game"
+	"alquerque/internal/record"
 )
 
 // Restart says that an engine hung, crashed or flooded after its last game, and
@@ -17,31 +16,15 @@ type Restart struct {
 	Note string
 }
 
-var restartHeadings = [...]string{game.Black: "Black was restarted before the game", game.White: "White was restarted before the game"}
-
-var restartPattern = regexp.MustCompile(`(?s)^(` + strings.Join(restartHeadings[:], "|") + `) \(([a-z-]+)\): (.*)`)
-
-// AddRestart records r as the last paragraph of the game's Note. Its own note has no blank line.
+// AddRestart records r.
 func (g *Game) AddRestart(r Restart) {
-	if g.Note != "" {
-		g.Note += "\n\n"
-	}
-	g.Note += fmt.Sprintf("%s (%s): %s", restartHeadings[r.Side], r.Ending, r.Note)
+	g.Restarted = append(g.Restarted, record.Restart{Side: record.Colours[r.Side], Ending: r.Ending, Note: r.Note})
 }
 
-// Restarts returns what [Game.AddRestart] recorded.
+// Restarts returns the engines that were started again before the game.
 func (g *Game) Restarts() (restarts []Restart) {
-	if g.Note == "" {
-		return nil
-	}
-	for paragraph := range strings.SplitSeq(g.Note, "\n\n") {
-		if parts := restartPattern.FindStringSubmatch(paragraph); parts != nil {
-			side := game.Black
-			if parts[1] == restartHeadings[game.White] {
-				side = game.White
-			}
-			restarts = append(restarts, Restart{side, game.Ending(parts[2]), parts[3]})
-		}
+	for _, r := range g.Restarted {
+		restarts = append(restarts, Restart{game.Side(slices.Index(record.Colours[:], r.Side)), r.Ending, r.Note})
 	}
 	return restarts
 }

@@ -173,7 +173,7 @@ func TestReadingWhileWriting(t *testing.T) {
 }
 
 func TestDamageIsNamed(t *testing.T) {
-	intact := testgames.Store(t, settings, testgames.Many(8200))
+	intact := testgames.Store(t, settings, testgames.Brief(8200))
 	flip := func(s string) string { return s[:99] + string([]byte{s[99] ^ 1}) + s[100:] }
 	replace := func(old, new string) func(string) string {
 		return func(s string) string { return strings.Replace(s, old, new, 1) }
@@ -189,7 +189,7 @@ func TestDamageIsNamed(t *testing.T) {
 		{"copy.parquet", nil, "copy.parquet is not listed"},
 		{"manifest.json", nil, "manifest.json"},
 		{"manifest.json", func(s string) string { return s[:50] }, "not valid JSON"},
-		{"manifest.json", replace(`"version": 1`, `"version": 3`), "upgrade alquerque"},
+		{"manifest.json", replace(`"version": `, `"version": 9`), "upgrade alquerque"},
 		{"manifest.json", replace(firstPart, "../"+firstPart), "manifest.json is damaged"},
 		{"manifest.json", replace(`"games": 8,`, `"games": 9,`), "it has 8 games, but manifest.json lists 9"},
 		{"manifest.json", replace(`"games": 8192,`, `"games": 200000000000,`), "it lists 200000000000 games for"},
@@ -235,9 +235,6 @@ func TestRefusals(t *testing.T) {
 
 // A field that Append did not compare would let unlike games into one dataset.
 func TestEverySettingIsCompared(t *testing.T) {
-	settings := settings
-	settings.Bots = slices.Clone(settings.Bots)
-	settings.Bots[0].NamedFiles = "ab" // a bot without any adopts the next run's
 	dir := testgames.Store(t, settings, testgames.Many(1))
 	changed := settings
 	changed.Bots = slices.Clone(settings.Bots)

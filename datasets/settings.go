@@ -56,8 +56,7 @@ func (s Settings) differences(other Settings) string {
 			if have.Weights != got.Weights {
 				found = append(found, fmt.Sprintf("the weights of %s (%s) are different", bot, have.Spec))
 			}
-			// A dataset from before NamedFiles has none; see [Unchecked].
-			if have.Files != got.Files || have.NamedFiles != got.NamedFiles && have.NamedFiles != "" {
+			if have.Files != got.Files || have.NamedFiles != got.NamedFiles {
 				found = append(found, fmt.Sprintf("the program or files of %s (%s) are different", bot, have.Spec))
 			}
 		}
@@ -69,6 +68,16 @@ func (s Settings) differences(other Settings) string {
 	compare("the program's bench signature", s.Signature, other.Signature)
 	compare("the shard", s.Shard.String(), other.Shard.String())
 	return strings.Join(found, "; ")
+}
+
+// lacksHashes reports whether s has no hash for files that the same bot of other names.
+func (s Settings) lacksHashes(other Settings) bool {
+	for i, have := range s.Bots[:min(len(s.Bots), len(other.Bots))] {
+		if got := other.Bots[i]; have.Spec == got.Spec && have.NamedFiles == "" && got.NamedFiles != "" {
+			return true
+		}
+	}
+	return false
 }
 
 // Shard is one of Count equal shares of a run. Pairs of games are dealt to the

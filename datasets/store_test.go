@@ -12,7 +12,7 @@ import (
 var settings = datasets.Settings{Kind: "selfplay", Seed: 1, Bots: []datasets.Bot{{Name: "one", Spec: "random"}, {Name: "two", Spec: "random"}}}
 
 func TestResumedDatasetHoldsTheSameGames(t *testing.T) {
-	games := testgames.Many(17000)
+	games := testgames.Brief(17000)
 	dir := testgames.Store(t, settings, nil)
 	for _, span := range [][2]int{{0, 1}, {1, 8192}, {8192, 8195}, {8195, 17000}} {
 		testgames.Extend(t, dir, settings, games[span[0]:span[1]])
@@ -26,6 +26,7 @@ func TestOddGamesSurviveStorage(t *testing.T) {
 	unsearched.Searches, unsearched.Note = nil, "line one\nlíne two"
 	extreme := testgames.Random(game.Rules{}, 1<<62)
 	extreme.Searches[3] = datasets.Search{Score: -1 << 31, Scored: true, Nodes: 1<<63 - 1, Time: -1 << 63}
+	extreme.AddRestart(datasets.Restart{Side: game.White, Ending: datasets.Flood, Note: "one\n\ntwo"})
 	for _, games := range [][]*datasets.Game{{empty}, {unsearched}, {empty, unsearched, extreme}} {
 		testgames.Same(t, testgames.Load(t, testgames.Store(t, settings, games)), games)
 	}
@@ -56,7 +57,7 @@ func BenchmarkRead(b *testing.B) {
 
 func TestPartsAreBoundedAndKeepPairsWhole(t *testing.T) {
 	// The first game has no partner, so the part's limit falls inside a pair.
-	d, err := datasets.Open(testgames.Store(t, settings, testgames.Many(8200)[1:]))
+	d, err := datasets.Open(testgames.Store(t, settings, testgames.Brief(8200)[1:]))
 	testkit.Check(t, err)
 	if parts := d.Parts(); len(parts) != 2 || parts[0].Len() != 8193 || testgames.Collect(t, parts[1].Games())[0].ID != 8194 {
 		t.Errorf("got %d parts, the first of %d games", len(parts), parts[0].Len())

@@ -7,35 +7,33 @@ import (
 	"github.com/parquet-go/parquet-go"
 
 	"alquerque/game"
+	"alquerque/internal/record"
 )
 
 // row gives the Parquet files their schema. Games are converted column by
-// column, which is several times faster than going through rows.
+// column, which is several times faster than going through rows. A new column
+// belongs in [record.Details].
 type row struct {
-	ID           int64    `parquet:"id,delta"`
-	Pair         int64    `parquet:"pair,delta"`
-	Black        string   `parquet:"black,dict"`
-	White        string   `parquet:"white,dict"`
-	Start        string   `parquet:"start,dict"`
-	Moves        []string `parquet:"moves,list" parquet-element:",dict"`
-	OpeningPlies int32    `parquet:"opening_plies,delta"`
-	Result       string   `parquet:"result,dict"`
-	Ending       string   `parquet:"ending,dict"`
-	Note         string   `parquet:"note,dict"`
-	Scores       []*int32 `parquet:"scores,list"`
-	Nodes        []int64  `parquet:"nodes,list" parquet-element:",delta"`
-	Times        []int64  `parquet:"times,list" parquet-element:",delta"`
+	ID           int64             `parquet:"id,delta"`
+	Pair         int64             `parquet:"pair,delta"`
+	Black        string            `parquet:"black,dict"`
+	White        string            `parquet:"white,dict"`
+	Start        string            `parquet:"start,dict"`
+	Moves        []string          `parquet:"moves,list" parquet-element:",dict"`
+	OpeningPlies int32             `parquet:"opening_plies,delta"`
+	Result       string            `parquet:"result,dict"`
+	Ending       string            `parquet:"ending,dict"`
+	Note         string            `parquet:"note,dict"`
+	Scores       []*int32          `parquet:"scores,list"`
+	Nodes        []int64           `parquet:"nodes,list" parquet-element:",delta"`
+	Times        []int64           `parquet:"times,list" parquet-element:",delta"`
+	Tags         map[string]string `parquet:"tags" parquet-key:",dict" parquet-value:",dict"`
+	record.Details
 }
 
-// taggedRow is the row of a dataset in which some game has tags.
-type taggedRow struct {
-	row
-	Tags map[string]string `parquet:"tags" parquet-key:",dict" parquet-value:",dict"`
-}
+var schema = parquet.SchemaOf(row{})
 
-var schema, taggedSchema = parquet.SchemaOf(row{}), parquet.SchemaOf(taggedRow{})
-
-// The columns, in the order of taggedRow.
+// The columns, in the order of row. Each version of the format adds some at the end.
 const (
 	idColumn = iota
 	pairColumn
@@ -52,6 +50,7 @@ const (
 	timesColumn
 	tagNamesColumn
 	tagValuesColumn
+	firstDetailColumn
 )
 
 // table holds a part's games by column. Rows are only ever appended, so a copy
@@ -72,6 +71,7 @@ type table struct {
 
 	tags    Tags
 	tagEnds ends
+	details []record.Details
 }
 
 // ends holds where each row's share of a list column ends.
@@ -91,7 +91,7 @@ func (t *table) emptied() table {
 	return table{
 		t.ids[:0], t.pairs[:0], t.black[:0], t.white[:0], t.notes[:0], t.starts[:0], t.openings[:0],
 		t.results[:0], t.endings[:0], t.moveEnds[:0], t.searchEnds[:0],
-		t.moves[:0], t.scores[:0], t.scored[:0], t.nodes[:0], t.times[:0], t.tags[:0], t.tagEnds[:0],
+		t.moves[:0], t.scores[:0], t.scored[:0], t.nodes[:0], t.times[:0], t.tags[:0], t.tagEnds[:0], t.details[:0],
 	}
 }
 
@@ -108,6 +108,8 @@ func (t *table) add(g *Game) {
 	t.moveEnds, t.searchEnds = append(t.moveEnds, len(t.moves)), append(t.searchEnds, len(t.nodes))
 	t.tags = append(t.tags, g.Tags...)
 	t.tagEnds = append(t.tagEnds, len(t.tags))
+	t.details = append(t.details, g.Details)
+	record.Detach(&t.details[t.len()-1], validText)
 }
 
 func (t *table) tagsOf(row int) Tags {
@@ -122,7 +124,7 @@ func (t *table) game(row int) *Game {
 	g := &Game{
 		ID: t.ids[row], Pair: t.pairs[row], Black: t.black[row], White: t.white[row], Start: t.starts[row],
 		OpeningPlies: int(t.openings[row]), Result: t.results[row], Ending: t.endings[row], Note: t.notes[row],
-		Tags: slices.Clone(t.tagsOf(row)),
+		Tags: slices.Clone(t.tagsOf(row)), Details: t.details[row],
 	}
 	if from, to := t.moveEnds.span(row); to > from {
 		g.Moves = slices.Clone(t.moves[from:to])

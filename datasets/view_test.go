@@ -2,7 +2,6 @@ package datasets_test
 
 import (
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -46,12 +45,9 @@ func openSet(t *testing.T, games []*datasets.Game) datasets.Set {
 func TestTagsAreStoredAndResumed(t *testing.T) {
 	games, dir := siteGames(), filepath.Join(t.TempDir(), "games")
 	games[0].Tags = nil
-	for i, version := range []string{`"version": 1`, `"version": 2`, `"version": 2`, `"version": 2`, `"version": 2`} {
+	for i := range games {
 		testgames.Extend(t, dir, settings, games[i:i+1])
 		testgames.Same(t, testgames.Load(t, dir), games[:i+1])
-		if manifest, _ := os.ReadFile(filepath.Join(dir, "manifest.json")); !strings.Contains(string(manifest), version) {
-			t.Errorf("after game %d the manifest lacks %s", i, version)
-		}
 	}
 	set, err := datasets.OpenAll(dir)
 	testkit.Check(t, err)

@@ -222,7 +222,16 @@ func (f *folder) load(settings Settings) (*Dataset, error) {
 	}
 	// Settings bind only once there are games, so a run that failed to start can be corrected.
 	if len(m.Parts) == 0 {
-		m = manifest{Format: manifestFormat, Version: plainVersion, Program: version.String(), Settings: settings, Parts: []entry{}}
+		m = manifest{Format: manifestFormat, Version: manifestVersion, Program: version.String(), Settings: settings, Parts: []entry{}}
+	}
+	existing, err := newDataset(f.dir, m, last)
+	switch {
+	case err != nil:
+		return nil, err
+	case existing.hasGaps:
+		return nil, fmt.Errorf("%s cannot be resumed, because it lacks the pairs that repeated an earlier one: use another folder", f.dir)
+	case m.Unchecked != nil || m.Settings.lacksHashes(settings):
+		return nil, fmt.Errorf("%s cannot be resumed, because it has games with no record of the files that a bot played with: use another folder", f.dir)
 	}
 	if differences := m.Settings.differences(settings); differences != "" {
 		return nil, fmt.Errorf("%s holds games with other settings: there %s. Use the same settings to resume it, or another folder", f.dir, differences)
@@ -232,11 +241,8 @@ func (f *folder) load(settings Settings) (*Dataset, error) {
 			return nil, err
 		}
 	}
-	if err := m.adoptNamedFiles(f.dir, settings); err != nil {
-		return nil, err
-	}
 	f.manifest = m
-	return newDataset(f.dir, m, last), m.write(f.dir)
+	return existing, m.write(f.dir)
 }
 
 // store makes t the part with this index, unless it is that already.
@@ -245,8 +251,9 @@ func (f *folder) store(t *table, index int) error {
 	if t.len() == 0 || index < len(m.Parts) && m.Parts[index].Games == t.len() {
 		return nil
 	}
+	m.Version = manifestVersion
 	m.noteTags(t.tags)
-	content, err := f.encoder.encode(t, m.Version >= taggedVersion)
+	content, err := f.encoder.encode(t)
 	if err != nil {
 		return fmt.Errorf("%s: %w", f.dir, err)
 	}

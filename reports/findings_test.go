@@ -213,14 +213,20 @@ func TestColoursAreComparedOnlyIfPlayersHadBoth(t *testing.T) {
 	})
 }
 
-func TestAContestWithoutItsRepeatsIsFlagged(t *testing.T) {
-	for lost, want := range []int{0, 1} {
+func TestAContestWithoutItsRepeatsCountsItsFairSample(t *testing.T) {
+	for lost, want := range []int{6, 2} {
 		games := slices.Delete(testgames.Many(6), 2, 2+2*lost)
-		_, text := reported(t, openSet(t, testgames.Store(t, datasets.Settings{Kind: "match"}, games)), reports.Options{}, "report.json")
-		var numbers struct{ Warnings []string }
+		for _, g := range games {
+			g.OpeningPlies = 0
+		}
+		_, text := reported(t, openSet(t, testgames.StoreAsVersionOne(t, datasets.Settings{Kind: "match"}, games)), reports.Options{}, "report.json")
+		var numbers struct {
+			Warnings []string
+			Summary  struct{ Games int }
+		}
 		testkit.Check(t, json.Unmarshal([]byte(text), &numbers))
-		if got := strings.Count(strings.Join(numbers.Warnings, ""), "lacks the pairs"); got != want {
-			t.Errorf("with %d pairs missing, the warnings are %q", lost, numbers.Warnings)
+		if numbers.Summary.Games != want || strings.Count(strings.Join(numbers.Warnings, ""), "Not counted: 2 games") != lost {
+			t.Errorf("with %d pairs missing, %d games count, and the warnings are %q", lost, numbers.Summary.Games, numbers.Warnings)
 		}
 	}
 }

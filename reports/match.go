@@ -203,8 +203,8 @@ func LoadMatch(path string) (*selfplay.MatchResult, error) {
 	r := &numbers.MatchResult
 	if r.RepeatedPairs > 0 && r.Efforts == nil { // only the first release wrote no efforts
 		r.Caveat = "no interval: repeated pairs were left out"
-		r.Warnings = append(r.Warnings, "An earlier release left the repeated pairs out of this match, which can bias its figures and its verdict. "+
-			"Run the same match command again to correct them.")
+		r.Warnings = append(r.Warnings, "The repeated pairs were left out of this match, which can bias its figures and its verdict. "+
+			"Play it again in a new folder.")
 	}
 	return r, nil
 }

@@ -29,7 +29,6 @@ func TestEveryConclusionOfAMatch(t *testing.T) {
 		"is no better":                                   {SPRT: gain, Verdict: stats.Fail, SameGames: true},
 		"20 games were too few":                          {SPRT: gain, Obstacle: selfplay.OutOfGames},
 		"7 openings cannot":                              {SPRT: gain, Obstacle: selfplay.OutOfOpenings},
-		"Use a new folder":                               {SPRT: gain, Obstacle: selfplay.NewerFiles},
 		"between the bounds":                             {SPRT: gain, Obstacle: selfplay.SamePlay},
 		"the 3 games that the old bot forfeited":         {SPRT: gain, Obstacle: selfplay.OldForfeits, Failures: crashes},
 		"forfeited 1 of the 20 games and the old one 3":  {SPRT: gain, Obstacle: selfplay.TooManyForfeits, Failures: crashes},

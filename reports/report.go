@@ -165,6 +165,7 @@ func (p *reportPool) add(games []*datasets.Game) {
 
 func gatherReport(ctx context.Context, set datasets.Set, options Options) (*reportNumbers, error) {
 	n := &reportNumbers{Header: page.HeaderOf(reportKind), Program: version.String(), Fit: options.Fit, Match: options.Match}
+	set, n.Warnings = set.Unbiased()
 	fit, match := options.Fit, options.Match
 	if fit != nil && match != nil && fit.Hash != "" && fit.Hash != match.New.Weights && fit.Hash != match.Old.Weights {
 		n.Warnings = append(n.Warnings,
@@ -244,9 +245,8 @@ func (n *reportNumbers) read(ctx context.Context, set datasets.Set, all *reportP
 		if len(set) > 1 {
 			own = newReportPool(set[i:i+1], nil)
 		}
-		aliases, lastID := versionedNames(set, i, names[i]), int64(0)
+		aliases := versionedNames(set, i, names[i])
 		err := tally.EachPair(ctx, d, func(games []*datasets.Game) {
-			lastID = games[len(games)-1].ID
 			if own != nil {
 				own.add(games)
 			}
@@ -261,10 +261,6 @@ func (n *reportNumbers) read(ctx context.Context, set datasets.Set, all *reportP
 		})
 		if err != nil {
 			return err
-		}
-		// The first release stored no pair of a contest that repeated another.
-		if kind := d.Settings.Kind; (kind == "match" || kind == "tournament") && d.Selection == "" && lastID >= int64(d.Len()) {
-			n.Warnings = append(n.Warnings, prose.Fill("dropped repeats", names[i]))
 		}
 		entry := reportDataset{Name: names[i], Games: d.Len(), Settings: d.Settings}
 		if own != nil {

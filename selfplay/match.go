@@ -131,7 +131,6 @@ func Match(ctx context.Context, newBot, oldBot bot.Spec, options MatchOptions) (
 	err := s.run(ctx)
 	result.OpeningUse, result.StoredGames, result.Efforts = s.OpeningUse, s.storedGames, s.meters.efforts()
 	j.conclude()
-	result.doubtStoredGames(options.Dir, s.setup.Bots)
 	result.Warnings = slices.Concat(result.Warnings, s.warnings(), failureWarnings(result.Failures))
 	return result, err
 }

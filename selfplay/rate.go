@@ -49,6 +49,7 @@ type RateResult struct {
 // that two datasets share do not narrow the intervals. Players that no chain of games
 // links are rated in groups; see [stats.Rating].
 func Rate(ctx context.Context, set datasets.Set, options RateOptions) (*RateResult, error) {
+	set, biased := set.Unbiased()
 	r := rater{RateOptions: options, total: int64(set.Len()), result: RateResult{Failures: []Failure{}}}
 	names, warnings := playerNames(set, options.MergeNames)
 	for i, d := range set {
@@ -64,7 +65,7 @@ func Rate(ctx context.Context, set datasets.Set, options RateOptions) (*RateResu
 	if r.result.History, err = history(r.result.Players, options.History); err != nil {
 		return nil, err
 	}
-	r.result.Warnings = slices.Concat([]string{}, warnings, clockWarning(set), r.warnings())
+	r.result.Warnings = slices.Concat([]string{}, warnings, clockWarning(set), biased, r.warnings())
 	r.result.Warnings = append(r.result.Warnings, judgeRatings(&r.result.Ratings, r.result.Failures)...)
 	r.result.Warnings = append(r.result.Warnings, failureWarnings(r.result.Failures)...)
 	return &r.result, nil
@@ -77,22 +78,14 @@ type rater struct {
 	// names holds the players of the current dataset that are rated under another name.
 	names       map[string]string
 	done, total int64
-	// unfinished and againstSelf count games that are left out, and selected such pairs.
-	unfinished, againstSelf, selected int64
+	// unfinished and againstSelf count games that are left out.
+	unfinished, againstSelf int64
 }
 
 func (r *rater) read(ctx context.Context, d *datasets.Dataset) error {
-	selection, err := findSelection(d.Dir)
-	if err != nil {
-		return err
-	}
 	var pair []*datasets.Game
 	flush := func() {
-		if len(pair) > 0 && selection.selected(pair[0]) {
-			r.selected++
-		} else {
-			r.count(pair)
-		}
+		r.count(pair)
 		r.done, pair = r.done+int64(len(pair)), pair[:0]
 		r.Progress.Report("rating", r.done, r.total)
 	}
@@ -158,9 +151,6 @@ func (r *rater) warnings() (lines []string) {
 	}
 	if r.againstSelf > 0 {
 		lines = append(lines, fmt.Sprintf("Not counted: %s with the same name on both sides.", format.Plural(r.againstSelf, "game")))
-	}
-	if r.selected > 0 {
-		lines = append(lines, selectionWarning(r.selected))
 	}
 	if groups := r.result.Players[len(r.result.Players)-1].Group; groups > 0 {
 		lines = append(lines, fmt.Sprintf("The players fall into %d groups that no game links. Ratings can be compared only within a group: "+

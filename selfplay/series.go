@@ -52,16 +52,15 @@ type series struct {
 	count func(Pair) (enough bool)
 
 	openingLog
-	settings  datasets.Settings
-	store     *runstore.Store
-	selection *selection
-	meters    meters
-	waiting   *datasets.Game // the first game of a pair
-	next      int64          // the id of the game to come
+	settings datasets.Settings
+	store    *runstore.Store
+	meters   meters
+	waiting  *datasets.Game // the first game of a pair
+	next     int64          // the id of the game to come
 	// counted holds the number of pairs of each pairing.
 	counted map[[2]int]int64
-	// storedGames were counted from the dataset, and selected pairs were left out.
-	storedGames, selected int64
+	// storedGames were counted from the dataset.
+	storedGames int64
 }
 
 var errEnough = errors.New("enough games have been played")
@@ -83,8 +82,7 @@ func (s *series) prepare() (err error) {
 	s.settings = s.setup.settings(s.kind, s.book)
 	s.settings.Plan = s.plan
 	s.openingLog, s.meters, s.counted = newOpeningLog(len(s.pairings)), newMeters(s.setup.Bots), map[[2]int]int64{}
-	s.selection, err = findSelection(s.dir)
-	return err
+	return nil
 }
 
 func (s *series) run(ctx context.Context) error {
@@ -189,10 +187,6 @@ func (s *series) take(g *datasets.Game) error {
 	if s.counted[pairing] == s.rounds {
 		return nil // the dataset holds more than was asked for
 	}
-	if s.selection.selected(pair[0]) {
-		s.selected++
-		return nil
-	}
 	s.counted[pairing]++
 	s.note(pair, pairing)
 	for _, g := range pair {
@@ -226,9 +220,5 @@ func (s *series) keep(pair Pair, pairing [2]int) error {
 
 // warnings says what a reader of the figures must know about the games.
 func (s *series) warnings() []string {
-	lines := s.OpeningUse.warnings()
-	if s.selected > 0 {
-		lines = append(lines, selectionWarning(s.selected))
-	}
-	return append(lines, s.meters.warnings()...)
+	return append(s.OpeningUse.warnings(), s.meters.warnings()...)
 }

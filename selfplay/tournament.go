@@ -117,8 +117,7 @@ func Tournament(ctx context.Context, bots []bot.Spec, options TournamentOptions)
 	if err := result.rate(&table, pairings, options.Anchor); err != nil {
 		return nil, err
 	}
-	unchecked, _ := uncheckedFiles(options.Dir, bots)
-	result.Warnings = slices.Concat(unchecked, judgeRatings(&result.Ratings, result.Failures), s.warnings(), failureWarnings(result.Failures))
+	result.Warnings = slices.Concat(judgeRatings(&result.Ratings, result.Failures), s.warnings(), failureWarnings(result.Failures))
 	if result.Warnings == nil {
 		result.Warnings = []string{}
 	}

@@ -23,8 +23,6 @@ const (
 	OldForfeits Obstacle = "old-forfeits"
 	// SamePlay means that the bots play alike, and 0 Elo lies between the bounds.
 	SamePlay Obstacle = "same-games"
-	// NewerFiles means that an engine's file may have changed since games were stored without its hash.
-	NewerFiles Obstacle = "newer-files"
 )
 
 // A test with too large a share of forfeits gives up once it has seen this many.

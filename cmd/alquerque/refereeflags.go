@@ -99,8 +99,7 @@ func (n failureNoter) Play(ctx context.Context, setup selfplay.Setup, fixtures i
 			if g.Result == game.BlackWins {
 				loser = g.White
 			}
-			forfeit, _, _ := strings.Cut(g.Note, "\n\n")
-			n.note(fmt.Sprintf("%s failed (%s) in", loser, g.Ending), g.ID, forfeit)
+			n.note(fmt.Sprintf("%s failed (%s) in", loser, g.Ending), g.ID, g.Note)
 		}
 		return deliver(g)
 	})

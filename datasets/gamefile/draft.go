@@ -246,6 +246,7 @@ func (d *draft) finish() *datasets.Game {
 	}
 	g.Black, g.White = d.player(first, "Black"), d.player(second, "White")
 	g.Note = d.fields[noteField].text
+	d.takeDetails(&g)
 	g.OpeningPlies = int(d.number(openingField, 0, int64(len(g.Moves)), 0))
 	d.setOutcome(&g)
 	g.ID, g.Pair = d.idOrPair(idField), d.idOrPair(pairField)

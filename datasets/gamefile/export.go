@@ -15,12 +15,13 @@ import (
 
 	"alquerque/datasets"
 	"alquerque/internal/format"
+	"alquerque/internal/record"
 )
 
 // Format is a way to write games.
 type Format string
 
-// The formats that [Export] writes.
+// The formats that [ExportSet] writes.
 const (
 	JSONL   Format = "jsonl"
 	CSV     Format = "csv"
@@ -55,21 +56,8 @@ type ExportOptions struct {
 	Times bool
 }
 
-// Export writes games so that [Read] gives them back. CSV and Parquet have a column
-// for each tag of the first game; [ExportSet] knows those of all games.
-func Export(ctx context.Context, w io.Writer, games iter.Seq2[*datasets.Game, error], options ExportOptions) error {
-	return export(ctx, w, games, options, func(first *datasets.Game) (columns []tagColumn) {
-		for _, tag := range first.Tags {
-			if !slices.ContainsFunc(columns, func(c tagColumn) bool { return c.name == tag.Name }) {
-				columns = append(columns, tagColumn{tag.Name, textValue})
-			}
-		}
-		return columns
-	})
-}
-
-// ExportSet is [Export] for stored games. Every tag has a column in CSV and Parquet.
-// In Parquet, a tag that is always a number is a column of numbers.
+// ExportSet writes games so that [Read] gives them back. Every tag has a column in CSV and
+// Parquet. In Parquet, a tag that is always a number is a column of numbers.
 func ExportSet(ctx context.Context, w io.Writer, set datasets.Set, options ExportOptions) error {
 	var columns []tagColumn
 	for _, name := range set.TagNames() {
@@ -85,30 +73,22 @@ func ExportSet(ctx context.Context, w io.Writer, set datasets.Set, options Expor
 			}
 		}
 	}
-	return export(ctx, w, set.Games(), options, func(*datasets.Game) []tagColumn { return columns })
+	return export(ctx, w, set.Games(), options, columns)
 }
 
-func export(ctx context.Context, w io.Writer, games iter.Seq2[*datasets.Game, error], options ExportOptions,
-	columns func(first *datasets.Game) []tagColumn) error {
+func export(ctx context.Context, w io.Writer, games iter.Seq2[*datasets.Game, error], options ExportOptions, tags []tagColumn) error {
 	if options.Format != "" && !slices.Contains(formats, options.Format) {
 		return notAFormat(string(options.Format))
 	}
 	out := bufio.NewWriterSize(w, 1<<16)
-	var write gameWriter
-	var finish func() error
+	write, finish := options.writer(out, tags)
 	for g, err := range games {
 		if err = cmp.Or(err, ctx.Err()); err != nil {
 			return err
 		}
-		if write == nil {
-			write, finish = options.writer(out, columns(g))
-		}
 		if err := write(g); err != nil {
 			return err
 		}
-	}
-	if write == nil {
-		_, finish = options.writer(out, columns(&datasets.Game{}))
 	}
 	return cmp.Or(finish(), out.Flush())
 }
@@ -230,8 +210,13 @@ func jsonWriter(out io.Writer, times bool) gameWriter {
 			}
 			line = append(line, ',')
 		}
+		for _, c := range record.Columns {
+			if text := c.JSON(&g.Details); text != "" {
+				line = append(append(append(appendQuoted(line, c.Name), ':'), text...), ',')
+			}
+		}
 		for _, tag := range g.Tags {
-			line = append(appendQuoted(line, tagName(tag.Name)), ':')
+			line = append(appendQuoted(line, exportedTagName(tag.Name)), ':')
 			if isNumber(tag.Value) || tag.Value == "true" || tag.Value == "false" {
 				line = append(line, tag.Value...)
 			} else {
@@ -259,7 +244,10 @@ func csvWriter(out *bufio.Writer, times bool, tags []tagColumn) gameWriter {
 		cells[i] = f.String()
 	}
 	for _, tag := range tags {
-		cells = append(cells, format.Guarded(tagName(tag.name)))
+		cells = append(cells, format.Guarded(exportedTagName(tag.name)))
+	}
+	for _, c := range record.Columns {
+		cells = append(cells, c.Name)
 	}
 	_ = rows.Write(cells) // The header only fills the buffer.
 	return func(g *datasets.Game) error {
@@ -280,6 +268,9 @@ func csvWriter(out *bufio.Writer, times bool, tags []tagColumn) gameWriter {
 				text = format.Guarded(text)
 			}
 			cells[len(fields)+i] = text
+		}
+		for i, c := range record.Columns {
+			cells[len(fields)+len(tags)+i] = c.JSON(&g.Details)
 		}
 		return rows.Write(cells)
 	}

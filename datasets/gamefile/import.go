@@ -38,7 +38,7 @@ type Imported struct {
 	// WhiteFirst counts the games whose FEN is the start position with White to move.
 	WhiteFirst int `json:"white_first"`
 	// WhiteNamedFirst counts the games that name White before Black and were not written
-	// by [Export]. That is usual where White moves first: see [ReadOptions].
+	// by [ExportSet]. That is usual where White moves first: see [ReadOptions].
 	WhiteNamedFirst int `json:"white_named_first,omitempty"`
 	// Tags names the tags that were kept.
 	Tags []string `json:"tags,omitempty"`

@@ -10,6 +10,7 @@ import (
 	"github.com/parquet-go/parquet-go/compress/zstd"
 
 	"alquerque/datasets"
+	"alquerque/internal/record"
 )
 
 // groupGames bounds the memory of the writer and of readers.
@@ -62,7 +63,10 @@ func parquetSchema(fields []field, tags []tagColumn) *parquet.Schema {
 		case realValue:
 			node = parquet.Leaf(parquet.DoubleType)
 		}
-		group.add(tagName(tag.name), parquet.Optional(node))
+		group.add(exportedTagName(tag.name), parquet.Optional(node))
+	}
+	for _, c := range record.Columns {
+		group.add(c.Name, parquet.Optional(text))
 	}
 	return parquet.NewSchema("games", group)
 }
@@ -80,6 +84,9 @@ func parquetWriter(out io.Writer, times bool, tags []tagColumn) (write gameWrite
 		}
 		for i, tag := range tags {
 			row = append(row, tag.cell(g.Tags.Get(tag.name), len(fields)+i))
+		}
+		for i, c := range record.Columns {
+			row = append(row, tagColumn{kind: textValue}.cell(c.JSON(&g.Details), len(fields)+len(tags)+i))
 		}
 		_, err := w.WriteRows([]parquet.Row{row})
 		return err

@@ -10,6 +10,7 @@ import (
 
 	"alquerque/datasets"
 	"alquerque/game"
+	"alquerque/internal/record"
 )
 
 // Annotation is what an analyst says about a move.
@@ -107,7 +108,7 @@ func (p *pdnWriter) tags(g *datasets.Game) {
 	}
 	for _, tag := range g.Tags {
 		if event == ownEvent || datasets.TagKey(tag.Name) != "event" {
-			p.tag(pdnTagName(tag.Name), tag.Value)
+			p.tag(pdnTagName(exportedTagName(tag.Name)), tag.Value)
 		}
 	}
 	if g.Ending != "" {
@@ -121,6 +122,11 @@ func (p *pdnWriter) tags(g *datasets.Game) {
 	p.tag("QuietLimit", strconv.Itoa(g.Start.Rules().Limit()))
 	if g.Note != "" {
 		p.text = fmt.Appendf(p.text, "[Note %q]\n", g.Note)
+	}
+	for _, c := range record.Columns {
+		if text := c.JSON(&g.Details); text != "" {
+			p.tag(pdnTagName(c.Name), text)
+		}
 	}
 	p.tag("FormatVersion", strconv.Itoa(version))
 }

@@ -32,7 +32,7 @@ func sequence(games []*datasets.Game) iter.Seq2[*datasets.Game, error] {
 func export(t testing.TB, games []*datasets.Game, options gamefile.ExportOptions) string {
 	t.Helper()
 	var text strings.Builder
-	testkit.Check(t, gamefile.Export(t.Context(), &text, sequence(games), options))
+	testkit.Check(t, gamefile.ExportGames(t.Context(), &text, sequence(games), options))
 	return text.String()
 }
 
@@ -53,6 +53,10 @@ func oddGames(t *rapid.T) *datasets.Game {
 	for plies := rapid.IntRange(0, 60).Draw(t, "plies"); plies > 0 && len(p.Moves()) > 0; plies-- {
 		m := rapid.SampledFrom(p.Moves()).Draw(t, "move")
 		g.Moves, p = append(g.Moves, m), p.Play(m)
+	}
+	for range rapid.IntRange(0, 2).Draw(t, "restarts") {
+		note := rapid.SampledFrom(append(awkwardNames, "one\n\ntwo")).Draw(t, "cause")
+		g.AddRestart(datasets.Restart{Side: game.Side(rapid.IntRange(0, 1).Draw(t, "side")), Ending: datasets.Hang, Note: note})
 	}
 	g.OpeningPlies = rapid.IntRange(0, len(g.Moves)).Draw(t, "opening")
 	if g.Result, g.Ending = p.Outcome(); g.Result == game.Unfinished {
@@ -116,6 +120,22 @@ func TestAnnotatedPDNReadsBack(t *testing.T) {
 	var text bytes.Buffer
 	testkit.Check(t, gamefile.WritePDN(&text, g, annotations))
 	testgames.Same(t, read(t, "game.pdn", text.String()), []*datasets.Game{g})
+}
+
+func TestRestartsAreImportedAsData(t *testing.T) {
+	want := testgames.Load(t, "../testdata/dataset-v3")
+	for _, file := range []string{"testdata/restarts-v1.jsonl", "../testdata/restarts-v1/games-000000.parquet", "../testdata/dataset-v3/games-000000.parquet"} {
+		testgames.Same(t, testgames.Collect(t, gamefile.ReadFile(file, gamefile.ReadOptions{})), want)
+	}
+}
+
+func TestAnotherProgramsRestartsStayATag(t *testing.T) {
+	for _, value := range []string{`3`, `[1,2]`, `[{"side":"red"}]`, `[{"side":"black","when":4}]`} {
+		g := read(t, "game.jsonl", `{"moves":[],"restarts":`+value+`}`)[0]
+		if g.Tags.Get("restarts") != value || g.Restarts() != nil {
+			t.Errorf("%s gave %v and %v", value, g.Tags, g.Restarts())
+		}
+	}
 }
 
 func TestFilesOfVersionOneStillOpen(t *testing.T) {

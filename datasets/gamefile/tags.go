@@ -111,7 +111,7 @@ func pdnTagName(name string) string {
 			return r
 		}
 		return '_'
-	}, tagName(name)))
+	}, name))
 	if len(letters) == 0 || !unicode.IsLetter(letters[0]) {
 		return "Tag" + string(letters)
 	}

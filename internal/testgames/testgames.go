@@ -2,7 +2,10 @@
 package testgames
 
 import (
+	"fmt"
 	"iter"
+	"math"
+	"os"
 	"path/filepath"
 	"reflect"
 	"strings"
@@ -11,18 +14,21 @@ import (
 
 	"alquerque/datasets"
 	"alquerque/game"
+	"alquerque/internal/record"
 	"alquerque/internal/rng"
 	"alquerque/internal/testkit"
 )
 
 // Random returns a game of random moves that depends only on its id and the rules.
-func Random(rules game.Rules, id int64) *datasets.Game {
+func Random(rules game.Rules, id int64) *datasets.Game { return random(rules, id, math.MaxInt) }
+
+func random(rules game.Rules, id int64, plies int) *datasets.Game {
 	g := &datasets.Game{ID: id, Pair: id / 2, Black: "one", White: "two", Start: rules.Start(), OpeningPlies: 2}
 	if id%2 == 1 {
 		g.Black, g.White = g.White, g.Black
 	}
 	dice, p := rng.Source(rng.Derive(1, uint64(id))), g.Start
-	for legal := p.Moves(); len(legal) > 0; legal = p.AppendMoves(legal[:0]) {
+	for legal := p.Moves(); len(legal) > 0 && len(g.Moves) < plies; legal = p.AppendMoves(legal[:0]) {
 		var search datasets.Search
 		if len(g.Moves) >= g.OpeningPlies {
 			search = datasets.Search{Nodes: int64(dice.IntN(5000)), Time: time.Duration(dice.IntN(1e6))}
@@ -38,10 +44,15 @@ func Random(rules game.Rules, id int64) *datasets.Game {
 }
 
 // Many returns the random games with ids from 0 to n-1.
-func Many(n int) []*datasets.Game {
+func Many(n int) []*datasets.Game { return many(n, math.MaxInt) }
+
+// Brief is [Many] with four plies of each game, for tests that need thousands.
+func Brief(n int) []*datasets.Game { return many(n, 4) }
+
+func many(n, plies int) []*datasets.Game {
 	games := make([]*datasets.Game, n)
 	for id := range games {
-		games[id] = Random(game.Rules{}, int64(id))
+		games[id] = random(game.Rules{}, int64(id), plies)
 	}
 	return games
 }
@@ -52,6 +63,26 @@ func Store(t testing.TB, settings datasets.Settings, games []*datasets.Game) str
 	dir := filepath.Join(t.TempDir(), "games")
 	Extend(t, dir, settings, games)
 	return dir
+}
+
+// StoreAsVersionOne is [Store] with a manifest that states the first version.
+func StoreAsVersionOne(t testing.TB, settings datasets.Settings, games []*datasets.Game) string {
+	t.Helper()
+	dir := Store(t, settings, games)
+	EditManifest(t, dir, fmt.Sprintf(`"version": %d`, record.DetailsVersion), `"version": 1`)
+	return dir
+}
+
+// EditManifest replaces a text in the manifest of the dataset in dir.
+func EditManifest(t testing.TB, dir, from, to string) {
+	t.Helper()
+	path := filepath.Join(dir, "manifest.json")
+	text, err := os.ReadFile(path)
+	testkit.Check(t, err)
+	if !strings.Contains(string(text), from) {
+		t.Fatalf("%s lacks %s", path, from)
+	}
+	testkit.Check(t, os.WriteFile(path, []byte(strings.Replace(string(text), from, to, 1)), 0o666))
 }
 
 // Extend adds games to the dataset in dir.

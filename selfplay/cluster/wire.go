@@ -9,6 +9,7 @@ import (
 
 	"alquerque/datasets"
 	"alquerque/game"
+	"alquerque/internal/record"
 	"alquerque/selfplay"
 	"alquerque/selfplay/bot"
 )
@@ -191,6 +192,9 @@ func (p *packer) game(g *datasets.Game) {
 	p.number(int64(g.Result))
 	p.text(string(g.Ending))
 	p.text(g.Note)
+	for _, c := range record.Columns {
+		p.text(c.JSON(&g.Details))
+	}
 	p.moves(g.Moves[g.OpeningPlies:])
 	for _, s := range g.Searches[g.OpeningPlies:] {
 		score := int64(s.Score) << 1
@@ -209,8 +213,13 @@ func (u *unpacker) game(f selfplay.Fixture, names []string) (*datasets.Game, err
 		ID: u.number(), Pair: f.Pair, Black: names[f.Black], White: names[f.White],
 		Start: f.Opening.Start, OpeningPlies: len(f.Opening.Moves),
 		Result: game.Result(u.upTo(int(game.Draw))), Ending: game.Ending(u.bytes()), Note: string(u.bytes()),
-		Moves: u.moves(f.Opening.Moves),
 	}
+	for _, c := range record.Columns {
+		if text := u.bytes(); len(text) > 0 && !c.Set(&g.Details, string(text)) {
+			u.fail(errMalformed)
+		}
+	}
+	g.Moves = u.moves(f.Opening.Moves)
 	g.Searches = make([]datasets.Search, len(g.Moves))
 	for i := g.OpeningPlies; i < len(g.Moves); i++ {
 		score := u.number()

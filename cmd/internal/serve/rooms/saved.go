@@ -10,6 +10,7 @@ import (
 
 	"alquerque/datasets"
 	"alquerque/game"
+	"alquerque/internal/record"
 	"alquerque/internal/textfile"
 )
 
@@ -65,6 +66,7 @@ type savedGame struct {
 	Ending       game.Ending   `json:"ending,omitempty"`
 	Note         string        `json:"note,omitempty"`
 	Tags         Tags          `json:"tags,omitempty"`
+	record.Details
 }
 
 type savedSearch struct {
@@ -77,7 +79,7 @@ type savedSearch struct {
 func saveGame(g *datasets.Game) savedGame {
 	saved := savedGame{
 		Start: g.Start.String(), Moves: append([]game.Move{}, g.Moves...), OpeningPlies: g.OpeningPlies,
-		Result: g.Result, Ending: g.Ending, Note: g.Note, Tags: TagsOf(g.Tags),
+		Result: g.Result, Ending: g.Ending, Note: g.Note, Tags: TagsOf(g.Tags), Details: g.Details,
 	}
 	if slices.ContainsFunc(g.Searches, func(s datasets.Search) bool { return s != datasets.Search{} }) {
 		for _, search := range g.Searches {
@@ -95,7 +97,7 @@ func (s savedGame) restore(rules game.Rules) (*datasets.Game, error) {
 	}
 	g := &datasets.Game{
 		Start: start, Moves: s.Moves, OpeningPlies: s.OpeningPlies,
-		Result: s.Result, Ending: s.Ending, Note: s.Note, Tags: s.Tags.List(),
+		Result: s.Result, Ending: s.Ending, Note: s.Note, Tags: s.Tags.List(), Details: s.Details,
 	}
 	for _, search := range s.Searches {
 		g.Searches = append(g.Searches, datasets.Search(search))
