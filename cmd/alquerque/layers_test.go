@@ -133,7 +133,7 @@ func TestTheLayersRefuseImports(t *testing.T) {
 }
 
 func TestArchitectureDescribesEveryPackage(t *testing.T) {
-	page := manual(t)["../../docs/architecture.md"]
+	page := testkit.ReadPage(t, "docs/architecture.md").Text
 	for _, p := range modulePackages(t) {
 		if !strings.Contains(page, "| `"+p.name()+"` |") {
 			t.Errorf("docs/architecture.md has no row for %s", p.name())

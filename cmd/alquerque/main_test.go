@@ -14,7 +14,15 @@ import (
 
 func TestMain(m *testing.M) {
 	os.Setenv(refusalVariable, "1") // No test may spend half a minute on tables. Scripts' commands start here too.
-	testscript.Main(m, map[string]func(){"alquerque": main})
+	testscript.Main(m, map[string]func(){"alquerque": main, "alquerque-dry": dryMain})
+}
+
+// slow leaves a test out of -short, and otherwise runs it beside the others.
+func slow(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it takes seconds")
+	}
+	t.Parallel()
 }
 
 // scriptCommands holds the commands that scripts have besides testscript's own.

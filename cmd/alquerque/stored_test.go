@@ -18,15 +18,21 @@ import (
 	"alquerque/internal/testkit"
 )
 
+func storedReleases(t *testing.T) []string {
+	names, err := fs.Glob(os.DirFS("testdata/stored"), "*")
+	if len(names) == 0 {
+		t.Fatalf("there are no samples: %v", err)
+	}
+	return names
+}
+
 // Each folder of testdata/stored holds files as one release wrote them, and the commands that open them.
 func TestStoredFilesOpen(t *testing.T) {
 	t.Parallel()
-	releases, err := os.ReadDir("testdata/stored")
-	testkit.Check(t, err)
-	for _, release := range releases {
-		t.Run(release.Name(), func(t *testing.T) {
+	for _, release := range storedReleases(t) {
+		t.Run(release, func(t *testing.T) {
 			t.Parallel()
-			f, stored := newFolder(t), filepath.Join("testdata/stored", release.Name())
+			f, stored := newFolder(t), filepath.Join("testdata/stored", release)
 			testkit.Check(t, os.CopyFS(f.dir, os.DirFS(filepath.Join(stored, "samples"))))
 			f.unzip(filepath.Join(f.dir, "pages.zip")) // they are large, and mark a folder as a report
 			for _, line := range listedIn(t, filepath.Join(stored, "reopen.txt")) {
