@@ -2,14 +2,13 @@ package reports
 
 import (
 	"fmt"
-	"io"
 
 	"alquerque/datasets"
 	"alquerque/eval"
 	"alquerque/game"
+	"alquerque/internal/chart"
 	"alquerque/internal/format"
-	"alquerque/reports/internal/chart"
-	"alquerque/reports/internal/page"
+	"alquerque/internal/view"
 	"alquerque/selfplay/analysis"
 	"alquerque/solver"
 )
@@ -27,26 +26,26 @@ func positionHeadline(a analysis.Position) string {
 	return fmt.Sprintf("%s to move, after %d of %d quiet steps. %s", format.Side(p.Side()), p.Quiet(), p.Rules().Limit(), value)
 }
 
-func rankedMovesTable(a analysis.Position) format.Table {
-	table := format.Table{Head: []string{"Move", "Value", "Score", "Line"}, TextColumns: 4}
+func rankedMovesTable(a analysis.Position) view.Table {
+	table := view.Table{Head: []string{"Move", "Value", "Score", "Line"}, TextColumns: 4}
 	for _, m := range a.Moves {
 		table.Add(m.Move.String(), m.Value.String(), analysis.ScoreText(m.Score), format.Notation(a.Position, 0, m.Line))
 	}
 	return table
 }
 
-// WritePositionAnalysis writes the board and the ranked moves as one HTML file.
-func WritePositionAnalysis(path string, a analysis.Position) error {
-	diagram := page.Diagram{Position: a.Position}
-	var section page.Section
+// Position shows a board and its ranked moves.
+func Position(a analysis.Position) view.View {
+	diagram, headline := view.Diagram{Position: a.Position}, view.Text(positionHeadline(a))
+	var moves view.Section
 	if len(a.Moves) > 0 {
 		diagram.Move = a.Moves[0].Move
-		section.Add(page.Table(rankedMovesTable(a)),
-			page.Note("Values are proved, and scores are a search's estimates in pieces. Both are for the side to move."))
+		moves.Add(rankedMovesTable(a), view.Note("Values are proved, and scores are a search's estimates in pieces. Both are for the side to move."))
 	}
-	return page.Page{Kind: "analysis", Title: "Position analysis", Subtitle: a.Position.String(), Sections: []page.Section{
-		{Blocks: []page.Block{page.Text(positionHeadline(a)), diagram}}, section,
-	}}.WriteFile(path)
+	board := view.Section{Blocks: []view.Block{
+		view.Only(view.OnPage, headline), diagram, view.Only(view.OffPage, view.Text(a.Position.String()), headline),
+	}}
+	return view.View{Data: a, Kind: view.AnalysisPage, Title: "Position analysis", Subtitle: a.Position.String(), Sections: []view.Section{board, moves}}
 }
 
 // blackScore returns the score after a ply, for Black.
@@ -58,8 +57,8 @@ func blackScore(g analysis.Game, ply int) eval.Score {
 }
 
 // gameTable lists the moves, each with the score for Black and the true result after it.
-func gameTable(g analysis.Game) format.Table {
-	table := format.Table{Head: []string{"Move", "For Black", "Proved", "Comment"}, TextColumns: 4}
+func gameTable(g analysis.Game) view.Table {
+	table := view.Table{Head: []string{"Move", "For Black", "Proved", "Comment"}, TextColumns: 4}
 	for i, ply := range g.Plies {
 		truth := [...]string{
 			solver.Unknown: "unknown", solver.Draw: "draw",
@@ -74,9 +73,34 @@ func gameTable(g analysis.Game) format.Table {
 	return table
 }
 
-// WriteGameAnalysis writes a game that can be stepped through, its marked moves
-// and a plot of its course as one HTML file.
-func WriteGameAnalysis(path string, record *datasets.Game, g analysis.Game) error {
+// Game shows a game's marked moves and where it turned. On its page, the game can be stepped through.
+func Game(record *datasets.Game, g analysis.Game) view.View {
+	data := struct {
+		Black  string      `json:"black"`
+		White  string      `json:"white"`
+		Result game.Result `json:"result"`
+		analysis.Game
+	}{record.Black, record.White, record.Result, g}
+	title, moves := view.GameTitle(record), gameTable(g)
+	var section view.Section
+	section.Add(view.Only(view.OffPage, view.Text(title), moves), view.Text(g.Verdict), view.Only(view.OffPage, turningDiagram(record, g)),
+		view.Annotated(record, g), view.Note(analysis.Legend), view.Figure{Name: "course", Chart: courseChart(g)},
+		view.Only(view.OnPage, view.Details{Summary: "Every move", Blocks: []view.Block{moves}}))
+	return view.View{Data: data, Kind: view.AnalysisPage, Title: "Game analysis", Subtitle: title, Sections: []view.Section{section}}
+}
+
+// turningDiagram stands in for the replay where there is no page.
+func turningDiagram(record *datasets.Game, g analysis.Game) view.Diagram {
+	shown, caption := record.Final(), "The last position"
+	if g.Turn >= 0 {
+		shown, caption = record.After(g.Turn), "Before that move"
+	} else if g.OpeningPlies > 0 {
+		shown, caption = record.After(g.OpeningPlies), "Where the players took over"
+	}
+	return view.Diagram{Position: shown, Caption: fmt.Sprintf("%s: %v", caption, shown)}
+}
+
+func courseChart(g analysis.Game) chart.Chart {
 	const edge = 4 // pieces
 	estimate, proved := chart.Line{Name: "Search"}, chart.Dots{Name: "Proved (win at the edge)", Colour: chart.Vermilion}
 	for i, ply := range g.Plies {
@@ -89,33 +113,8 @@ func WriteGameAnalysis(path string, record *datasets.Game, g analysis.Game) erro
 			proved.Points = append(proved.Points, chart.Point{X: x, Y: edge * (float64(value) - float64(solver.Draw))})
 		}
 	}
-	course := chart.Chart{
+	return chart.Chart{
 		Title: "The course of the game", X: chart.Axis{Label: "Move", Scale: chart.Whole},
 		Y: chart.Axis{Label: "Black's advantage (pieces)", Min: -edge - 0.5, Max: edge + 0.5}, Layers: []chart.Layer{proved, estimate},
 	}
-	return page.Page{Kind: "analysis", Title: "Game analysis", Subtitle: page.GameTitle(record), Sections: []page.Section{{Blocks: []page.Block{
-		page.Text(g.Verdict), page.Annotated(record, g), page.Note(analysis.Legend), page.Figure{Name: "course", Chart: course},
-		page.Details{Summary: "Every move", Blocks: []page.Block{page.Table(gameTable(g))}},
-	}}}}.WriteFile(path)
-}
-
-// PrintPositionAnalysis writes the board and the ranked moves as plain text.
-func PrintPositionAnalysis(w io.Writer, a analysis.Position) error {
-	text := fmt.Sprintf("%s\n%v\n%s\n", format.Board(a.Position), a.Position, positionHeadline(a))
-	if len(a.Moves) > 0 {
-		text += "\n" + rankedMovesTable(a).String()
-	}
-	return printText(w, text)
-}
-
-// PrintGameAnalysis writes a game's marked moves, and the board where it turned, as plain text.
-func PrintGameAnalysis(w io.Writer, record *datasets.Game, g analysis.Game) error {
-	shown, caption := record.Final(), "The last position"
-	if g.Turn >= 0 {
-		shown, caption = record.After(g.Turn), "Before that move"
-	} else if g.OpeningPlies > 0 {
-		shown, caption = record.After(g.OpeningPlies), "Where the players took over"
-	}
-	title := format.Printable(page.GameTitle(record))
-	return printText(w, fmt.Sprintf("%s\n\n%v\n%s\n%s: %v\n\n%s", title, gameTable(g), g.Verdict, caption, shown, format.Board(shown)))
 }

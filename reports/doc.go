@@ -1,6 +1,11 @@
-// Package reports turns games into pages that open offline.
+// Package reports shows games and the results of jobs.
 //
-// Each function that writes a report fills a folder with index.html, the same
-// numbers as report.json, and every plot as PNG and SVG under plots/. The folder
-// must be new, empty, or hold an earlier report of the same kind.
+// [Write] makes a strategy report. Each other function makes the view of one job's
+// result, which has the methods Text, Markdown, WriteJSON and WriteFolder:
+//
+//	err := reports.Match(result).WriteFolder("report")
+//
+// The folder gets index.html, which opens offline, the same numbers as report.json,
+// and every plot as PNG and SVG under plots/. It must be new, empty, or hold an
+// earlier page of the same kind.
 package reports

@@ -7,30 +7,30 @@ import (
 
 	"alquerque/eval"
 	"alquerque/eval/fit"
+	"alquerque/internal/chart"
 	"alquerque/internal/format"
-	"alquerque/reports/internal/chart"
-	"alquerque/reports/internal/page"
+	"alquerque/internal/view"
 )
 
-func fitSection(r *fit.Result) page.Section {
-	section := page.Section{Title: "Fitted weights"}
+func fitSection(r *fit.Result) view.Section {
+	section := view.Section{Title: "Fitted weights"}
 	if r == nil {
 		return section
 	}
 	section.Add(prose.Text("fit", r))
 	if r.Network {
-		section.Add(page.Note("A learned network adds to these weights, so they are only a part of the evaluation."))
+		section.Add(view.Note("A learned network adds to these weights, so they are only a part of the evaluation."))
 	}
-	table := page.Table{Head: []string{"Feature", "One unit is", "Pieces"}, TextColumns: 2}
+	table := view.Table{Head: []string{"Feature", "One unit is", "Pieces"}, TextColumns: 2}
 	terms := allTerms(r)
 	for _, term := range terms {
 		table.Add(term.Name, term.Meaning, worthText(term))
 	}
-	figures := page.Row{fitCalibrationFigure(r.Calibration)}
+	figures := view.Row{fitCalibrationFigure(r.Calibration)}
 	if others := slices.DeleteFunc(terms, isMaterial); len(others) > 0 {
-		figures = append(page.Row{fitWeightsFigure(others)}, figures...)
+		figures = append(view.Row{fitWeightsFigure(others)}, figures...)
 	}
-	section.Add(figures, page.Details{Summary: "What the features mean", Blocks: []page.Block{table}})
+	section.Add(figures, view.Details{Summary: "What the features mean", Blocks: []view.Block{table}})
 	return section
 }
 
@@ -54,27 +54,27 @@ func worthText(term fit.CustomTerm) string {
 	return fmt.Sprintf("%s\n± %.*f", format.Signed(term.Worth, decimals), decimals, term.Error)
 }
 
-func fitWeightsFigure(terms []fit.CustomTerm) page.Figure {
+func fitWeightsFigure(terms []fit.CustomTerm) view.Figure {
 	var names []string
 	var dots chart.Dots
 	for i, term := range terms {
 		dots.Points = append(dots.Points, chart.Point{X: float64(i), Y: term.Worth, Low: term.Worth - term.Error, High: term.Worth + term.Error})
 		names = append(names, term.Name)
 	}
-	return page.Figure{Name: "weights",
+	return view.Figure{Name: "weights",
 		Caption: "With 95% intervals. Material is the unit. Features overlap, so each weight holds only with the others beside it.", Chart: chart.Chart{
 			Title: "What each feature is worth", Sideways: true,
 			X: chart.Axis{Categories: names}, Y: chart.Axis{Label: "Weight (pieces)"}, Layers: []chart.Layer{chart.Rule{}, dots},
 		}}
 }
 
-func fitCalibrationFigure(bins []fit.Bin) page.Figure {
+func fitCalibrationFigure(bins []fit.Bin) view.Figure {
 	const name = "Held-out positions"
 	var points []chart.Point
 	for _, bin := range bins {
 		points = append(points, chart.Point{X: bin.Predicted, Y: bin.Observed})
 	}
-	return page.Figure{Name: "calibration",
+	return view.Figure{Name: "calibration",
 		Caption: "Positions are grouped by the score that the weights predict for the side to move.", Chart: chart.Chart{
 			Title: "Calibration of the fit",
 			X:     chart.Axis{Label: "Predicted score", Scale: chart.Percent, Max: 1},

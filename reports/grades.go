@@ -4,25 +4,23 @@ import (
 	"cmp"
 	"embed"
 	"fmt"
-	"io"
 	"math"
 	"slices"
-	"strings"
 
+	"alquerque/internal/chart"
 	"alquerque/internal/format"
-	"alquerque/reports/internal/chart"
-	"alquerque/reports/internal/page"
+	"alquerque/internal/view"
 	"alquerque/selfplay/grade"
 )
 
 //go:embed grades.tmpl
 var gradeProseFiles embed.FS
 
-var gradeProse = page.MustParseProse(gradeProseFiles, "grades.tmpl")
+var gradeProse = view.MustParseProse(gradeProseFiles, "grades.tmpl")
 
 // phasesTable has a row for each phase with decisions, and one for all.
-func phasesTable(b grade.Bot) format.Table {
-	table := format.Table{Head: []string{"phase", "decisions", "mistakes per 100 (95%)", "win to draw", "win to loss", "draw to loss", "unknown"}}
+func phasesTable(b grade.Bot) view.Table {
+	table := view.Table{Head: []string{"phase", "decisions", "mistakes per 100 (95%)", "win to draw", "win to loss", "draw to loss", "unknown"}}
 	add := func(label string, r grade.Rate) {
 		table.Add(
 			label, format.Count(r.Decisions), rateText(r), format.Count(r.WinToDraw.Mistakes), format.Count(r.WinToLoss.Mistakes),
@@ -57,25 +55,45 @@ func rateText(r grade.Rate) string {
 	return fmt.Sprintf("%.2f (%.2f to %.2f)", r.Per100.Value, r.Per100.Low, r.Per100.High)
 }
 
-// WriteGrades writes the grades to dir as a page, with plots and the numbers as JSON.
-func WriteGrades(dir string, r *grade.Result) error {
-	overview := page.Section{Title: "Mistakes"}
+// Text shows up to mostDetailed players in full, and otherwise a line for up to mostListed.
+const mostDetailed, mostListed = 6, 100
+
+// Grades shows each player's rates and worst mistakes. Its text gives the named
+// players in full, or all if they are few, and a line for each of the others.
+func Grades(r *grade.Result, players ...string) view.View {
+	subtitle := prose.Fill("graded games", r)
+	overview := view.Section{Title: "Mistakes"}
 	overview.Add(
-		page.Figure{Name: "mistakes", Chart: mistakesChart(r), Caption: "Moves that lost value, with 95% intervals. Perfect play scores zero. A player with too few proofs has no dot."},
+		view.Only(view.OffPage, view.Text(subtitle+".")),
+		view.Figure{Name: "mistakes", Chart: mistakesChart(r), Caption: "Moves that lost value, with 95% intervals. Perfect play scores zero. A player with too few proofs has no dot."},
 		gradeProse.Note("method", nil),
 	)
 	if r.MaxPieces > 0 {
-		overview.Add(gradeProse.Note("skipped", r.MaxPieces))
+		overview.Add(gradeProse.Text("skipped", r.MaxPieces))
 	}
 	if len(r.Bots) > mostDetailed {
-		overview.Add(page.Table(playersTable(r.Bots)))
+		overview.Add(view.Only(view.OnPage, playersTable(r.Bots)))
 	}
-	sections := []page.Section{overview}
+	sections := []view.Section{overview}
+	var others []grade.Bot
 	for _, b := range r.Bots {
-		sections = append(sections, gradeSection(b))
+		section := gradeSection(b)
+		if detailed := len(players) == 0 && len(r.Bots) <= mostDetailed || slices.Contains(players, b.Name); !detailed {
+			section, others = section.PageOnly(), append(others, b)
+		}
+		sections = append(sections, section)
 	}
-	return page.Write(dir, page.Page{Kind: gradesKind, Title: "Play against the truth", Subtitle: prose.Fill("graded games", r), Sections: sections}, r)
+	v := view.View{Data: r, Versioned: true, Kind: view.GradesPage, Title: "Play against the truth", Subtitle: subtitle, Sections: sections}
+	if len(others) > 0 {
+		slices.SortStableFunc(others, func(a, b grade.Bot) int { return cmp.Compare(b.Decisions, a.Decisions) })
+		listed := min(len(others), mostListed)
+		v.Postscript(playersTable(others[:listed]), gradeProse.Text("many players", len(others)-listed))
+	}
+	return v
 }
+
+// WriteGrades writes the page of [Grades] to the folder dir.
+func WriteGrades(dir string, r *grade.Result) error { return Grades(r).WriteFolder(dir) }
 
 func mistakesChart(r *grade.Result) chart.Chart {
 	var names []string
@@ -92,23 +110,15 @@ func mistakesChart(r *grade.Result) chart.Chart {
 	}
 }
 
-// gradeSentences says what the table of phases does not.
-func gradeSentences(b grade.Bot) (sentences []string) {
-	if b.UnknownShare >= manyUnknown {
-		sentences = append(sentences, gradeProse.Fill("bounds", b))
-	}
-	return append(sentences, prose.Fill("conversion", b))
-}
-
 // playersTable has a row for each player, the lowest rate first.
-func playersTable(bots []grade.Bot) format.Table {
+func playersTable(bots []grade.Bot) view.Table {
 	rate := func(b grade.Bot) float64 {
 		if hasEstimate(b.Rate) {
 			return b.Per100.Value
 		}
 		return math.Inf(1)
 	}
-	table := format.Table{Head: []string{"player", "games", "decisions", "mistakes per 100 (95%)", "won positions won", "unknown"}}
+	table := view.Table{Head: []string{"player", "games", "decisions", "mistakes per 100 (95%)", "won positions won", "unknown"}}
 	for _, b := range slices.SortedStableFunc(slices.Values(bots), func(a, b grade.Bot) int { return cmp.Compare(rate(a), rate(b)) }) {
 		table.Add(b.Name, format.Count(b.Games), format.Count(b.Decisions), rateText(b.Rate),
 			fmt.Sprintf("%d of %d", b.Converted, b.Won), format.Percent(b.UnknownShare))
@@ -116,64 +126,23 @@ func playersTable(bots []grade.Bot) format.Table {
 	return table
 }
 
-func gradeSection(b grade.Bot) page.Section {
-	s := page.Section{Title: b.Name}
-	s.Add(page.Table(phasesTable(b)), page.Text(strings.Join(gradeSentences(b), " ")))
-	var boards page.Row
+func gradeSection(b grade.Bot) view.Section {
+	s := view.Section{Title: b.Name}
+	s.Add(view.Only(view.OffPage, view.Heading(b.Name+", "+format.Plural(b.Games, "game"))), phasesTable(b))
+	if b.UnknownShare >= manyUnknown {
+		s.Add(gradeProse.Text("bounds", b))
+	}
+	s.Add(prose.Text("conversion", b))
+	var boards view.Row
+	var list view.Table
 	for _, m := range b.Worst {
-		caption := fmt.Sprintf("Game %d: %s.", m.Game, prose.Fill("mistake", m))
-		boards = append(boards, page.Group{page.Diagram{Position: m.Position, Move: m.Played, Caption: caption}, page.Note(m.Position.String())})
-	}
-	if len(boards) > 0 {
-		s.Add(page.Heading("Worst mistakes"), boards)
-	}
-	return s
-}
-
-const gradesKind = "grade"
-
-// CheckGradesFolder returns the error with which [WriteGrades] would refuse dir.
-// Call it before long work, to fail early.
-func CheckGradesFolder(dir string) error { return page.CheckFolder(dir, gradesKind) }
-
-// Text shows up to mostDetailed players in full, and otherwise a line for up to mostListed.
-const mostDetailed, mostListed = 6, 100
-
-// PrintGrades writes each bot's rates and worst mistakes as plain text. Of many
-// players it gives only a line each.
-func PrintGrades(w io.Writer, r *grade.Result) error { return PrintGradesOf(w, r, nil) }
-
-// PrintGradesOf is [PrintGrades], but shows just the named players in full, if there are any.
-func PrintGradesOf(w io.Writer, r *grade.Result, players []string) error {
-	text := prose.Fill("graded games", r) + ".\n"
-	if r.MaxPieces > 0 {
-		text += gradeProse.Fill("skipped", r.MaxPieces) + "\n"
-	}
-	var others []grade.Bot
-	for _, b := range r.Bots {
-		if len(players) == 0 && len(r.Bots) <= mostDetailed || slices.Contains(players, b.Name) {
-			text += gradeText(b)
-		} else {
-			others = append(others, b)
-		}
-	}
-	if len(others) > 0 {
-		slices.SortStableFunc(others, func(a, b grade.Bot) int { return cmp.Compare(b.Decisions, a.Decisions) })
-		listed := min(len(others), mostListed)
-		text += fmt.Sprintf("\n%v\n%s\n", playersTable(others[:listed]), gradeProse.Fill("many players", len(others)-listed))
-	}
-	return printText(w, text)
-}
-
-func gradeText(b grade.Bot) string {
-	text := fmt.Sprintf("\n%s, %s\n%s  %s\n", format.Printable(b.Name), format.Plural(b.Games, "game"), phasesTable(b).Indented("  "),
-		strings.Join(gradeSentences(b), "\n  "))
-	var worst format.Table
-	for _, m := range b.Worst {
-		worst.Add(m.Position.String(), fmt.Sprint("game ", m.Game), prose.Fill("mistake", m))
+		mistake := prose.Fill("mistake", m)
+		diagram := view.Diagram{Position: m.Position, Move: m.Played, Caption: fmt.Sprintf("Game %d: %s.", m.Game, mistake)}
+		boards = append(boards, view.Group{diagram, view.Note(m.Position.String())})
+		list.Add(m.Position.String(), fmt.Sprint("game ", m.Game), mistake)
 	}
 	if len(b.Worst) > 0 {
-		text += "  Worst mistakes:\n" + worst.Indented("    ")
+		s.Add(view.Heading("Worst mistakes"), view.Only(view.OnPage, boards), view.Only(view.OffPage, list))
 	}
-	return text
+	return s
 }

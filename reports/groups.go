@@ -9,10 +9,10 @@ import (
 
 	"alquerque/datasets"
 	"alquerque/game"
+	"alquerque/internal/chart"
 	"alquerque/internal/clustered"
 	"alquerque/internal/format"
-	"alquerque/reports/internal/chart"
-	"alquerque/reports/internal/page"
+	"alquerque/internal/view"
 	"alquerque/selfplay/people"
 	"alquerque/stats"
 )
@@ -118,12 +118,12 @@ func (t *tagGroup) interval() *stats.Share {
 	return new(stats.Wilson(sums.Effective(clustered.Alike)))
 }
 
-func groupsSection(t *tagGroups) page.Section {
+func groupsSection(t *tagGroups) view.Section {
 	if t == nil {
-		return page.Section{}
+		return view.Section{}
 	}
 	whose := map[string]string{"people": "People's score against the computer", "Black": "Black's score", "side": "Score"}[t.ScoreOf]
-	table := page.Table{Head: []string{format.Printable(t.Tag), "Games", whose, "Won", "Drawn", "Lost", "Unfinished", "Mean length (plies)"}}
+	table := view.Table{Head: []string{format.Printable(t.Tag), "Games", whose, "Won", "Drawn", "Lost", "Unfinished", "Mean length (plies)"}}
 	var names []string
 	var dots chart.Dots
 	for _, g := range t.Groups {
@@ -139,10 +139,10 @@ func groupsSection(t *tagGroups) page.Section {
 		table.Add(format.Printable(g.Value), format.Count(g.Games.Total()+g.Unfinished), score,
 			format.Count(g.Games[2]), format.Count(g.Games[1]), format.Count(g.Games[0]), format.Count(g.Unfinished), length)
 	}
-	section := page.Section{Title: "By " + format.Printable(t.Tag)}
+	section := view.Section{Title: "By " + format.Printable(t.Tag)}
 	section.Add(table, peopleProse.Note("groups", t))
 	if len(names) > 1 {
-		section.Add(page.Figure{Name: "groups", Caption: "The groups that have an interval.", Chart: chart.Chart{
+		section.Add(view.Figure{Name: "groups", Caption: "The groups that have an interval.", Chart: chart.Chart{
 			Title: whose + ", by " + format.Printable(t.Tag), Sideways: true, X: chart.Axis{Categories: names}, Y: chart.Axis{Label: "Score", Scale: chart.Percent, Min: 0, Max: 1},
 			Layers: []chart.Layer{chart.Rule{At: 0.5, Colour: chart.Grey}, dots},
 		}})

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"math"
 
-	"alquerque/reports/internal/page"
+	"alquerque/internal/view"
 	"alquerque/selfplay"
 	"alquerque/stats"
 )
@@ -14,10 +14,9 @@ import (
 //go:embed match.tmpl
 var matchProseFiles embed.FS
 
-var matchProse = page.MustParseProse(matchProseFiles, "match.tmpl")
+var matchProse = view.MustParseProse(matchProseFiles, "match.tmpl")
 
-// matchConclusion says in a sentence what a match shows. It holds no user's text,
-// so it is safe as Markdown.
+// matchConclusion says in a sentence what a match shows.
 func matchConclusion(r *selfplay.MatchResult) string {
 	facts := conclusion{MatchResult: r}
 	for _, failure := range r.Failures {

@@ -41,7 +41,7 @@ func TestEveryConclusionOfAMatch(t *testing.T) {
 		"includes zero":                                  {},
 	} {
 		r.New, r.Old, r.Games, r.Openings, r.LLR = datasets.Bot{Name: "a"}, datasets.Bot{Name: "b"}, 20, 7, new(0.0)
-		if got := matchMarkdown(&r); !strings.Contains(got, want) || strings.Contains(got, "1199") {
+		if got := Match(&r).Markdown(); !strings.Contains(got, want) || strings.Contains(got, "1199") {
 			t.Errorf("want %q in:\n%s", want, got)
 		}
 	}

@@ -4,13 +4,10 @@ import (
 	"cmp"
 	"embed"
 	"fmt"
-	"io"
 	"slices"
-	"strings"
 
-	"alquerque/internal/format"
-	"alquerque/reports/internal/chart"
-	"alquerque/reports/internal/page"
+	"alquerque/internal/chart"
+	"alquerque/internal/view"
 	"alquerque/selfplay/people"
 	"alquerque/stats"
 )
@@ -18,73 +15,32 @@ import (
 //go:embed people.tmpl
 var peopleProseFile embed.FS
 
-var peopleProse = page.MustParseProse(peopleProseFile, "people.tmpl")
+var peopleProse = view.MustParseProse(peopleProseFile, "people.tmpl")
 
 const (
-	peopleKind  = "people"
 	peopleTitle = "Which level suits which players"
 	// Of more than mostPeopleListed people, only the mostActive are listed in the open.
 	mostPeopleListed, mostActive = 15, 10
 )
 
-// CheckPeopleFolder returns the error with which [WritePeople] would refuse dir.
-func CheckPeopleFolder(dir string) error { return page.CheckFolder(dir, peopleKind) }
-
-// WritePeople makes dir hold a page on which level suits which players (index.html),
-// its numbers (report.json) and its plots.
-func WritePeople(dir string, r *people.Result) error {
-	p := page.Page{Kind: peopleKind, Title: "People and levels", Subtitle: peopleProse.Fill("subtitle", r), Sections: []page.Section{peopleSection(r)}}
-	return page.Write(dir, p, struct {
-		page.Header
-		*people.Result
-	}{page.HeaderOf(p.Kind), r})
+// People shows which level suits which players. Of many people, its text lists the most active.
+func People(r *people.Result) view.View {
+	return view.View{Data: r, Kind: view.PeoplePage, Title: "People and levels", Subtitle: peopleProse.Fill("subtitle", r),
+		Warnings: r.Warnings, Sections: []view.Section{peopleSection(r)}}
 }
 
-// PrintPeople writes the bands, their results and the people as plain text. Of many people it lists the most active.
-func PrintPeople(w io.Writer, r *people.Result) error {
-	if len(r.Players) == 0 {
-		return printText(w, peopleProse.Fill("subtitle", r)+".\n")
-	}
-	listed, heading := listedPeople(r)
-	text := fmt.Sprintf("%s.\n\n%v\n%s\n%v\n%s:\n%v", peopleProse.Fill("subtitle", r), oneLine(bandsTable(r)),
-		"Score (and games) against each level, by the band that the person's other games give:", oneLine(resultsTable(r, allResults, "%.0f%%\n%d")),
-		heading, oneLine(peopleTable(listed)))
-	if r.BlackAdvantage != nil {
-		text += "\n" + peopleProse.Fill("colour", r) + "\n"
-	}
-	return printText(w, text)
-}
-
-// oneLine puts the small print of a page's table in brackets.
-func oneLine(t page.Table) format.Table {
-	for _, row := range t.Rows {
-		for i, cell := range row {
-			if first, rest, found := strings.Cut(cell, "\n"); found {
-				row[i] = first + " (" + rest + ")"
-			}
-		}
-	}
-	return format.Table(t)
-}
-
-func peopleSection(r *people.Result) page.Section {
-	section := page.Section{Title: peopleTitle}
-	if r == nil {
-		return section
-	}
-	if len(r.Players) == 0 {
-		section.Warn(r.Warnings)
+func peopleSection(r *people.Result) view.Section {
+	section := view.Section{Title: peopleTitle}
+	if r == nil || len(r.Players) == 0 {
 		return section
 	}
 	section.Add(peopleProse.Text("opening", r), bandsTable(r), peopleProse.Note("bands", nil))
-	section.Warn(r.Warnings)
-	const cell = "%.0f%%\nof %d"
-	section.Add(page.Heading("Results by band and level"), resultsTable(r, allResults, cell), peopleProse.Note("results", nil))
+	section.Add(view.Heading("Score by band and level"), resultsTable(r, allResults), peopleProse.Note("results", nil))
 	if r.AsBlack > 0 && r.AsWhite > 0 {
-		section.Add(page.Details{Summary: "The same, by the person's colour", Blocks: []page.Block{
-			page.Heading("As Black"), resultsTable(r, func(r people.Results) stats.Games { return r.AsBlack }, cell),
-			page.Heading("As White"), resultsTable(r, func(r people.Results) stats.Games { return r.AsWhite }, cell),
-		}})
+		section.Add(view.Only(view.OnPage, view.Details{Summary: "The same, by the person's colour", Blocks: []view.Block{
+			view.Heading("As Black"), resultsTable(r, func(r people.Results) stats.Games { return r.AsBlack }),
+			view.Heading("As White"), resultsTable(r, func(r people.Results) stats.Games { return r.AsWhite }),
+		}}))
 	}
 	if r.BlackAdvantage != nil {
 		section.Add(peopleProse.Text("colour", r))
@@ -93,14 +49,14 @@ func peopleSection(r *people.Result) page.Section {
 		section.Add(append(bandsFigure(r), peopleFigure(r)))
 	}
 	listed, heading := listedPeople(r)
-	section.Add(page.Heading(heading), peopleTable(listed))
+	section.Add(view.Heading(heading), peopleTable(listed))
 	if len(listed) < len(r.Players) {
 		const mostFolded = 500
 		all, summary := r.Players, fmt.Sprintf("All %d people", len(r.Players))
 		if len(all) > mostFolded {
 			all, summary = all[:mostFolded], fmt.Sprintf("The %d highest rated; report.json has all %d", mostFolded, len(all))
 		}
-		section.Add(page.Details{Summary: summary, Blocks: []page.Block{peopleTable(all)}})
+		section.Add(view.Only(view.OnPage, view.Details{Summary: summary, Blocks: []view.Block{peopleTable(all)}}))
 	}
 	section.Add(peopleProse.Note("method", nil))
 	return section
@@ -127,7 +83,7 @@ func peopleFindings(r *people.Result) []string {
 }
 
 // bandsFigure is empty if no band met a level often enough.
-func bandsFigure(r *people.Result) page.Row {
+func bandsFigure(r *people.Result) view.Row {
 	const fewestGames = 10
 	var layers []chart.Layer
 	for _, b := range r.Bands {
@@ -144,14 +100,14 @@ func bandsFigure(r *people.Result) page.Row {
 	if layers == nil {
 		return nil
 	}
-	return page.Row{page.Figure{Name: "bands", Caption: fmt.Sprintf("The table's cells of %d games or more.", fewestGames), Chart: chart.Chart{
+	return view.Row{view.Figure{Name: "bands", Caption: fmt.Sprintf("The table's cells of %d games or more.", fewestGames), Chart: chart.Chart{
 		Title: "Each band's score against each level", X: chart.Axis{Label: "Level", Scale: chart.Whole, Min: 0.5, Max: float64(len(r.LevelElos)) + 0.5},
 		Y:      chart.Axis{Label: "Score", Scale: chart.Percent, Min: 0, Max: 1},
 		Layers: append([]chart.Layer{chart.Rule{At: 0.5, Colour: chart.Grey}}, layers...),
 	}}}
 }
 
-func peopleFigure(r *people.Result) page.Figure {
+func peopleFigure(r *people.Result) view.Figure {
 	const mostPlotted = 80
 	dots, stride := chart.Dots{Colour: chart.Blue}, (len(r.Players)+mostPlotted-1)/mostPlotted
 	for i := 0; i < len(r.Players); i += stride {
@@ -163,7 +119,7 @@ func peopleFigure(r *people.Result) page.Figure {
 		caption += fmt.Sprintf(" One person in %d is drawn.", stride)
 	}
 	top := len(r.LevelElos)
-	return page.Figure{Name: "people", Caption: caption, Chart: chart.Chart{
+	return view.Figure{Name: "people", Caption: caption, Chart: chart.Chart{
 		Title: "People's ratings", X: chart.Axis{Label: "Rank", Scale: chart.Whole}, Y: chart.Axis{Label: "Elo"},
 		Layers: []chart.Layer{
 			chart.Rule{Name: "level 1", At: r.LevelElos[0], Colour: chart.Green},

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"alquerque/internal/format"
-	"alquerque/reports/internal/page"
+	"alquerque/internal/view"
 	"alquerque/selfplay/people"
 	"alquerque/stats"
 )
@@ -52,8 +52,8 @@ func ratingCell(r people.Rating) string {
 	return fmt.Sprintf("%s\n%s to %s", plainElo(r.Elo), plainElo(r.EloLow), plainElo(r.EloHigh))
 }
 
-func bandsTable(r *people.Result) page.Table {
-	table := page.Table{Head: slices.Concat([]string{"Band", "People", "Mean rating"}, suitsHead(r.Players[0].Suits))}
+func bandsTable(r *people.Result) view.Table {
+	table := view.Table{Head: slices.Concat([]string{"Band", "People", "Mean rating"}, suitsHead(r.Players[0].Suits))}
 	for _, b := range r.Bands {
 		if b.People > 0 {
 			table.Add(slices.Concat([]string{b.Name, format.Count(b.People), ratingCell(*b.Mean)}, suitsCells(b))...)
@@ -65,12 +65,11 @@ func bandsTable(r *people.Result) page.Table {
 func allResults(r people.Results) stats.Games { return r.Games }
 
 // resultsTable has a row for each band and a column for each level, if they have games.
-// The layout of a cell takes the score and the number of games.
-func resultsTable(r *people.Result, pick func(people.Results) stats.Games, layout string) page.Table {
+func resultsTable(r *people.Result, pick func(people.Results) stats.Games) view.Table {
 	played := func(results people.Results) bool { return pick(results).Total() > 0 }
 	bands := slices.Concat(r.Bands, []people.Band{{Name: "one game only", Results: r.OneGame}})
 	bands = slices.DeleteFunc(bands, func(b people.Band) bool { return !slices.ContainsFunc(b.Results, played) })
-	table := page.Table{Head: []string{"Band"}}
+	table := view.Table{Head: []string{"Band"}}
 	for _, b := range bands {
 		table.Add(b.Name)
 	}
@@ -82,7 +81,7 @@ func resultsTable(r *people.Result, pick func(people.Results) stats.Games, layou
 		for i, b := range bands {
 			cell := "–"
 			if games := pick(b.Results[level]); games.Total() > 0 {
-				cell = fmt.Sprintf(layout, 100*games.Score(), games.Total())
+				cell = fmt.Sprintf("%.0f%%\nof %d", 100*games.Score(), games.Total())
 			}
 			table.Rows[i] = append(table.Rows[i], cell)
 		}
@@ -101,8 +100,8 @@ func listedPeople(r *people.Result) (listed []people.Person, heading string) {
 	return listed, fmt.Sprintf("The %d people with the most games, of %s", mostActive, format.Count(len(r.Players)))
 }
 
-func peopleTable(people []people.Person) page.Table {
-	table := page.Table{Head: slices.Concat([]string{"Person", "Games", "Score", "Rating"}, suitsHead(people[0].Suits))}
+func peopleTable(people []people.Person) view.Table {
+	table := view.Table{Head: slices.Concat([]string{"Person", "Games", "Score", "Rating"}, suitsHead(people[0].Suits))}
 	for _, p := range people {
 		row := []string{format.Printable(p.Name), format.Count(p.Games.Total()), fmt.Sprintf("%.0f%%", 100*p.Games.Score()), ratingCell(p.Rating)}
 		_, choices := suitsColumns(p.Suits)

@@ -11,7 +11,7 @@ import (
 	"alquerque/datasets"
 	"alquerque/internal/testgames"
 	"alquerque/internal/testkit"
-	"alquerque/reports/internal/page"
+	"alquerque/internal/view"
 )
 
 func TestSixtyPeopleAreSummarised(t *testing.T) {
@@ -28,10 +28,9 @@ func TestSixtyPeopleAreSummarised(t *testing.T) {
 	site, err := gatherSite(t.Context(), set, Options{By: "device"})
 	testkit.Check(t, err)
 
-	var text strings.Builder
-	testkit.Check(t, PrintPeople(&text, site.People))
-	if lines := strings.Count(text.String(), "\n"); lines > 40 || !strings.Contains(text.String(), "The 10 people with the most games, of 60") {
-		t.Errorf("%d lines:\n%s", lines, &text)
+	text := People(site.People).Text()
+	if lines := strings.Count(text, "\n"); lines > 40 || !strings.Contains(text, "The 10 people with the most games, of 60") {
+		t.Errorf("%d lines:\n%s", lines, text)
 	}
 	var tabled int64
 	for _, band := range site.People.Bands {
@@ -49,7 +48,7 @@ func TestSixtyPeopleAreSummarised(t *testing.T) {
 	}
 
 	path := filepath.Join(t.TempDir(), "page.html")
-	testkit.Check(t, page.Page{Sections: site.siteSections()}.WriteFile(path))
+	testkit.Check(t, view.View{Sections: site.siteSections()}.WriteFile(path))
 	html, err := os.ReadFile(path)
 	testkit.Check(t, err)
 	if bytes.Contains(html, []byte("<b>Visitor")) || !bytes.Contains(html, []byte("All 60 people")) {

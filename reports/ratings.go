@@ -3,53 +3,34 @@ package reports
 import (
 	"cmp"
 	"fmt"
-	"io"
 	"math"
 	"slices"
 	"strconv"
 	"strings"
 
+	"alquerque/internal/chart"
 	"alquerque/internal/format"
-	"alquerque/reports/internal/chart"
-	"alquerque/reports/internal/page"
+	"alquerque/internal/view"
 	"alquerque/selfplay"
 	"alquerque/stats"
 )
 
-const ratingsKind = "ratings"
-
-// CheckRatingsFolder returns the error with which [WriteRatings] would refuse dir.
-func CheckRatingsFolder(dir string) error { return page.CheckFolder(dir, ratingsKind) }
-
-// WriteRatings makes dir hold a page of ratings (index.html), its numbers
-// (report.json), and plots of the ratings and of their history.
-func WriteRatings(dir string, r *selfplay.RateResult) error {
-	p := page.Page{
-		Kind: ratingsKind, Title: "Ratings",
+// Ratings shows the standings of any datasets' players. Its page also plots the history of a series of versions.
+func Ratings(r *selfplay.RateResult) view.View {
+	sources := view.Section{Title: "Datasets", Blocks: []view.Block{view.Code(strings.Join(r.Datasets, "\n"))}}
+	return view.View{
+		Data: r, Kind: view.RatingsPage, Title: "Ratings", Warnings: r.Warnings,
 		Subtitle: fmt.Sprintf("%s, from %s in %s", format.Plural(len(r.Players), "player"), format.Plural(r.Games, "game"),
 			format.Plural(len(r.Datasets), "dataset")),
-		Sections: []page.Section{
-			ratingsSection(r.Ratings, r.Warnings), historySection(r), failuresSection(r.Failures),
-			{Title: "Datasets", Blocks: []page.Block{page.Code(strings.Join(r.Datasets, "\n"))}},
-		},
+		Sections: []view.Section{ratingsSection(r.Ratings), historySection(r), failuresSection(r.Failures), sources.PageOnly()},
 	}
-	return page.Write(dir, p, struct {
-		page.Header
-		*selfplay.RateResult
-	}{page.HeaderOf(p.Kind), r})
 }
 
-// PrintRatings writes the standings as plain text.
-func PrintRatings(w io.Writer, r *selfplay.RateResult) error {
-	return printText(w, fmt.Sprintf("%v\n%s\n", standingsTable(r.Ratings), strings.Join(ratingNotes(r.Ratings), "\n")))
-}
-
-func ratingsSection(r stats.Ratings, warnings []string) page.Section {
-	section := page.Section{Title: "Ratings"}
-	section.Warn(warnings)
-	section.Add(ratingsFigure(r), page.Table(standingsTable(r)))
+func ratingsSection(r stats.Ratings) view.Section {
+	section := view.Section{Title: "Ratings"}
+	section.Add(ratingsFigure(r), standingsTable(r))
 	for _, note := range ratingNotes(r) {
-		section.Add(page.Text(note))
+		section.Add(view.Text(note))
 	}
 	return section
 }
@@ -71,7 +52,7 @@ func origin(r stats.Ratings, p stats.Rating) string {
 }
 
 // ratingsFigure plots the best players of the first group; other groups have other scales.
-func ratingsFigure(r stats.Ratings) page.Figure {
+func ratingsFigure(r stats.Ratings) view.Figure {
 	const mostPlotted = 40
 	var names []string
 	var dots chart.Dots
@@ -85,14 +66,14 @@ func ratingsFigure(r stats.Ratings) page.Figure {
 	if len(names) < len(r.Players) {
 		caption += fmt.Sprintf(" Only the first %d players are drawn.", len(names))
 	}
-	return page.Figure{Name: "ratings", Caption: caption, Chart: chart.Chart{
+	return view.Figure{Name: "ratings", Caption: caption, Chart: chart.Chart{
 		Title: "Ratings", Sideways: true, X: chart.Axis{Categories: names}, Y: chart.Axis{Label: "Elo"},
 		Layers: []chart.Layer{chart.Rule{Colour: chart.Grey}, dots},
 	}}
 }
 
-func historySection(r *selfplay.RateResult) page.Section {
-	section := page.Section{Title: "History"}
+func historySection(r *selfplay.RateResult) view.Section {
+	section := view.Section{Title: "History"}
 	dots, line, from := chart.Dots{Colour: chart.Blue}, chart.Line{Colour: chart.Blue}, ""
 	for i, name := range r.History {
 		if at := slices.IndexFunc(r.Players, func(p stats.Rating) bool { return p.Name == name }); at >= 0 {
@@ -105,7 +86,7 @@ func historySection(r *selfplay.RateResult) page.Section {
 		return section
 	}
 	const widestLabels = 50 // characters that fit along the bottom
-	section.Add(page.Figure{
+	section.Add(view.Figure{
 		Name:    "history",
 		Caption: fmt.Sprintf("The versions in order, measured from %s. Bars are 95%% intervals, where the games support one.", from),
 		Chart: chart.Chart{
@@ -117,8 +98,8 @@ func historySection(r *selfplay.RateResult) page.Section {
 }
 
 // standingsTable lists the players, the best first.
-func standingsTable(r stats.Ratings) format.Table {
-	table := format.Table{TextColumns: 2, Head: []string{"#", "player", "Elo", "95%", "games", "score", "won", "drawn", "lost", "above next"}}
+func standingsTable(r stats.Ratings) view.Table {
+	table := view.Table{TextColumns: 2, Head: []string{"#", "player", "Elo", "95%", "games", "score", "won", "drawn", "lost", "above next"}}
 	for i, p := range r.Players {
 		interval, superiority := fmt.Sprintf("± %.0f", p.EloError), "-"
 		if p.Name == r.Anchor {

@@ -15,7 +15,7 @@ import (
 	"alquerque/game"
 	"alquerque/internal/progress"
 	"alquerque/internal/version"
-	"alquerque/reports/internal/page"
+	"alquerque/internal/view"
 	"alquerque/reports/internal/strategy"
 	"alquerque/reports/internal/summary"
 	"alquerque/reports/internal/tally"
@@ -65,19 +65,13 @@ type Result struct {
 	Warnings []string
 }
 
-func resultIn(dir string) Result {
-	return Result{Page: filepath.Join(dir, page.IndexFile), Numbers: filepath.Join(dir, page.NumbersFile)}
-}
-
-const reportKind = "report"
-
 // Write reports on the games of one or more datasets, in the folder dir. It keeps
 // only counts and samples of them, and a record of each person who played a level.
 //
 // Several datasets are shown side by side, and also pooled if they share their
 // rules. If they do not, the result has a warning.
 func Write(ctx context.Context, dir string, set datasets.Set, options Options) (Result, error) {
-	if err := cmp.Or(checkReportable(set), page.CheckFolder(dir, reportKind)); err != nil {
+	if err := cmp.Or(checkReportable(set), view.CheckFolder(dir, view.ReportPage)); err != nil {
 		return Result{}, err
 	}
 	site, err := gatherSite(ctx, set, options)
@@ -89,12 +83,12 @@ func Write(ctx context.Context, dir string, set datasets.Set, options Options) (
 		return Result{}, err
 	}
 	numbers.siteNumbers = site
-	result := resultIn(dir)
-	result.Findings, result.Warnings = peopleFindings(site.People), slices.Concat(numbers.Warnings, site.warnings())
-	for _, f := range numbers.Findings {
-		result.Findings = append(result.Findings, f.Claim+" "+f.Evidence)
+	result := Result{
+		Page: filepath.Join(dir, view.IndexFile), Numbers: filepath.Join(dir, view.NumbersFile),
+		Findings: slices.Concat(peopleFindings(site.People), view.Findings(numbers.Findings).Sentences()),
+		Warnings: slices.Concat(numbers.Warnings, site.warnings()),
 	}
-	return result, page.Write(dir, numbers.page(options.Title), numbers)
+	return result, numbers.view(options.Title).WriteFolder(dir)
 }
 
 func checkReportable(set datasets.Set) error {
@@ -115,16 +109,12 @@ func checkReportable(set datasets.Set) error {
 	return nil
 }
 
-// CheckFolder returns the error with which [Write] would refuse dir: one that is
-// neither missing, nor empty, nor an earlier report. Call it before long work, to fail early.
-func CheckFolder(dir string) error { return page.CheckFolder(dir, reportKind) }
-
 // reportNumbers is the content of report.json, from which the page is made.
 type reportNumbers struct {
-	page.Header
+	view.Header
 	Program  string          `json:"program"`
 	Warnings []string        `json:"warnings,omitempty"`
-	Findings []page.Finding  `json:"findings,omitempty"`
+	Findings []view.Finding  `json:"findings,omitempty"`
 	Datasets []reportDataset `json:"datasets"`
 	// OpeningDatasets count only in the table of openings.
 	OpeningDatasets []reportDataset `json:"opening_datasets,omitempty"`
@@ -164,7 +154,7 @@ func (p *reportPool) add(games []*datasets.Game) {
 }
 
 func gatherReport(ctx context.Context, set datasets.Set, options Options) (*reportNumbers, error) {
-	n := &reportNumbers{Header: page.HeaderOf(reportKind), Program: version.String(), Fit: options.Fit, Match: options.Match}
+	n := &reportNumbers{Header: view.HeaderOf(view.ReportPage), Program: version.String(), Fit: options.Fit, Match: options.Match}
 	set, n.Warnings = set.Unbiased()
 	fit, match := options.Fit, options.Match
 	if fit != nil && match != nil && fit.Hash != "" && fit.Hash != match.New.Weights && fit.Hash != match.Old.Weights {

@@ -8,26 +8,27 @@ import (
 	"strings"
 
 	"alquerque/internal/format"
-	"alquerque/reports/internal/page"
+	"alquerque/internal/view"
 	"alquerque/reports/internal/strategy"
 	"alquerque/reports/internal/summary"
 	"alquerque/selfplay"
 	"alquerque/selfplay/openings"
 )
 
-func (n *reportNumbers) page(title string) page.Page {
-	sections := []page.Section{n.overview(), n.comparison()}
+func (n *reportNumbers) view(title string) view.View {
+	sections := []view.Section{n.overview(), n.comparison()}
 	if s := n.Summary; s != nil {
-		sections = slices.Concat([]page.Section{n.overview(), n.Strategy.HowToPlay(), n.findings(), n.comparison(),
+		sections = slices.Concat([]view.Section{n.overview(), n.Strategy.HowToPlay(), n.findings(), n.comparison(),
 			s.Results(), s.Course(), s.QuietRule()}, n.Strategy.Sections())
 	}
 	sections = slices.Insert(sections, 1, n.siteSections()...)
 	sections = append(sections, fitSection(n.Fit), checkingMatchSection(n.Match), n.sources())
-	return page.Page{Kind: reportKind, Title: cmp.Or(title, "Alquerque strategy report"), Subtitle: prose.Fill("subtitle", n), Sections: sections}
+	return view.View{Data: n, Versioned: true, Kind: view.ReportPage,
+		Title: cmp.Or(title, "Alquerque strategy report"), Subtitle: prose.Fill("subtitle", n), Sections: sections}
 }
 
 // overview has what is proved in a sentence, and then the games' headline figures.
-func (n *reportNumbers) overview() (section page.Section) {
+func (n *reportNumbers) overview() (section view.Section) {
 	if n.Summary != nil {
 		section.Add(n.Strategy.Headline()...)
 		section.Add(n.Summary.Facts(), prose.Note("overview", n))
@@ -47,18 +48,18 @@ func (n *reportNumbers) RandomOpenings() bool {
 	return generated == n.Summary.Given.Games
 }
 
-func (n *reportNumbers) findings() page.Section {
-	section := page.Section{Title: "Advice from the games"}
+func (n *reportNumbers) findings() view.Section {
+	section := view.Section{Title: "Advice from the games"}
 	if len(n.Findings) == 0 {
-		section.Add(page.Text("These games are too few, or too alike, to support any finding."))
+		section.Add(view.Text("These games are too few, or too alike, to support any finding."))
 	} else {
-		section.Add(prose.Text("findings", nil), page.Findings(n.Findings))
+		section.Add(prose.Text("findings", nil), view.Findings(n.Findings))
 	}
 	return section
 }
 
-func (n *reportNumbers) comparison() page.Section {
-	section := page.Section{Title: "Side by side"}
+func (n *reportNumbers) comparison() view.Section {
+	section := view.Section{Title: "Side by side"}
 	if len(n.Datasets) < 2 {
 		return section
 	}
@@ -72,13 +73,13 @@ func (n *reportNumbers) comparison() page.Section {
 	section.Add(summary.Compare(names, all)...)
 	section.Add(strategy.CompareAdvice(names, advice)...)
 	if n.Summary != nil {
-		section.Add(page.Note("The other sections pool these datasets."))
+		section.Add(view.Note("The other sections pool these datasets."))
 	}
 	return section
 }
 
-func (n *reportNumbers) sources() page.Section {
-	table := page.Table{Head: []string{"Dataset", "Bots", "Openings", "Games", "Quiet limit"}, TextColumns: 3}
+func (n *reportNumbers) sources() view.Section {
+	table := view.Table{Head: []string{"Dataset", "Bots", "Openings", "Games", "Quiet limit"}, TextColumns: 3}
 	for i, d := range slices.Concat(n.Datasets, n.OpeningDatasets) {
 		var bots []string
 		for _, b := range d.Settings.Bots {
@@ -101,7 +102,7 @@ func (n *reportNumbers) sources() page.Section {
 		}
 		table.Add(origin, cmp.Or(strings.Join(bots, "; "), "–"), book, format.Count(d.Games), fmt.Sprint(d.Settings.Rules.Limit()))
 	}
-	section := page.Section{Title: "Sources and methods"}
+	section := view.Section{Title: "Sources and methods"}
 	section.Add(table, prose.Text("methods", nil))
 	if n.Strategy != nil {
 		section.Add(n.Strategy.Methods()...)
@@ -112,10 +113,10 @@ func (n *reportNumbers) sources() page.Section {
 //go:embed prose.tmpl
 var proseFiles embed.FS
 
-var prose = page.MustParseProse(proseFiles, "prose.tmpl")
+var prose = view.MustParseProse(proseFiles, "prose.tmpl")
 
-func checkingMatchSection(r *selfplay.MatchResult) page.Section {
-	section := page.Section{Title: "The checking match"}
+func checkingMatchSection(r *selfplay.MatchResult) view.Section {
+	section := view.Section{Title: "The checking match"}
 	if r == nil {
 		return section
 	}

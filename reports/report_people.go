@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"alquerque/datasets"
-	"alquerque/reports/internal/page"
+	"alquerque/internal/view"
 	"alquerque/selfplay/ladder"
 	"alquerque/selfplay/people"
 )
@@ -35,8 +35,10 @@ func gatherSite(ctx context.Context, set datasets.Set, options Options) (n siteN
 	return n, err
 }
 
-func (n siteNumbers) siteSections() []page.Section {
-	return []page.Section{peopleSection(n.People), groupsSection(n.By)}
+func (n siteNumbers) siteSections() []view.Section {
+	warnings := view.Section{Title: peopleTitle}
+	warnings.Warn(n.warnings())
+	return []view.Section{warnings, peopleSection(n.People), groupsSection(n.By)}
 }
 
 func isLevelTag(name string) bool { return datasets.TagKey(name) == "level" }

@@ -14,48 +14,34 @@ import (
 	"time"
 
 	"alquerque/datasets"
+	"alquerque/internal/chart"
 	"alquerque/internal/format"
-	"alquerque/reports/internal/chart"
-	"alquerque/reports/internal/page"
+	"alquerque/internal/view"
 	"alquerque/reports/internal/summary"
 	"alquerque/reports/internal/tally"
 	"alquerque/selfplay/sweep"
 )
 
-const sweepKind = "sweep"
-
-// SweepResult is what [WriteSweep] found.
-type SweepResult struct {
-	Result
-	// Table has a row of headings, and then the figures of each value as text.
-	Table [][]string
-}
-
-// WriteSweep plots results, length and draws against a sweep's values, in the folder dir.
-func WriteSweep(ctx context.Context, dir string, swept sweep.Result) (SweepResult, error) {
-	if err := CheckSweepFolder(dir, swept.Setting); err != nil {
-		return SweepResult{}, err
-	}
-	numbers := sweepNumbers{Header: page.HeaderOf(sweepKind), Setting: swept.Setting}
+// Sweep reads a sweep's games, and shows results, length and draws for each of its values.
+func Sweep(ctx context.Context, swept sweep.Result) (view.View, error) {
+	numbers := sweepNumbers{Header: view.HeaderOf(view.SweepPage), Setting: swept.Setting}
 	for _, p := range swept.Points {
 		point, err := measureSweepPoint(ctx, p)
 		if err != nil {
-			return SweepResult{}, err
+			return view.View{}, err
 		}
 		numbers.Points = append(numbers.Points, point)
 	}
-	result := SweepResult{Result: resultIn(dir), Table: numbers.rows()}
-	result.Warnings = numbers.warnings()
-	return result, page.Write(dir, numbers.page(), numbers)
+	return numbers.view(), nil
 }
 
 // CheckSweepFolder keeps a sweep from replacing another page, or the report on another setting.
 func CheckSweepFolder(dir, setting string) error {
-	if err := page.CheckFolder(dir, sweepKind); err != nil {
+	if err := view.CheckFolder(dir, view.SweepPage); err != nil {
 		return err
 	}
 	var earlier struct{ Setting string }
-	text, _ := os.ReadFile(filepath.Join(dir, page.NumbersFile))
+	text, _ := os.ReadFile(filepath.Join(dir, view.NumbersFile))
 	if json.Unmarshal(text, &earlier) == nil && !strings.EqualFold(earlier.Setting, setting) {
 		return fmt.Errorf("%s holds a sweep of %s: choose another folder", filepath.Dir(dir), earlier.Setting)
 	}
@@ -86,7 +72,7 @@ func measureSweepPoint(ctx context.Context, swept sweep.Point) (sweepPoint, erro
 }
 
 type sweepNumbers struct {
-	page.Header
+	view.Header
 	Setting string       `json:"setting"`
 	Points  []sweepPoint `json:"points"`
 }
@@ -113,24 +99,12 @@ func (n sweepNumbers) warnings() (warnings []string) {
 	return warnings
 }
 
-func (n sweepNumbers) table() page.Table {
-	table := page.Table{Head: []string{n.Setting, "Games", "Won", "Drawn", "Lost", "Score", "Mean plies"}}
+func (n sweepNumbers) table() view.Table {
+	table := view.Table{Head: []string{n.Setting, "Games", "Won", "Drawn", "Lost", "Score", "Mean plies"}}
 	for _, p := range n.Points {
 		table.Add(p.Value, format.Count(p.Games), p.Win.Cell(), p.Draw.Cell(), p.Loss.Cell(), p.Score.Cell(), p.Plies.NumberCell())
 	}
 	return table
-}
-
-func (n sweepNumbers) rows() [][]string {
-	table := n.table()
-	for _, row := range table.Rows {
-		for i, cell := range row {
-			if figure, interval, ok := strings.Cut(cell, "\n"); ok {
-				row[i] = fmt.Sprintf("%s (%s)", figure, interval)
-			}
-		}
-	}
-	return append([][]string{table.Head}, table.Rows...)
 }
 
 // axis returns the axis of the setting and each value's place on it.
@@ -179,7 +153,7 @@ func (n sweepNumbers) players() (subject, opponent string) {
 	return steady(first.Bot, last.Bot), steady(first.Opponent, last.Opponent)
 }
 
-func (n sweepNumbers) page() page.Page {
+func (n sweepNumbers) view() view.View {
 	axis, places := n.axis()
 	curve := func(name string, colour chart.Colour, figure func(sweepPoint) tally.Estimate) []chart.Layer {
 		var points []chart.Point
@@ -193,14 +167,13 @@ func (n sweepNumbers) page() page.Page {
 		}
 		return layers
 	}
-	figure := func(name, title string, y chart.Axis, layers ...[]chart.Layer) page.Figure {
-		return page.Figure{Name: name, Chart: chart.Chart{Title: title, X: axis, Y: y, Layers: slices.Concat(layers...)}}
+	figure := func(name, title string, y chart.Axis, layers ...[]chart.Layer) view.Figure {
+		return view.Figure{Name: name, Chart: chart.Chart{Title: title, X: axis, Y: y, Layers: slices.Concat(layers...)}}
 	}
 	subject, opponent := n.players()
 	share := chart.Axis{Label: "Share of games", Scale: chart.Percent, Max: 1}
-	var section page.Section
-	section.Warn(n.warnings())
-	section.Add(prose.Text("sweep", subject), n.table(), page.Row{
+	var section view.Section
+	section.Add(view.Only(view.OnPage, prose.Text("sweep", subject)), n.table(), view.Row{
 		figure("win-rate", "Win rate", share,
 			curve(subject+" wins", chart.Blue, func(p sweepPoint) tally.Estimate { return p.Win }),
 			curve("its opponent wins", chart.Orange, func(p sweepPoint) tally.Estimate { return p.Loss })),
@@ -210,5 +183,6 @@ func (n sweepNumbers) page() page.Page {
 		figure("score", "Score of "+subject, chart.Axis{Label: "Score", Scale: chart.Percent, Max: 1},
 			[]chart.Layer{chart.Rule{At: 0.5}}, curve("", chart.Blue, func(p sweepPoint) tally.Estimate { return p.Score })),
 	})
-	return page.Page{Kind: sweepKind, Title: "Sweep of " + n.Setting, Subtitle: subject + " against " + opponent, Sections: []page.Section{section}}
+	return view.View{Data: n, Versioned: true, Kind: view.SweepPage, Warnings: n.warnings(),
+		Title: "Sweep of " + n.Setting, Subtitle: subject + " against " + opponent, Sections: []view.Section{section}}
 }

@@ -4,7 +4,6 @@ import (
 	"embed"
 	"encoding/json"
 	"fmt"
-	"io"
 	"math"
 	"path/filepath"
 	"slices"
@@ -12,49 +11,37 @@ import (
 	"strings"
 
 	"alquerque/eval/fit"
+	"alquerque/internal/chart"
 	"alquerque/internal/format"
-	"alquerque/reports/internal/chart"
-	"alquerque/reports/internal/page"
+	"alquerque/internal/view"
 )
-
-const tableFitKind = "table-fit"
 
 //go:embed tablefit.tmpl
 var tableFitFiles embed.FS
 
-var tableFitProse = page.MustParseProse(tableFitFiles, "tablefit.tmpl")
+var tableFitProse = view.MustParseProse(tableFitFiles, "tablefit.tmpl")
 
-// CheckTableFitFolder reports the error that [WriteTableFit] would give for what dir holds now.
-func CheckTableFitFolder(dir string) error { return page.CheckFolder(dir, tableFitKind) }
-
-// WriteTableFit makes dir hold the page of a fit to a user's features (index.html),
-// its numbers (report.json) and the plots of the weights and their calibration.
-func WriteTableFit(dir string, r *fit.TableResult) error {
-	weights := page.Section{Title: "Fitted weights"}
-	weights.Warn(r.Warnings)
+// TableFit shows the weights that were fitted to a user's features, ready to paste.
+func TableFit(r *fit.TableResult) view.View {
+	weights := view.Section{Title: "Fitted weights"}
 	weights.Add(tableFitProse.Text("rows", r), tableFitProse.Text("loss", r))
-	figures := page.Row{}
+	figures := view.Row{}
 	if figure, shown := tableWeightsFigure(r); shown {
 		figures = append(figures, figure)
 	}
 	if r.HeldOut > 0 {
 		figures = append(figures, fitCalibrationFigure(r.Calibration))
 	}
-	weights.Add(figures, page.Table(tableTerms(r)), tableFitProse.Note("method", r))
-	use := page.Section{Title: "Ready to paste"}
-	use.Add(page.Code(pastedWeights(r, "\n  ", "\n")), tableFitProse.Note("expected", r))
-	return page.Write(dir, page.Page{Kind: tableFitKind, Title: "Weights for your features",
-		Subtitle: format.Plural(len(r.Terms), "feature") + " from " + filepath.Base(r.Table), Sections: []page.Section{weights, use}}, r)
+	weights.Add(figures, tableTerms(r), tableFitProse.Note("method", r))
+	use := view.Section{Title: "Ready to paste"}
+	use.Add(view.Only(view.OffPage, view.Heading(use.Title+":"), view.Code(pastedWeights(r, " ", " "))),
+		view.Only(view.OnPage, view.Code(pastedWeights(r, "\n  ", "\n"))), tableFitProse.Note("expected", r))
+	return view.View{Data: r, Versioned: true, Kind: view.TableFitPage, Title: "Weights for your features", Warnings: r.Warnings,
+		Subtitle: format.Plural(len(r.Terms), "feature") + " from " + filepath.Base(r.Table), Sections: []view.Section{weights, use}}
 }
 
-// PrintTableFit writes a fit to a user's features as plain text, without its warnings.
-func PrintTableFit(w io.Writer, r *fit.TableResult) error {
-	return printText(w, fmt.Sprintf("%s\n%s\n\n%v\nReady to paste:\n%s\n", tableFitProse.Fill("rows", r), tableFitProse.Fill("loss", r),
-		tableTerms(r), pastedWeights(r, " ", " ")))
-}
-
-func tableTerms(r *fit.TableResult) format.Table {
-	table := format.Table{Head: []string{"feature", "log-odds", "95%"}}
+func tableTerms(r *fit.TableResult) view.Table {
+	table := view.Table{Head: []string{"feature", "log-odds", "95%"}}
 	if r.Unit != "" {
 		table.Head = []string{"feature", "weight", "95%", "log-odds", "95%"}
 	}
@@ -107,7 +94,7 @@ func pastedWeights(r *fit.TableResult, between, last string) string {
 	return "{" + strings.Join(entries, ",") + last + "}"
 }
 
-func tableWeightsFigure(r *fit.TableResult) (figure page.Figure, shown bool) {
+func tableWeightsFigure(r *fit.TableResult) (figure view.Figure, shown bool) {
 	const mostShown = 60
 	var names []string
 	var dots chart.Dots
@@ -117,7 +104,7 @@ func tableWeightsFigure(r *fit.TableResult) (figure page.Figure, shown bool) {
 			names = append(names, term.Feature)
 		}
 	}
-	return page.Figure{Name: "weights", Caption: tableFitProse.Fill("caption", r), Chart: chart.Chart{
+	return view.Figure{Name: "weights", Caption: tableFitProse.Fill("caption", r), Chart: chart.Chart{
 		Title: "What each feature is worth", Sideways: true,
 		X: chart.Axis{Categories: names}, Y: chart.Axis{Label: tableFitProse.Fill("axis", r)}, Layers: []chart.Layer{chart.Rule{}, dots},
 	}}, len(names) > 0 && len(names) <= mostShown

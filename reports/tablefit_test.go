@@ -27,8 +27,8 @@ func TestPastedWeights(t *testing.T) {
 func TestTableFitPageKeepsNamesText(t *testing.T) {
 	const name = "<script>x</script>"
 	dir := t.TempDir()
-	testkit.Check(t, WriteTableFit(dir, &fit.TableResult{Table: name, Target: name, Group: name, Warnings: []string{name},
-		Terms: []fit.TableTerm{{Feature: name, Weight: 1, Error: 0.5}}}))
+	testkit.Check(t, TableFit(&fit.TableResult{Table: name, Target: name, Group: name, Warnings: []string{name},
+		Terms: []fit.TableTerm{{Feature: name, Weight: 1, Error: 0.5}}}).WriteFolder(dir))
 	for _, file := range []string{"index.html", "plots/weights.svg"} {
 		text, err := os.ReadFile(filepath.Join(dir, file))
 		testkit.Check(t, err)

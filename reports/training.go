@@ -3,38 +3,51 @@ package reports
 import (
 	"fmt"
 
+	"alquerque/internal/chart"
 	"alquerque/internal/format"
-	"alquerque/reports/internal/chart"
-	"alquerque/reports/internal/page"
+	"alquerque/internal/view"
 	"alquerque/selfplay/train"
 )
 
-// WriteTraining makes dir hold a training run's page (index.html), its numbers
-// (report.json) and the plots of strength, loss and errors by generation.
-func WriteTraining(dir string, s *train.State) error {
-	final := page.Fact{Label: "Against the start", Value: "not yet measured", Detail: "the final match ends a run"}
+// Training shows what a training run has gained. Its page plots strength, loss and errors by generation.
+func Training(s *train.State) view.View {
+	progress := view.Section{Title: "Progress"}
+	progress.Add(view.Only(view.OnPage, trainingFacts(s)))
+	if s.Final != nil && s.Final.Caveat != "" {
+		progress.Add(view.Warning(s.Final.Caveat))
+	}
+	progress.Add(view.Only(view.OffPage, trainingConclusion(s)...), trainingFigures(s))
+	generations := view.Section{Title: "Generations", Blocks: []view.Block{generationsTable(s)}}
+	return view.View{
+		Data: s, Versioned: true, Kind: view.TrainingPage, Title: "Training",
+		Subtitle: format.Plural(s.Last().Number, "generation") + " of " + format.Plural(s.Settings.Games, "game"),
+		Sections: []view.Section{progress, generations.PageOnly()},
+	}
+}
+
+func trainingConclusion(s *train.State) []view.Block {
+	if s.Final == nil {
+		return []view.Block{view.Textf("None of %d generations beat the starting weights.", s.Last().Number)}
+	}
+	return []view.Block{
+		view.Textf("Generation %d of %d is the champion.", s.Champion, s.Last().Number),
+		view.Textf("Against the starting weights: %v in %d games that played no part in selection.", s.Final.Estimate, s.Final.Games),
+	}
+}
+
+func trainingFacts(s *train.State) view.Facts {
+	final := view.Fact{Label: "Against the start", Value: "not yet measured", Detail: "the final match ends a run"}
 	if s.Final != nil {
 		final.Value = format.Signed(s.Final.Elo, 0) + " Elo"
 		final.Detail = fmt.Sprintf("%s to %s, in %s that played no part in selection", format.Signed(s.Final.EloLow, 0),
 			format.Signed(s.Final.EloHigh, 0), format.Plural(s.Final.Games, "game"))
 	}
-	errors := page.Fact{Label: "Errors in critical endgames", Value: format.Percent(s.Generations[s.Champion].Errors.Value),
+	errors := view.Fact{Label: "Errors in critical endgames", Value: format.Percent(s.Generations[s.Champion].Errors.Value),
 		Detail: format.Percent(s.Generations[0].Errors.Value) + " at the start"}
-	progress := page.Section{Title: "Progress"}
-	progress.Add(page.Facts{{Label: "Champion", Value: fmt.Sprint("generation ", s.Champion),
-		Detail: fmt.Sprint("of ", s.Last().Number)}, final, errors})
-	if s.Final != nil && s.Final.Caveat != "" {
-		progress.Add(page.Warning(s.Final.Caveat))
-	}
-	progress.Add(trainingFigures(s))
-	p := page.Page{
-		Kind: "train", Title: "Training", Subtitle: format.Plural(s.Last().Number, "generation") + " of " + format.Plural(s.Settings.Games, "game"),
-		Sections: []page.Section{progress, {Title: "Generations", Blocks: []page.Block{generationsTable(s)}}},
-	}
-	return page.Write(dir, p, s)
+	return view.Facts{{Label: "Champion", Value: fmt.Sprint("generation ", s.Champion), Detail: fmt.Sprint("of ", s.Last().Number)}, final, errors}
 }
 
-func trainingFigures(s *train.State) page.Row {
+func trainingFigures(s *train.State) view.Row {
 	var strength, promoted, gains, before, after, errors []chart.Point
 	for _, g := range s.Generations {
 		x := float64(g.Number)
@@ -50,11 +63,11 @@ func trainingFigures(s *train.State) page.Row {
 			before, after = append(before, chart.Point{X: x, Y: g.LossBefore}), append(after, chart.Point{X: x, Y: g.LossAfter})
 		}
 	}
-	figure := func(name, title string, y chart.Axis, caption string, layers ...chart.Layer) page.Figure {
-		return page.Figure{Name: name, Caption: caption,
+	figure := func(name, title string, y chart.Axis, caption string, layers ...chart.Layer) view.Figure {
+		return view.Figure{Name: name, Caption: caption,
 			Chart: chart.Chart{Title: title, X: chart.Axis{Label: "Generation", Scale: chart.Whole}, Y: y, Layers: layers}}
 	}
-	figures := page.Row{
+	figures := view.Row{
 		figure("strength", "Strength against the start", chart.Axis{Label: "Elo"},
 			"Every generation plays the same openings. The band is the 95% interval.",
 			chart.Line{Name: "every generation", Points: strength}, chart.Dots{Name: "promoted", Points: promoted}),
@@ -73,8 +86,8 @@ func trainingFigures(s *train.State) page.Row {
 		chart.Rule{}, chart.Dots{Colour: chart.Blue, Points: gains}))
 }
 
-func generationsTable(s *train.State) page.Table {
-	table := page.Table{Head: []string{"Generation", "Promoted", "Against the champion",
+func generationsTable(s *train.State) view.Table {
+	table := view.Table{Head: []string{"Generation", "Promoted", "Against the champion",
 		"Positions", "Held-out loss", "Errors", "Seconds"}, TextColumns: 2}
 	for _, g := range s.Generations[1:] {
 		promoted := "no"

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -15,8 +16,8 @@ import (
 	"alquerque/datasets"
 	"alquerque/datasets/gamefile"
 	"alquerque/eval"
-	"alquerque/game"
 	"alquerque/internal/atomicfile"
+	"alquerque/internal/view"
 	"alquerque/reports"
 	"alquerque/selfplay/analysis"
 )
@@ -102,9 +103,17 @@ func (f *analyzeFlags) run(ctx context.Context, atPly bool) (err error) {
 	analyst := analysis.New(f.options)
 	analyst.ProveUntil(time.Now().Add(f.solve))
 	if atPly || len(g.Moves) == 0 {
-		return f.showPosition(ctx, analyst.Position(ctx, g.After(f.ply)))
+		return f.publish(ctx, reports.Position(analyst.Position(ctx, g.After(f.ply))))
 	}
-	return f.showGame(ctx, g, analyst.Recorded(ctx, g))
+	found := analyst.Recorded(ctx, g)
+	if err := f.publish(ctx, reports.Game(g, found)); err != nil || f.pdn == "" {
+		return err
+	}
+	var text bytes.Buffer
+	if err := gamefile.WritePDN(&text, g, found.Annotations()); err != nil {
+		return err
+	}
+	return atomicfile.Write(f.pdn, text.Bytes())
 }
 
 func (f *analyzeFlags) check(g *datasets.Game) error {
@@ -128,44 +137,13 @@ func (f *analyzeFlags) check(g *datasets.Game) error {
 	return nil
 }
 
-func (f *analyzeFlags) showPosition(ctx context.Context, found analysis.Position) error {
-	if err := f.writePage(ctx, func() error { return reports.WritePositionAnalysis(f.html, found) }); err != nil {
+// publish gives nothing of an analysis that was interrupted.
+func (f *analyzeFlags) publish(ctx context.Context, v view.View) error {
+	if err := ctx.Err(); err != nil {
 		return err
 	}
-	if asJSON {
-		return printJSON(found)
+	if f.html == "" {
+		return show(v)
 	}
-	return reports.PrintPositionAnalysis(stdout, found)
-}
-
-func (f *analyzeFlags) showGame(ctx context.Context, g *datasets.Game, found analysis.Game) error {
-	if err := f.writePage(ctx, func() error { return reports.WriteGameAnalysis(f.html, g, found) }); err != nil {
-		return err
-	}
-	if f.pdn != "" {
-		var text bytes.Buffer
-		if err := gamefile.WritePDN(&text, g, found.Annotations()); err != nil {
-			return err
-		}
-		if err := atomicfile.Write(f.pdn, text.Bytes()); err != nil {
-			return err
-		}
-	}
-	if asJSON {
-		return printJSON(struct {
-			Black  string      `json:"black"`
-			White  string      `json:"white"`
-			Result game.Result `json:"result"`
-			analysis.Game
-		}{g.Black, g.White, g.Result, found})
-	}
-	return reports.PrintGameAnalysis(stdout, g, found)
-}
-
-// writePage writes nothing for an analysis that was interrupted.
-func (f *analyzeFlags) writePage(ctx context.Context, write func() error) error {
-	if ctx.Err() != nil || f.html == "" {
-		return ctx.Err()
-	}
-	return write()
+	return cmp.Or(show(v), v.WriteFile(f.html))
 }

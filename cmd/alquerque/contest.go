@@ -1,9 +1,6 @@
 package main
 
 import (
-	"os"
-	"path/filepath"
-
 	"alquerque/datasets"
 	"alquerque/internal/format"
 )
@@ -22,27 +19,4 @@ func noteStored(out string, counted, stored int64) {
 	if d, err := datasets.Open(out); err == nil && int64(d.Len()) > counted {
 		notef("%s holds %d games. This result and its report cover %d; the rest are kept.", out, d.Len(), counted)
 	}
-}
-
-const reportFolder = "report"
-
-// checkPage has check look at the report folder of out, if there is an out, before any game is played.
-func checkPage(out string, check func(dir string) error) error {
-	if info, err := os.Stat(out); err != nil || !info.IsDir() {
-		return nil // the run makes the folder, or says what is wrong with it
-	}
-	return check(filepath.Join(out, reportFolder))
-}
-
-// writePage has write fill the report folder of out, if there is an out, and says so.
-func writePage(out string, write func(dir string) error) error {
-	if out == "" {
-		return nil
-	}
-	dir := filepath.Join(out, reportFolder)
-	if err := write(dir); err != nil {
-		return err
-	}
-	notef("report: %s", filepath.Join(dir, "index.html"))
-	return nil
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,14 +12,16 @@ import (
 	"github.com/spf13/pflag"
 
 	"alquerque/eval/fit"
+	"alquerque/internal/view"
 	"alquerque/reports"
 )
 
 // tableFitFlags are the flags of fit --table.
 type tableFitFlags struct {
-	options            fit.TableOptions
-	path, unit, report string
-	force              replacing
+	options    fit.TableOptions
+	path, unit string
+	report     pageFolder
+	force      replacing
 }
 
 // tableFlags belong to fit --table alone, and sharedFitFlags to both kinds of fit.
@@ -36,7 +37,7 @@ func (f *tableFitFlags) addTo(command *cobra.Command) {
 	set.StringSliceVar(&f.options.Features, "features", nil, "with --table, the `COLUMNS` to weigh, as A,B,... or a pattern such as 'f_*'")
 	set.StringVar(&f.options.Group, "group", "", "with --table, the `COLUMN` that marks rows of one opening or game")
 	set.StringVar(&f.unit, "unit", "", "with --table, give the weights in units of `FEATURE[=WORTH]`, such as material=100")
-	set.StringVar(&f.report, "report", "", "with --table, also write a page to `DIR`")
+	set.StringVar((*string)(&f.report), "report", "", "with --table, also write a page to `DIR`")
 	set.BoolVar((*bool)(&f.force), "force", false, "with --table, replace the file of --out")
 }
 
@@ -78,25 +79,12 @@ func (f *tableFitFlags) run(ctx context.Context, out string, workers int) error 
 	if err != nil {
 		return err
 	}
-	noteAll(result.Warnings)
 	if out != "" {
 		if err := result.Save(out); err != nil {
 			return err
 		}
 	}
-	if f.report != "" {
-		if err := reports.WriteTableFit(f.report, result); err != nil {
-			return err
-		}
-	}
-	if asJSON {
-		return printJSON(result)
-	}
-	if err := reports.PrintTableFit(stdout, result); err != nil || f.report == "" {
-		return err
-	}
-	printf("\nreport: %s\n", filepath.Join(f.report, "index.html"))
-	return nil
+	return f.report.publish(reports.TableFit(result))
 }
 
 // prepare reads --unit, and refuses outputs that could not be written after the fit.
@@ -111,8 +99,8 @@ func (f *tableFitFlags) prepare(out string) (err error) {
 	if sameFile(out, f.path) {
 		return errors.New("--out names the table itself")
 	}
-	if err := f.force.check(out); err != nil || f.report == "" {
+	if err := f.force.check(out); err != nil {
 		return err
 	}
-	return reports.CheckTableFitFolder(f.report)
+	return f.report.check(view.TableFitPage)
 }

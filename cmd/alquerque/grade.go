@@ -5,12 +5,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path/filepath"
 
 	"github.com/spf13/cobra"
 
 	"alquerque/datasets"
 	"alquerque/game"
+	"alquerque/internal/view"
 	"alquerque/reports"
 	"alquerque/selfplay/grade"
 )
@@ -20,7 +20,7 @@ type gradeFlags struct {
 	options grade.Options
 	cache   cacheFlags
 	games   gameFlags
-	out     string
+	out     pageFolder
 }
 
 func init() {
@@ -48,7 +48,7 @@ built first if they are missing.`,
 	addIntFlag(command, &flags.options.Worst, "worst", 0, 10_000, "mistakes to show for each bot")
 	flags.cache.addTo(command)
 	flags.games.addTo(command)
-	command.Flags().StringVar(&flags.out, "out", "", "also write a page with the mistakes as boards to `DIR`")
+	command.Flags().StringVar((*string)(&flags.out), "out", "", "also write a page with the mistakes as boards to `DIR`")
 	addSeedFlag(command, &flags.options.Seed)
 	addJSONFlag(command)
 	register(jobTest, command)
@@ -59,8 +59,8 @@ func (f *gradeFlags) run(ctx context.Context, dirs []string) error {
 	if err == nil && set.Len() == 0 {
 		err = fmt.Errorf("%s holds no games", dirs[0])
 	}
-	if err == nil && f.out != "" {
-		err = reports.CheckGradesFolder(f.out)
+	if err == nil {
+		err = f.out.check(view.GradesPage)
 	}
 	if err != nil {
 		return err
@@ -79,19 +79,7 @@ func (f *gradeFlags) run(ctx context.Context, dirs []string) error {
 			break
 		}
 	}
-	if f.out != "" {
-		if err := reports.WriteGrades(f.out, result); err != nil {
-			return err
-		}
-	}
-	if asJSON {
-		return printJSON(result)
-	}
-	if err := reports.PrintGradesOf(stdout, result, f.games.players); err != nil || f.out == "" {
-		return err
-	}
-	printf("\nreport: %s\n", filepath.Join(f.out, "index.html"))
-	return nil
+	return f.out.publish(reports.Grades(result, f.games.players...))
 }
 
 func (f *gradeFlags) grade(ctx context.Context, set datasets.Set) (*grade.Result, error) {

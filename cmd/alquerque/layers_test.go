@@ -41,8 +41,8 @@ var layers = map[string]layer{
 	"selfplay/train": jobLayer, "selfplay/ladder": jobLayer, "selfplay/people": jobLayer, "selfplay/spsa": jobLayer, "selfplay/grade": jobLayer,
 	"selfplay/suite": jobLayer, "selfplay/check": jobLayer, "selfplay/analysis": jobLayer, "selfplay/cluster": jobLayer,
 	"selfplay/sweep": jobLayer,
-	"reports":        showingLayer,
-	"cmd":            programLayer,
+	"reports":        showingLayer, "internal/view": showingLayer, "internal/chart": showingLayer,
+	"cmd": programLayer,
 }
 
 // heavyLibraries gives the first layer that may link each.
@@ -92,7 +92,7 @@ func mayImport(from, to string) bool {
 	if isTestSupport(to) {
 		return false
 	}
-	return other < own || subjectOf(from) == subjectOf(to) || own == jobLayer && other == jobLayer
+	return other < own || subjectOf(from) == subjectOf(to) || own == other && (own == jobLayer || own == showingLayer)
 }
 
 func TestPackagesKeepToTheirLayers(t *testing.T) {

@@ -5,13 +5,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
+	"alquerque/internal/view"
 	"alquerque/reports"
 	"alquerque/selfplay/bot"
 	"alquerque/selfplay/ladder"
@@ -111,6 +111,10 @@ func parseBound(text string) (float64, error) {
 func (f *levelsFlags) run(ctx context.Context) (err error) {
 	options := f.options
 	options.Seed, options.Rules, options.Dir = f.play.seed, f.play.rules, cmp.Or(f.out, ".")
+	report := reportIn(options.Dir)
+	if err := report.check(view.LevelsPage); err != nil {
+		return err
+	}
 	if options.Book, options.Runner, err = f.play.open(ctx); err != nil {
 		return err
 	}
@@ -119,17 +123,7 @@ func (f *levelsFlags) run(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	report := filepath.Join(f.out, "report")
-	if err := reports.WriteLadder(report, result); err != nil {
-		return err
-	}
-	noteAll(result.Warnings)
-	if asJSON {
-		return printJSON(result)
-	}
-	if err := reports.PrintLadder(stdout, result); err != nil {
-		return err
-	}
-	printf("Bot files: %s\nReport: %s\n", f.out, filepath.Join(report, "index.html"))
-	return nil
+	v := reports.Levels(result)
+	v.Postscript(view.Text("Bot files: " + options.Dir))
+	return report.publish(v)
 }

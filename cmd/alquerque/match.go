@@ -8,15 +8,15 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"alquerque/internal/view"
 	"alquerque/reports"
 	"alquerque/selfplay"
 )
 
 type matchFlags struct {
 	contestFlags
-	sprt       sprtFlags
-	games      int64
-	asMarkdown bool
+	sprt  sprtFlags
+	games int64
 }
 
 func init() {
@@ -45,7 +45,7 @@ the match, and DIR/report holds a page, the JSON and the Markdown.`,
 	flags.referee.addClocksTo(command)
 	flags.sprt.addTo(command, "", "run a sequential test with the bounds `ELO0,ELO1`")
 	addIntFlag(command, &flags.games, "games", 1, maxGames, fmt.Sprintf("games at most, in whole pairs (default %d, or with --sprt no limit)", selfplay.DefaultMatchGames))
-	command.Flags().BoolVar(&flags.asMarkdown, "markdown", false, "print Markdown, for a pull request")
+	command.Flags().BoolVar(&asMarkdown, "markdown", false, "print Markdown, for a pull request")
 	command.MarkFlagsMutuallyExclusive("json", "markdown")
 	register(jobTest, command)
 }
@@ -59,7 +59,7 @@ func (f *matchFlags) run(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
-	if err := checkPage(f.out, reports.CheckMatchFolder); err != nil {
+	if err := reportIn(f.out).check(view.MatchPage); err != nil {
 		return err
 	}
 	c, err := f.conditions(ctx)
@@ -78,18 +78,7 @@ func (f *matchFlags) run(ctx context.Context, args []string) error {
 		return resumable(ctx, f.out, err)
 	}
 	noteStored(f.out, result.Games, result.StoredGames)
-	return cmp.Or(f.print(result), writePage(f.out, func(dir string) error { return reports.WriteMatch(dir, result) }), verdictStatus(result.Verdict))
-}
-
-func (f *matchFlags) print(result *selfplay.MatchResult) error {
-	defer noteAll(result.Warnings)
-	switch {
-	case asJSON:
-		return printJSON(result)
-	case f.asMarkdown:
-		return reports.PrintMatchMarkdown(stdout, result)
-	}
-	return reports.PrintMatch(stdout, result)
+	return cmp.Or(reportIn(f.out).publish(reports.Match(result)), verdictStatus(result.Verdict))
 }
 
 func showMatchStatus(r *selfplay.MatchResult) { bar.setStatus(matchStatus(r)) }

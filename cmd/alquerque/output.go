@@ -3,11 +3,14 @@ package main
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"fmt"
+	"io"
 	"os"
+	"path/filepath"
 
 	"golang.org/x/term"
+
+	"alquerque/internal/view"
 )
 
 // resultWriter is standard output. It moves the progress bar out of the way, and
@@ -31,14 +34,70 @@ func (w *resultWriter) Write(text []byte) (int, error) {
 // printf writes part of a result.
 func printf(format string, args ...any) { fmt.Fprintf(stdout, format, args...) }
 
-// asJSON is the --json of whichever command runs.
-var asJSON bool
+// asJSON and asMarkdown are the --json and --markdown of whichever command runs.
+var asJSON, asMarkdown bool
 
 // printJSON writes v to standard output as one line.
-func printJSON[T any](v T) error {
-	encoder := json.NewEncoder(stdout)
-	encoder.SetEscapeHTML(false)
-	return encoder.Encode(v)
+func printJSON[T any](v T) error { return view.Of(v).WriteJSON(stdout) }
+
+// show prints a result in the form that the flags ask for, and then its warnings.
+func show(v view.View) (err error) {
+	switch {
+	case asJSON:
+		err = v.WriteJSON(stdout)
+	case asMarkdown:
+		_, err = io.WriteString(stdout, v.Markdown())
+	default:
+		_, err = io.WriteString(stdout, v.Text())
+	}
+	warn(v.Warnings...)
+	return err
+}
+
+// pageFolder is where a command writes its page, or empty if it writes none.
+type pageFolder string
+
+// reportIn returns the page folder of a job that keeps its games in out, if there is an out.
+func reportIn(out string) pageFolder {
+	if out == "" {
+		return ""
+	}
+	return pageFolder(filepath.Join(out, "report"))
+}
+
+// check refuses, before long work, a folder that publish would refuse.
+func (dir pageFolder) check(kind view.Kind) error {
+	if parent, err := os.Stat(filepath.Dir(string(dir))); dir == "" || err == nil && !parent.IsDir() {
+		return nil // the job says what is wrong with its own folder
+	}
+	return view.CheckFolder(string(dir), kind)
+}
+
+// publish shows a result and writes its page. Neither is lost if the other fails.
+func (dir pageFolder) publish(v view.View) error {
+	shown := show(v)
+	if dir == "" {
+		return shown
+	}
+	if err := v.WriteFolder(string(dir)); err != nil {
+		return err
+	}
+	notef("report: %s", dir.index())
+	return shown
+}
+
+func (dir pageFolder) index() string { return filepath.Join(string(dir), view.IndexFile) }
+
+var warned = map[string]bool{}
+
+// warn notes each warning once, so a command may give one early that its result repeats.
+func warn(warnings ...string) {
+	for _, warning := range warnings {
+		if !warned[warning] {
+			notef("%s", warning)
+		}
+		warned[warning] = true
+	}
 }
 
 // notef writes a line to standard error.

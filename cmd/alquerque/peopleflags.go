@@ -3,12 +3,12 @@ package main
 import (
 	"context"
 	"errors"
-	"path/filepath"
 	"slices"
 
 	"github.com/spf13/cobra"
 
 	"alquerque/datasets"
+	"alquerque/internal/view"
 	"alquerque/reports"
 	"alquerque/selfplay"
 	"alquerque/selfplay/ladder"
@@ -53,10 +53,8 @@ func (f *peopleFlags) group(ctx context.Context, set datasets.Set, options *self
 
 // ratePeople is rate with --ladder.
 func (f *rateFlags) ratePeople(ctx context.Context, dirs []string) error {
-	if f.out != "" {
-		if err := reports.CheckPeopleFolder(f.out); err != nil {
-			return err
-		}
+	if err := f.out.check(view.PeoplePage); err != nil {
+		return err
 	}
 	levels, err := f.people.openLadder()
 	if err != nil {
@@ -71,23 +69,10 @@ func (f *rateFlags) ratePeople(ctx context.Context, dirs []string) error {
 		return err
 	}
 	if len(people.Players) == 0 {
-		noteAll(people.Warnings)
+		warn(people.Warnings...)
 		return errors.New("no person finished a game against a level: a game needs a player named like level:3, or a tag named level")
 	}
-	if asJSON {
-		err = printJSON(people)
-	} else {
-		err = reports.PrintPeople(stdout, people)
-	}
-	noteAll(people.Warnings)
-	if err != nil || f.out == "" {
-		return err
-	}
-	if err := reports.WritePeople(f.out, people); err != nil {
-		return err
-	}
-	notef("report: %s", filepath.Join(f.out, "index.html"))
-	return nil
+	return f.out.publish(reports.People(people))
 }
 
 // suggestLadder points out the better way to rate a site's log.

@@ -2,10 +2,10 @@ package main
 
 import (
 	"context"
-	"path/filepath"
 
 	"github.com/spf13/cobra"
 
+	"alquerque/internal/view"
 	"alquerque/reports"
 	"alquerque/selfplay"
 )
@@ -14,7 +14,7 @@ type rateFlags struct {
 	games   gameFlags
 	people  peopleFlags
 	options selfplay.RateOptions
-	out     string
+	out     pageFolder
 }
 
 func init() {
@@ -42,7 +42,7 @@ they played, and it says which level suits which players.`,
 	command.Flags().StringArrayVar(&flags.options.History, "history", nil,
 		"`NAME` of a version to plot, where * stands for any text; repeat it, the oldest first")
 	command.Flags().BoolVar(&flags.options.MergeNames, "merge-names", false, "rate different bots that share a name as one")
-	command.Flags().StringVar(&flags.out, "out", "", "`DIR` for a page with plots")
+	command.Flags().StringVar((*string)(&flags.out), "out", "", "`DIR` for a page with plots")
 	flags.games.addTo(command)
 	flags.people.addTo(command)
 	for _, other := range []string{"anchor", "history", "merge-names", "by"} {
@@ -56,10 +56,8 @@ func (f *rateFlags) run(ctx context.Context, dirs []string) error {
 	if f.people.ladder != "" {
 		return f.ratePeople(ctx, dirs)
 	}
-	if f.out != "" {
-		if err := reports.CheckRatingsFolder(f.out); err != nil {
-			return err
-		}
+	if err := f.out.check(view.RatingsPage); err != nil {
+		return err
 	}
 	set, err := f.games.open(ctx, dirs...)
 	if err != nil {
@@ -74,20 +72,5 @@ func (f *rateFlags) run(ctx context.Context, dirs []string) error {
 	if err != nil {
 		return err
 	}
-	if err := f.print(result); err != nil || f.out == "" {
-		return err
-	}
-	if err := reports.WriteRatings(f.out, result); err != nil {
-		return err
-	}
-	notef("report: %s", filepath.Join(f.out, "index.html"))
-	return nil
-}
-
-func (f *rateFlags) print(result *selfplay.RateResult) error {
-	defer noteAll(result.Warnings)
-	if asJSON {
-		return printJSON(result)
-	}
-	return reports.PrintRatings(stdout, result)
+	return f.out.publish(reports.Ratings(result))
 }

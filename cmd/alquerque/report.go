@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"encoding/json"
-	"fmt"
 	"os"
 	"runtime/debug"
 
@@ -11,7 +10,7 @@ import (
 
 	"alquerque/datasets"
 	"alquerque/eval/fit"
-	"alquerque/internal/format"
+	"alquerque/internal/view"
 	"alquerque/reports"
 )
 
@@ -119,21 +118,11 @@ func (f *reportFlags) run(ctx context.Context, dirs []string) (err error) {
 	if advice := tablesAdvice(f.options.Tables, f.proofs.tables.dir); advice != "" && (f.options.SolveTime > 0 || f.options.SolveNodes > 0) {
 		notef("%s", advice)
 	}
-	return printReport(result)
-}
-
-func printReport(result reports.Result) error {
-	noteAll(result.Warnings)
-	if asJSON {
-		numbers, err := os.ReadFile(result.Numbers)
-		if err != nil {
-			return err
-		}
-		return printJSON(json.RawMessage(numbers))
+	numbers, err := os.ReadFile(result.Numbers)
+	if err != nil {
+		return err
 	}
-	for _, finding := range result.Findings {
-		fmt.Fprintln(stdout, "-", format.Printable(finding))
-	}
-	fmt.Fprintln(stdout, "report:", result.Page)
-	return nil
+	v := view.Of(json.RawMessage(numbers), view.List(result.Findings), view.Text("report: "+result.Page))
+	v.Warnings = result.Warnings
+	return show(v)
 }

@@ -33,28 +33,6 @@ The verdict is printed, and does not change the exit status.`,
 	register(jobTest, command)
 }
 
-// statsFigures is the JSON of the stats command.
-type statsFigures struct {
-	Cells int    `json:"cells"`
-	N0    int64  `json:"n0"`
-	N1    int64  `json:"n1"`
-	N2    int64  `json:"n2"`
-	N3    *int64 `json:"n3"`
-	N4    *int64 `json:"n4"`
-	stats.Estimate
-	*testFigures
-}
-
-type testFigures struct {
-	stats.SPRT
-	Logistic   float64       `json:"llr_logistic"`
-	Normalized float64       `json:"llr_normalized"`
-	Lower      float64       `json:"llr_lower"`
-	Upper      float64       `json:"llr_upper"`
-	LLR        float64       `json:"llr"`
-	Verdict    stats.Verdict `json:"verdict"`
-}
-
 func (f *statsFlags) run() error {
 	counts, err := stats.ParseCounts(f.counts)
 	if err != nil {
@@ -64,29 +42,5 @@ func (f *statsFlags) run() error {
 	if err != nil {
 		return err
 	}
-	figures := statsFigures{Estimate: counts.Estimate()}
-	switch c := counts.(type) {
-	case stats.Pairs:
-		figures.Cells, figures.N0, figures.N1, figures.N2, figures.N3, figures.N4 = len(c), c[0], c[1], c[2], &c[3], &c[4]
-	case stats.Games:
-		figures.Cells, figures.N0, figures.N1, figures.N2 = len(c), c[0], c[1], c[2]
-	}
-	if test != nil {
-		figures.testFigures = judge(*test, counts)
-	}
-	if asJSON {
-		return printJSON(figures)
-	}
-	return reports.PrintCounts(stdout, counts, test)
-}
-
-func judge(test stats.SPRT, counts stats.Counts) *testFigures {
-	figures := &testFigures{SPRT: test}
-	figures.Lower, figures.Upper = test.Limits()
-	figures.Verdict, figures.LLR = test.Judge(counts)
-	test.Model = stats.Logistic
-	figures.Logistic = test.LLR(counts)
-	test.Model = stats.Normalized
-	figures.Normalized = test.LLR(counts)
-	return figures
+	return show(reports.Counts(counts, test))
 }

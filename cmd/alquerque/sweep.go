@@ -1,15 +1,14 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"alquerque/game"
-	"alquerque/internal/format"
 	"alquerque/reports"
 	"alquerque/selfplay/openings"
 	"alquerque/selfplay/sweep"
@@ -62,8 +61,8 @@ func (f *sweepFlags) run(ctx context.Context, bots []string) (err error) {
 	if options.Play.Bots, err = parseBots(bots); err != nil {
 		return err
 	}
-	report := filepath.Join(f.out, "report")
-	if err := reports.CheckSweepFolder(report, options.Setting); err != nil {
+	report := reportIn(cmp.Or(f.out, "."))
+	if err := reports.CheckSweepFolder(string(report), options.Setting); err != nil {
 		return err
 	}
 	if options.Play.Runner, err = f.play.runner(ctx); err != nil {
@@ -74,12 +73,9 @@ func (f *sweepFlags) run(ctx context.Context, bots []string) (err error) {
 	if err != nil {
 		return resumable(ctx, f.out, err)
 	}
-	result, err := reports.WriteSweep(ctx, report, swept)
+	v, err := reports.Sweep(ctx, swept)
 	if err != nil {
 		return err
 	}
-	if !asJSON {
-		printf("%v", format.Table{Rows: result.Table})
-	}
-	return printReport(result.Result)
+	return report.publish(v)
 }

@@ -1,11 +1,11 @@
 package main
 
 import (
-	"cmp"
 	"context"
 
 	"github.com/spf13/cobra"
 
+	"alquerque/internal/view"
 	"alquerque/reports"
 	"alquerque/selfplay"
 )
@@ -45,7 +45,7 @@ func (f *tournamentFlags) run(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
-	if err := checkPage(f.out, reports.CheckTournamentFolder); err != nil {
+	if err := reportIn(f.out).check(view.TournamentPage); err != nil {
 		return err
 	}
 	c, err := f.conditions(ctx)
@@ -66,13 +66,5 @@ func (f *tournamentFlags) run(ctx context.Context, args []string) error {
 		return resumable(ctx, f.out, err)
 	}
 	noteStored(f.out, result.Games, result.StoredGames)
-	return cmp.Or(f.print(result), writePage(f.out, func(dir string) error { return reports.WriteTournament(dir, result) }))
-}
-
-func (f *tournamentFlags) print(result *selfplay.TournamentResult) error {
-	defer noteAll(result.Warnings)
-	if asJSON {
-		return printJSON(result)
-	}
-	return reports.PrintTournament(stdout, result)
+	return reportIn(f.out).publish(reports.Tournament(result))
 }

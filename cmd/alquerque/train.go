@@ -9,6 +9,7 @@ import (
 	"alquerque/eval"
 	"alquerque/internal/atomicfile"
 	"alquerque/internal/outdir"
+	"alquerque/internal/view"
 	"alquerque/reports"
 	"alquerque/selfplay/bot"
 	"alquerque/selfplay/train"
@@ -103,7 +104,7 @@ func (f *trainFlags) run(command *cobra.Command, args []string) (err error) {
 	if err := f.read(command, args); err != nil {
 		return err
 	}
-	ctx, options, report := command.Context(), f.options, filepath.Join(f.out, "report")
+	ctx, options, report := command.Context(), f.options, reportIn(f.out)
 	if options.Runner, err = f.play.runner(ctx); err != nil {
 		return err
 	}
@@ -115,7 +116,7 @@ func (f *trainFlags) run(command *cobra.Command, args []string) (err error) {
 			noteGeneration(state.Last())
 		}
 		reported = true
-		return writeTrainingReport(report, state)
+		return writeTrainingReport(string(report), state)
 	}
 	state, err := train.Run(ctx, f.out, options)
 	if err != nil {
@@ -127,28 +128,20 @@ func (f *trainFlags) run(command *cobra.Command, args []string) (err error) {
 			return err
 		}
 		defer lock.Close()
-		if err := writeTrainingReport(report, state); err != nil {
+		if err := writeTrainingReport(string(report), state); err != nil {
 			return err
 		}
 	}
-	if asJSON {
-		return printJSON(state)
-	}
-	if state.Final == nil {
-		printf("None of %d generations beat the starting weights.\n", state.Last().Number)
-	} else {
-		printf("Generation %d of %d is the champion.\n", state.Champion, state.Last().Number)
-		printf("Against the starting weights: %v in %d games that played no part in selection.\n", state.Final.Estimate, state.Final.Games)
-	}
-	printf("Weights: %s\nReport: %s\n", train.WeightsPath(f.out), filepath.Join(report, "index.html"))
-	return nil
+	v := reports.Training(state)
+	v.Postscript(view.Text("Weights: "+train.WeightsPath(f.out)), view.Text("Report: "+report.index()))
+	return show(v)
 }
 
 // writeTrainingReport needs the run's folder locked, because it removes what a killed run left.
 func writeTrainingReport(dir string, state *train.State) error {
 	atomicfile.RemoveLeftovers(dir)
 	atomicfile.RemoveLeftovers(filepath.Join(dir, "plots"))
-	return reports.WriteTraining(dir, state)
+	return reports.Training(state).WriteFolder(dir)
 }
 
 func noteGeneration(g train.Generation) {

@@ -5,10 +5,10 @@ import (
 	"context"
 	"fmt"
 	"path/filepath"
-	"slices"
 
 	"github.com/spf13/cobra"
 
+	"alquerque/internal/view"
 	"alquerque/reports"
 	"alquerque/selfplay/bot"
 	"alquerque/selfplay/spsa"
@@ -59,14 +59,14 @@ func (f *tuneFlags) run(ctx context.Context, text string) error {
 			return err
 		}
 		if warning := parameters[i].Warning(); warning != "" {
-			notef("%s", warning) // before the games, while it can still save the user's time
+			warn(warning) // before the games, while it can still save the user's time
 		}
 	}
 	o := f.options
 	if o.SPRT, err = f.sprt.test(); err != nil {
 		return err
 	}
-	if err := checkPage(f.out, reports.CheckTuneFolder); err != nil {
+	if err := reportIn(f.out).check(view.TuningPage); err != nil {
 		return err
 	}
 	c, err := f.conditions(ctx)
@@ -84,16 +84,5 @@ func (f *tuneFlags) run(ctx context.Context, text string) error {
 	if test := result.Test; test.Games > 0 && test.StoredGames == test.Games {
 		noteStored(filepath.Join(f.out, "test"), test.Games, test.StoredGames)
 	}
-	return cmp.Or(f.print(result), writePage(f.out, func(dir string) error { return reports.WriteTune(dir, result) }), verdictStatus(result.Test.Verdict))
-}
-
-func (f *tuneFlags) print(result *spsa.Result) error {
-	warnings := slices.DeleteFunc(slices.Concat(result.Warnings, result.Test.Warnings), func(warning string) bool {
-		return slices.ContainsFunc(result.Parameters, func(p spsa.Parameter) bool { return p.Warning() == warning }) // shown at the start
-	})
-	defer noteAll(warnings)
-	if asJSON {
-		return printJSON(result)
-	}
-	return reports.PrintTune(stdout, result)
+	return cmp.Or(reportIn(f.out).publish(reports.Tuning(result)), verdictStatus(result.Test.Verdict))
 }

@@ -17,9 +17,6 @@ func TestTable(t *testing.T) {
 	if got, want := (format.Table{Rows: [][]string{{"a", ""}, {"long", "1"}}}).String(), "a\nlong  1\n"; got != want {
 		t.Errorf("with an empty cell: %q", got)
 	}
-	if got, want := table.Markdown(), "| bot | score |\n|---|---|\n| a\\|b | 50% 40–60% |\n| tab name | 1 |\n"; got != want {
-		t.Errorf("Markdown:\n%swant:\n%s", got, want)
-	}
 }
 
 func TestNumbers(t *testing.T) {

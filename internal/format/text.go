@@ -7,16 +7,11 @@ import (
 	"unicode"
 )
 
-// Table is rows of text, for a terminal, Markdown or a page.
+// Table is rows of text, in aligned columns.
 type Table struct {
 	// Head names the columns. A list of labelled values needs none.
 	Head []string
 	Rows [][]string
-	// TextColumns is the number of leading columns that hold words, at least one.
-	// A page sets the others to the right, as figures.
-	TextColumns int
-	// Caption is shown only on a page.
-	Caption string
 }
 
 // Add appends a row to t.
@@ -41,19 +36,6 @@ func (t Table) Indented(indent string) string {
 // trailingSpaces pad a row whose last cells are empty.
 var trailingSpaces = regexp.MustCompile(`(?m) +$`)
 
-// Markdown returns the table in GitHub's Markdown. It needs a head. Cells may hold
-// markup, so pass users' text through [CodeSpan].
-func (t Table) Markdown() string {
-	line := func(cells []string) string {
-		return "| " + strings.NewReplacer("|", `\|`, "\t", " | ").Replace(joinCells(cells)) + " |\n"
-	}
-	text := line(t.Head) + strings.Repeat("|---", len(t.Head)) + "|\n"
-	for _, row := range t.Rows {
-		text += line(row)
-	}
-	return text
-}
-
 // joinCells joins cells with tabs. No cell can add a column or a line.
 func joinCells(cells []string) string {
 	printable := make([]string, len(cells))
@@ -71,19 +53,6 @@ func Printable(s string) string {
 		}
 		return r
 	}, s)
-}
-
-// CodeSpan makes a Markdown code span, in which names and engines' output cannot be markup,
-// links or mentions.
-func CodeSpan(text string) string {
-	fence := "`"
-	for strings.Contains(text, fence) {
-		fence += "`"
-	}
-	if len(fence) > 1 {
-		text = " " + text + " "
-	}
-	return fence + text + fence
 }
 
 // Anchor returns the fragment that links to the section with this title.

@@ -15,6 +15,7 @@ import (
 	"alquerque/eval/fit"
 	"alquerque/game"
 	"alquerque/internal/progress"
+	"alquerque/internal/view"
 	"alquerque/reports"
 	"alquerque/selfplay"
 	"alquerque/selfplay/bot"
@@ -68,7 +69,7 @@ func Run(ctx context.Context, dir string, options Options) (*Result, error) {
 	r := &Result{Dataset: filepath.Join(dir, "games"), Weights: filepath.Join(dir, "weights.json"), Warnings: []string{}}
 	r.FromStart = filepath.Join(dir, "from-start")
 	reportDir := filepath.Join(dir, "report")
-	if err := errors.Join(fit.CheckPath(r.Weights), reports.CheckFolder(reportDir)); err != nil {
+	if err := errors.Join(fit.CheckPath(r.Weights), view.CheckFolder(reportDir, view.ReportPage)); err != nil {
 		return nil, err
 	}
 	if err := r.play(ctx, options); err != nil {

@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"alquerque/game"
+	"alquerque/internal/chart"
 	"alquerque/internal/format"
-	"alquerque/reports/internal/chart"
-	"alquerque/reports/internal/page"
+	"alquerque/internal/view"
 	"alquerque/reports/internal/tally"
 	"alquerque/selfplay/grade"
 )
@@ -144,27 +144,27 @@ func (a Advice) judge(m maxim, solving Solving) (c conclusion) {
 
 func (c conclusion) evidence() string { return strings.TrimSpace(c.inPlay + " " + c.byProof) }
 
-func (c conclusion) finding(m maxim) (page.Finding, bool) {
+func (c conclusion) finding(m maxim) (view.Finding, bool) {
 	method := prose.Fill("advice method", struct{ InPlay, ByProof, LikeWithLike bool }{c.inPlay != "", c.byProof != "", m.anyDirection})
-	return page.Finding{Claim: c.claim, Evidence: c.evidence(), Method: method, Section: adviceTitle}, c.claim != ""
+	return view.Finding{Claim: c.claim, Evidence: c.evidence(), Method: method, Section: adviceTitle}, c.claim != ""
 }
 
 const adviceTitle = "The usual advice, tested"
 
 func concludeAdvice(_ stage, e *evidence) part {
-	p := part{numbers: e.advice, section: page.Section{Title: adviceTitle}}
+	p := part{numbers: e.advice, section: view.Section{Title: adviceTitle}}
 	p.section.Add(prose.Text("advice", e.points))
 	for i, m := range maxims {
 		a := &e.advice[i]
 		a.Proved = testSteps(e.steps, m.role)
-		p.section.Add(page.Heading(m.question))
+		p.section.Add(view.Heading(m.question))
 		p.section.Add(a.blocks(m, e.solving)...)
 		p.findings = append(p.findings, ifSupported(a.judge(m, e.solving).finding(m))...)
 	}
 	return p
 }
 
-func (a Advice) blocks(m maxim, solving Solving) []page.Block {
+func (a Advice) blocks(m maxim, solving Solving) []view.Block {
 	const slight = 0.02
 	c := a.judge(m, solving)
 	claim, evidence := c.claim, c.evidence()
@@ -176,9 +176,9 @@ func (a Advice) blocks(m maxim, solving Solving) []page.Block {
 	case claim == "":
 		claim = "There is no simple rule: the two tests disagree."
 	}
-	var tables page.Group
+	var tables view.Group
 	if a.InPlay.N > 0 {
-		play := page.Table{Caption: "In play: a piece " + m.comparison, Head: []string{"Phase", "Positions", "Score per 100 games"}}
+		play := view.Table{Caption: "In play: a piece " + m.comparison, Head: []string{"Phase", "Positions", "Score per 100 games"}}
 		play.Add("whole game", format.Count(a.InPlay.N), signedCell(a.InPlay))
 		for _, phase := range grade.Phases() {
 			if e := a.ByPhase[phaseKey(phase)]; e.N > 0 {
@@ -188,16 +188,16 @@ func (a Advice) blocks(m maxim, solving Solving) []page.Block {
 		tables = append(tables, play)
 	}
 	tables = append(tables, stepTable(a.Proved, m.kind, m.others, solving)...)
-	return []page.Block{page.Findings{{Claim: claim, Evidence: evidence}}, c.example.beside(tables)}
+	return []view.Block{view.Findings{{Claim: claim, Evidence: evidence}}, c.example.beside(tables)}
 }
 
 // CompareAdvice sets the figures in play of several datasets side by side.
-func CompareAdvice(names []string, advice [][]Advice) []page.Block {
+func CompareAdvice(names []string, advice [][]Advice) []view.Block {
 	plot := chart.Chart{
 		Title: "Where a piece stands, and the score in each dataset", Sideways: true,
 		Y: chart.Axis{Label: "Change in score per 100 games"}, Layers: []chart.Layer{chart.Rule{}},
 	}
-	table := page.Table{Caption: "The usual advice in play (change in score per 100 games)", Head: []string{"Dataset"}}
+	table := view.Table{Caption: "The usual advice in play (change in score per 100 games)", Head: []string{"Dataset"}}
 	for _, m := range maxims {
 		table.Head = append(table.Head, capital(m.topic))
 		plot.X.Categories = append(append(plot.X.Categories, capital(m.topic)), make([]string, len(names)-1)...)
@@ -218,5 +218,5 @@ func CompareAdvice(names []string, advice [][]Advice) []page.Block {
 	if len(table.Rows) == 0 {
 		return nil
 	}
-	return []page.Block{page.Figure{Name: "compare-advice", Chart: plot, Caption: "Associations, among positions with the same material."}, table}
+	return []view.Block{view.Figure{Name: "compare-advice", Chart: plot, Caption: "Associations, among positions with the same material."}, table}
 }

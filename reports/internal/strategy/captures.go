@@ -5,7 +5,7 @@ import (
 
 	"alquerque/game"
 	"alquerque/internal/format"
-	"alquerque/reports/internal/page"
+	"alquerque/internal/view"
 	"alquerque/reports/internal/tally"
 )
 
@@ -56,7 +56,7 @@ func captureLengths(moves []game.Move) (shortest, longest int) {
 func (c *captureCollector) conclude(s stage, e *evidence) part {
 	captures := Captures{ChoseShorter: c.choseShorter.Share()}
 	captures.addProved(judgeStudy(s, &c.choices, &e.solving.Captures, valueMoves))
-	return part{captures, page.Section{Title: adviceTitle, Blocks: captures.blocks(e.solving)}, ifSupported(captures.finding(e.solving))}
+	return part{captures, view.Section{Title: adviceTitle, Blocks: captures.blocks(e.solving)}, ifSupported(captures.finding(e.solving))}
 }
 
 func (c *Captures) addProved(choices []judgedChoice) {
@@ -104,7 +104,7 @@ func rightCaptures(v judgedChoice) (shorter, longest, anyLongest game.Move) {
 	return shorter, longest, anyLongest
 }
 
-func (c Captures) finding(solving Solving) (page.Finding, bool) {
+func (c Captures) finding(solving Solving) (view.Finding, bool) {
 	which, ok := solving.trusted(solving.Captures, c.Proved.Tables.Either, c.Proved.Beyond.Either)
 	test := c.Proved.of(which)
 	claim := "Look at the shorter captures too."
@@ -122,12 +122,12 @@ func (c Captures) finding(solving Solving) (page.Finding, bool) {
 	}{test, solving.span(which, solving.MostPieces)}, adviceTitle), ok
 }
 
-func (c Captures) blocks(solving Solving) []page.Block {
-	blocks := []page.Block{page.Heading("How often is the shorter capture the right one?"), answer(c.finding(solving))}
+func (c Captures) blocks(solving Solving) []view.Block {
+	blocks := []view.Block{view.Heading("How often is the shorter capture the right one?"), answer(c.finding(solving))}
 	if c.ChoseShorter.N > 0 {
 		blocks = append(blocks, prose.Text("captures", c.ChoseShorter))
 	}
-	table := page.Table{Caption: "By proof: which capture is right, unless all lose"}
+	table := view.Table{Caption: "By proof: which capture is right, unless all lose"}
 	table.Head = []string{"Pieces", "Positions", "Only a shorter", "Only the longest", "Either"}
 	var example *Example
 	for _, which := range strata {

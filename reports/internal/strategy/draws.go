@@ -8,7 +8,7 @@ import (
 	"alquerque/datasets"
 	"alquerque/game"
 	"alquerque/internal/format"
-	"alquerque/reports/internal/page"
+	"alquerque/internal/view"
 	"alquerque/reports/internal/summary"
 	"alquerque/reports/internal/tally"
 	"alquerque/solver"
@@ -97,7 +97,7 @@ func summariseDraws(verdicts []verdict[*datasets.Game, drawVerdict]) (draws Stra
 	return draws
 }
 
-func drawFinding(draws Draws, solving Solving, section string) (page.Finding, bool) {
+func drawFinding(draws Draws, solving Solving, section string) (view.Finding, bool) {
 	which, ok := solving.trusted(solving.Draws, draws.Tables.Dead, draws.Beyond.Dead)
 	facts := struct {
 		*DrawKinds
@@ -161,11 +161,11 @@ func wasWonEarlier(ctx context.Context, oracle *solver.Oracle, g *datasets.Game)
 // conclude continues the summary's section on the quiet limit.
 func (c *drawCollector) conclude(s stage, e *evidence) part {
 	draws, title := Draws{summariseDraws(e.draws), c.wonEarlier(s)}, summary.QuietTitle(e.rules.Limit())
-	return part{draws, page.Section{Title: title, Blocks: drawBlocks(draws, e.solving)}, ifSupported(drawFinding(draws, e.solving, title))}
+	return part{draws, view.Section{Title: title, Blocks: drawBlocks(draws, e.solving)}, ifSupported(drawFinding(draws, e.solving, title))}
 }
 
-func drawBlocks(draws Draws, solving Solving) []page.Block {
-	table := page.Table{Caption: "After the last capture", Head: []string{"Pieces left", "Draws", "Solved", "Dead", "Thrown away", "Cut off"}}
+func drawBlocks(draws Draws, solving Solving) []view.Block {
+	table := view.Table{Caption: "After the last capture", Head: []string{"Pieces left", "Draws", "Solved", "Dead", "Thrown away", "Cut off"}}
 	for _, which := range strata {
 		if kinds, coverage := draws.of(which), solving.Draws.of(which); coverage.Arose > 0 {
 			if !coverage.representative() {
@@ -178,5 +178,5 @@ func drawBlocks(draws Draws, solving Solving) []page.Block {
 	if len(table.Rows) == 0 {
 		return nil
 	}
-	return []page.Block{page.Heading("Were the draws dead?"), prose.Text("draws", nil), table, prose.Text("earlier wins", draws.WonEarlier)}
+	return []view.Block{view.Heading("Were the draws dead?"), prose.Text("draws", nil), table, prose.Text("earlier wins", draws.WonEarlier)}
 }

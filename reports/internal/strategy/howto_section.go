@@ -6,26 +6,26 @@ import (
 
 	"alquerque/game"
 	"alquerque/internal/format"
-	"alquerque/reports/internal/page"
+	"alquerque/internal/view"
 	"alquerque/solver"
 )
 
 // Headline says who wins with best play, or nothing if the book does not know.
-func (s *Strategy) Headline() []page.Block {
+func (s *Strategy) Headline() []view.Block {
 	if s.howTo == nil {
 		return nil
 	}
-	return []page.Block{page.Lead(prose.Fill("headline", s.howTo.FirstMoves[0]))}
+	return []view.Block{view.Lead(prose.Fill("headline", s.howTo.FirstMoves[0]))}
 }
 
 // HowToPlay returns the section on the proved opening.
-func (s *Strategy) HowToPlay() page.Section {
-	section, h := page.Section{Title: "How to play"}, s.howTo
+func (s *Strategy) HowToPlay() view.Section {
+	section, h := view.Section{Title: "How to play"}, s.howTo
 	if h == nil {
 		section.Add(prose.Text("no book", struct{ Limit, Usual int }{s.rules.Limit(), game.Start().Rules().Limit()}))
 		return section
 	}
-	var first, defences, traps page.Lines
+	var first, defences, traps view.Lines
 	for _, v := range h.FirstMoves {
 		first = append(first, v.row(truth(v.Value, game.Black)+".", prose.Fill("first move", v), 0))
 	}
@@ -39,9 +39,9 @@ func (s *Strategy) HowToPlay() page.Section {
 		traps = append(traps, v.row(prose.Fill("trap row", facts), prose.Fill("trap", facts), 0))
 	}
 	section.Add(prose.Text("how to play", nil),
-		page.Heading("Black’s four first moves"), first,
-		page.Heading("White’s six defences"), prose.Text("defences", format.Notation(game.Start(), 0, h.Defences[0].After)), defences,
-		page.Heading("Traps"), prose.Text("traps", nil), traps)
+		view.Heading("Black’s four first moves"), first,
+		view.Heading("White’s six defences"), prose.Text("defences", format.Notation(game.Start(), 0, h.Defences[0].After)), defences,
+		view.Heading("Traps"), prose.Text("traps", nil), traps)
 	return section
 }
 
@@ -81,20 +81,20 @@ func (v Variation) facts() variationFacts {
 }
 
 // row opens its board so many plies after the variation's move.
-func (v Variation) row(comment, caption string, plies int) page.Line {
+func (v Variation) row(comment, caption string, plies int) view.Line {
 	start, ply, proved := game.Start(), len(v.After), v.proved()
 	side := playedOut(start, v.After).Side()
-	replay := page.Replay{
-		Start: start, Moves: slices.Concat(proved, v.Searched), Shown: ply + 1 + plies, Caption: caption, Remarks: map[int]page.Remark{},
+	replay := view.Replay{
+		Start: start, Moves: slices.Concat(proved, v.Searched), Shown: ply + 1 + plies, Caption: caption, Remarks: map[int]view.Remark{},
 	}
 	label := format.Notation(start, ply, []game.Move{v.Move})
 	if side == game.Black && v.Value != solver.Win {
-		replay.Remarks[ply] = page.Remark{Mark: "??"}
+		replay.Remarks[ply] = view.Remark{Mark: "??"}
 	}
 	if len(v.Searched) > 0 {
 		last := len(proved) - 1
-		replay.Remarks[last] = page.Remark{Mark: replay.Remarks[last].Mark, Text: "The moves from here are a search’s, and not proved."}
+		replay.Remarks[last] = view.Remark{Mark: replay.Remarks[last].Mark, Text: "The moves from here are a search’s, and not proved."}
 		replay.Ending = truth(v.Value, side) + " with best play after " + format.Notation(start, last, proved[last:]) + "."
 	}
-	return page.Line{Label: label, Comment: comment, Replay: replay}
+	return view.Line{Label: label, Comment: comment, Replay: replay}
 }

@@ -4,10 +4,10 @@ import (
 	"fmt"
 
 	"alquerque/game"
+	"alquerque/internal/chart"
 	"alquerque/internal/format"
 	"alquerque/internal/rng"
-	"alquerque/reports/internal/chart"
-	"alquerque/reports/internal/page"
+	"alquerque/internal/view"
 	"alquerque/reports/internal/tally"
 	"alquerque/solver"
 )
@@ -108,7 +108,7 @@ const leadsTitle = "Material leads"
 
 var leadNames = [mostLead]string{"One piece ahead", "Two ahead", "Three ahead"}
 
-func (l Leads) finding() (page.Finding, bool) {
+func (l Leads) finding() (view.Finding, bool) {
 	one := l.ByLead[0]
 	claim := "One extra piece is worth playing for: it wins about half the time."
 	switch one.Win.ClearSign(0.5) {
@@ -118,7 +118,7 @@ func (l Leads) finding() (page.Finding, bool) {
 		claim = "One extra piece is no reason to relax: it wins less than half the time."
 	default:
 		if one.Win.Low < 0.35 || one.Win.High > 0.65 {
-			return page.Finding{}, false
+			return view.Finding{}, false
 		}
 	}
 	return newFinding(claim, "leads", struct {
@@ -127,14 +127,14 @@ func (l Leads) finding() (page.Finding, bool) {
 	}{one, l.ByLead[1], tally.FewestPairs}, leadsTitle), one.Win.Pairs >= tally.FewestPairs
 }
 
-func (l Leads) section() page.Section {
-	section := page.Section{Title: leadsTitle}
+func (l Leads) section() view.Section {
+	section := view.Section{Title: leadsTitle}
 	if len(l.ByMaterial) == 0 {
 		return section
 	}
 	section.Add(prose.Text("leads", nil))
 	var inPlay, inTheory [mostLead][]chart.Point
-	var tables [mostLead]page.Table
+	var tables [mostLead]view.Table
 	for _, m := range l.ByMaterial {
 		i := m.More - m.Fewer - 1
 		if m.InPlay.Win.Pairs >= fewestShown {
@@ -149,7 +149,7 @@ func (l Leads) section() page.Section {
 			m.InPlay.Win.Cell(), m.InPlay.Draw.Cell(), solvedCell(m.Proved.Win.N, m.Tried), proved.Win.Cell(), proved.Draw.Cell())
 	}
 	section.Add(append(leadFigure("in play", inPlay), leadFigure("in theory", inTheory)...))
-	var rest []page.Block
+	var rest []view.Block
 	for i, table := range tables {
 		table.Caption = leadNames[i]
 		table.Head = []string{"Pieces", "Games", "Won in play", "Drawn in play", "Solved", "Won in theory", "Drawn in theory"}
@@ -160,12 +160,12 @@ func (l Leads) section() page.Section {
 		}
 	}
 	if len(rest) > 0 {
-		section.Add(page.Details{Summary: "Larger leads", Blocks: rest})
+		section.Add(view.Details{Summary: "Larger leads", Blocks: rest})
 	}
 	return section
 }
 
-func leadFigure(where string, points [mostLead][]chart.Point) page.Row {
+func leadFigure(where string, points [mostLead][]chart.Point) view.Row {
 	c := chart.Chart{
 		Title: "How often a lead wins, " + where,
 		X:     chart.Axis{Label: "Pieces of the side behind", Scale: chart.Whole, Min: 0.5, Max: game.MaxPieces - 0.5},
@@ -179,5 +179,5 @@ func leadFigure(where string, points [mostLead][]chart.Point) page.Row {
 	if len(c.Layers) == 0 {
 		return nil
 	}
-	return page.Row{page.Figure{Name: "leads " + where, Chart: c}}
+	return view.Row{view.Figure{Name: "leads " + where, Chart: c}}
 }

@@ -9,7 +9,7 @@ import (
 	"alquerque/datasets"
 	"alquerque/game"
 	"alquerque/internal/format"
-	"alquerque/reports/internal/page"
+	"alquerque/internal/view"
 	"alquerque/selfplay/analysis"
 	"alquerque/solver"
 )
@@ -130,16 +130,16 @@ func (c *lessonCollector) annotate(s stage) (lessons []Lesson) {
 	return lessons
 }
 
-func lessonSection(lessons []Lesson) page.Section {
-	section := page.Section{Title: "Instructive games"}
-	section.Add(page.Text("Each board opens at the moment that its game was chosen for. " + analysis.Legend))
+func lessonSection(lessons []Lesson) view.Section {
+	section := view.Section{Title: "Instructive games"}
+	section.Add(view.Text("Each board opens at the moment that its game was chosen for. " + analysis.Legend))
 	for _, l := range lessons {
-		replay := page.Annotated(l.game, l.notes)
-		maps.DeleteFunc(replay.Remarks, func(ply int, _ page.Remark) bool {
+		replay := view.Annotated(l.game, l.notes)
+		maps.DeleteFunc(replay.Remarks, func(ply int, _ view.Remark) bool {
 			return l.notes.Plies[ply].Mark != analysis.Proved && ply != l.notes.Turn
 		})
 		replay.Title, replay.Shown = l.Title, max(l.Ply, l.game.OpeningPlies)
-		replay.Caption = fmt.Sprintf("%s Game %d, %s.", l.Point, l.ID, page.GamePlayers(l.game))
+		replay.Caption = fmt.Sprintf("%s Game %d, %s.", l.Point, l.ID, view.GamePlayers(l.game))
 		section.Add(replay)
 	}
 	return section

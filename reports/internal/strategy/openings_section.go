@@ -7,7 +7,7 @@ import (
 
 	"alquerque/game"
 	"alquerque/internal/format"
-	"alquerque/reports/internal/page"
+	"alquerque/internal/view"
 	"alquerque/reports/internal/tally"
 	"alquerque/solver"
 )
@@ -32,17 +32,17 @@ func (o *Openings) facts(l *Line) lineFacts {
 	return lineFacts{l.Score, l.before.Side(), format.Notation(o.Start, 0, l.path), format.Notation(o.Start, l.Ply, l.Moves[:1])}
 }
 
-func (o *Openings) finding() (page.Finding, bool) {
+func (o *Openings) finding() (view.Finding, bool) {
 	for _, trap := range o.traps() {
 		if trap.Score.Pairs >= tally.FewestPairs && trap.Score.Low >= 0.45 {
 			return newFinding(prose.Fill("played trap", o.facts(trap)), "played trap", o.facts(trap), openingsTitle), true
 		}
 	}
-	return page.Finding{}, false
+	return view.Finding{}, false
 }
 
-func (o *Openings) section(games int, apart bool) page.Section {
-	section := page.Section{Title: openingsTitle}
+func (o *Openings) section(games int, apart bool) view.Section {
+	section := view.Section{Title: openingsTitle}
 	if !o.chosen() {
 		section.Add(prose.Text("no chosen lines", nil))
 		return section
@@ -55,10 +55,10 @@ func (o *Openings) section(games int, apart bool) page.Section {
 		section.Add(prose.Note("given moves", nil))
 	}
 	if o.Games < games || o.Start != o.Start.Rules().Start() {
-		section.Add(page.Diagram{Position: o.Start, Caption: fmt.Sprintf("The commonest start position, in %s of %s. %s moves.",
+		section.Add(view.Diagram{Position: o.Start, Caption: fmt.Sprintf("The commonest start position, in %s of %s. %s moves.",
 			format.Count(o.Games), format.Plural(games, "game"), format.Side(o.Start.Side()))})
 	}
-	section.Add(page.Tree{Head: []string{"Line", "Chosen", "Score", "True value"}, Branches: o.branches(o.Lines)})
+	section.Add(view.Tree{Head: []string{"Line", "Chosen", "Score", "True value"}, Branches: o.branches(o.Lines)})
 	if slices.ContainsFunc(o.all(), func(l *Line) bool { return l.Value == solver.Unknown }) {
 		section.Add(prose.Note("unsolved lines", nil))
 	}
@@ -66,9 +66,9 @@ func (o *Openings) section(games int, apart bool) page.Section {
 	return section
 }
 
-func (o *Openings) branches(lines []*Line) (branches []page.Branch) {
+func (o *Openings) branches(lines []*Line) (branches []view.Branch) {
 	for _, l := range lines {
-		b := page.Branch{
+		b := view.Branch{
 			Label: format.Notation(o.Start, l.Ply, l.Moves), Given: l.Given,
 			Cells: []string{tally.Nothing, tally.Nothing, tally.Nothing}, Branches: o.branches(l.Lines),
 		}
@@ -90,14 +90,14 @@ func (o *Openings) branches(lines []*Line) (branches []page.Branch) {
 	return branches
 }
 
-func (o *Openings) trapDiagrams() []page.Block {
+func (o *Openings) trapDiagrams() []view.Block {
 	const most = 3
-	var row page.Row
+	var row view.Row
 	for _, l := range o.traps()[:min(len(o.traps()), most)] {
-		row = append(row, page.Diagram{Position: l.before, Move: l.Moves[0], Caption: prose.Fill("played trap caption", o.facts(l))})
+		row = append(row, view.Diagram{Position: l.before, Move: l.Moves[0], Caption: prose.Fill("played trap caption", o.facts(l))})
 	}
 	if row == nil {
 		return nil
 	}
-	return []page.Block{page.Heading("Moves that scored well, and lose"), row}
+	return []view.Block{view.Heading("Moves that scored well, and lose"), row}
 }

@@ -4,9 +4,9 @@ import (
 	"strings"
 
 	"alquerque/game"
+	"alquerque/internal/chart"
 	"alquerque/internal/format"
-	"alquerque/reports/internal/chart"
-	"alquerque/reports/internal/page"
+	"alquerque/internal/view"
 	"alquerque/reports/internal/tally"
 	"alquerque/selfplay/grade"
 )
@@ -120,7 +120,7 @@ func (c *capturedPoints) conclude(_ stage, e *evidence) part {
 	return part{numbers: points, section: points.section()}
 }
 
-func (p Points) section() page.Section {
+func (p Points) section() view.Section {
 	worth := chart.Heat{Title: "What a piece on each point adds to the score per 100 games", Spots: map[game.Point]chart.Spot{}}
 	captures := chart.Heat{Title: "Where pieces are captured (share of all captured)", Spots: map[game.Point]chart.Spot{}}
 	var sample tally.Estimate
@@ -136,23 +136,23 @@ func (p Points) section() page.Section {
 			captures.Spots[at] = chart.Spot{Value: -share, Label: format.Percent(share)}
 		}
 	}
-	section := page.Section{Title: "The points of the board"}
-	var figures page.Row
+	section := view.Section{Title: "The points of the board"}
+	var figures view.Row
 	if sample.N > 0 {
-		figures = append(figures, page.Figure{Name: "point-worth", Chart: worth, Caption: prose.Fill("worth", struct {
+		figures = append(figures, view.Figure{Name: "point-worth", Chart: worth, Caption: prose.Fill("worth", struct {
 			Points
 			Positions int
 		}{p, sample.N})})
 	}
 	if len(captures.Spots) > 0 {
-		figures = append(figures, page.Figure{Name: "captures", Chart: captures,
+		figures = append(figures, view.Figure{Name: "captures", Chart: captures,
 			Caption: "Seen from the side that loses the piece. No line passes over a corner, so a piece there is safe."})
 	}
 	if len(figures) > 0 {
 		section.Add(prose.Text("points", nil), figures)
 	}
 	if sample.N == 0 && len(figures) > 0 {
-		section.Add(page.Note("There are too few close games to say what each point is worth."))
+		section.Add(view.Note("There are too few close games to say what each point is worth."))
 	}
 	return section
 }

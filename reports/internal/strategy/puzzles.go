@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"alquerque/game"
-	"alquerque/reports/internal/page"
+	"alquerque/internal/view"
 	"alquerque/solver"
 )
 
@@ -89,17 +89,17 @@ func concludePuzzles(s stage, e *evidence) part {
 	if len(puzzles) == 0 {
 		return part{}
 	}
-	section := page.Section{Title: "Puzzles"}
+	section := view.Section{Title: "Puzzles"}
 	section.Add(prose.Text("puzzles", nil))
 	for i, p := range puzzles {
-		replay := page.Replay{
+		replay := view.Replay{
 			Title: fmt.Sprintf("Puzzle %d", i+1), Caption: prose.Fill("puzzle", p.Position),
-			Start: p.Position, Moves: p.Line, Remarks: map[int]page.Remark{0: {Mark: "!"}},
+			Start: p.Position, Moves: p.Line, Remarks: map[int]view.Remark{0: {Mark: "!"}},
 		}
 		if len(playedOut(p.Position, p.Line).Moves()) > 0 {
 			replay.Ending = prose.Fill("solution stops", p.Position)
 		}
-		section.Add(page.Puzzle{Replay: replay, Solution: prose.Fill("solution", p)})
+		section.Add(view.Puzzle{Replay: replay, Solution: prose.Fill("solution", p)})
 	}
 	return part{numbers: puzzles, section: section}
 }

@@ -5,7 +5,7 @@ import (
 
 	"alquerque/game"
 	"alquerque/internal/format"
-	"alquerque/reports/internal/page"
+	"alquerque/internal/view"
 	"alquerque/reports/internal/tally"
 )
 
@@ -42,12 +42,12 @@ func (c *sacrificeCollector) add(r *record, _ reach) {
 func (c *sacrificeCollector) conclude(_ stage, e *evidence) part {
 	s := Sacrifices{Chain: c.chain.Share(), Exchange: c.exchange.Record(), ChainsSetUp: c.chainsSetUp.Share()}
 	s.Proved = testSteps(e.steps, func(p game.Position, step game.Move) stepRole { return stepRole{isKind: isSacrifice(p, step)} })
-	return part{s, page.Section{Title: adviceTitle, Blocks: s.blocks(e.solving)}, ifSupported(s.finding())}
+	return part{s, view.Section{Title: adviceTitle, Blocks: s.blocks(e.solving)}, ifSupported(s.finding())}
 }
 
 func isSacrifice(p game.Position, step game.Move) bool { return p.Play(step).Jumpers() != 0 }
 
-func (s Sacrifices) finding() (page.Finding, bool) {
+func (s Sacrifices) finding() (view.Finding, bool) {
 	claim := "Ask what a sacrifice would open up: it sometimes sets up a chain of captures."
 	switch {
 	case s.ChainsSetUp.ClearSign(0.5) > 0:
@@ -59,14 +59,14 @@ func (s Sacrifices) finding() (page.Finding, bool) {
 	return newFinding(claim, "chains", s, adviceTitle), supported
 }
 
-func (s Sacrifices) blocks(solving Solving) []page.Block {
-	blocks := []page.Block{page.Heading("How often does a sacrifice set up a chain?"), answer(s.finding())}
+func (s Sacrifices) blocks(solving Solving) []view.Block {
+	blocks := []view.Block{view.Heading("How often does a sacrifice set up a chain?"), answer(s.finding())}
 	if s.Chain.N == 0 {
 		return blocks
 	}
-	play := page.Table{Caption: "In play: material once the captures stop", Head: []string{"", "Steps", "Gained", "Level", "Lost"}}
+	play := view.Table{Caption: "In play: material once the captures stop", Head: []string{"", "Steps", "Gained", "Level", "Lost"}}
 	play.Add("Sacrifices", format.Count(s.Chain.N), s.Exchange.Win.Cell(), s.Exchange.Draw.Cell(), s.Exchange.Loss.Cell())
 	return append(blocks,
 		prose.Text("sacrifices", nil),
-		cmp.Or(s.Proved.Beyond.For, s.Proved.Tables.For).beside(append(page.Group{play}, stepTable(s.Proved, "sacrifices", "other steps", solving)...)))
+		cmp.Or(s.Proved.Beyond.For, s.Proved.Tables.For).beside(append(view.Group{play}, stepTable(s.Proved, "sacrifices", "other steps", solving)...)))
 }

@@ -6,14 +6,14 @@ import (
 	"strings"
 
 	"alquerque/internal/format"
-	"alquerque/reports/internal/page"
+	"alquerque/internal/view"
 	"alquerque/reports/internal/tally"
 )
 
 // Methods says how the figures came about, and what the solving covered.
-func (s *Strategy) Methods() []page.Block {
+func (s *Strategy) Methods() []view.Block {
 	v := s.solving
-	table := page.Table{Caption: "What the solving covered", Head: []string{"Cases", "Arose", "Tried", "Solved", "Share solved"}}
+	table := view.Table{Caption: "What the solving covered", Head: []string{"Cases", "Arose", "Tried", "Solved", "Share solved"}}
 	row := func(name string, c Coverage) {
 		if c.Arose > 0 {
 			table.Add(name, format.Count(c.Arose), format.Count(c.Tried), format.Count(c.Solved), format.Percent(float64(c.Solved)/float64(c.Arose)))
@@ -27,7 +27,7 @@ func (s *Strategy) Methods() []page.Block {
 		row("Draws\n"+v.span(which, 0), *v.Draws.of(which))
 	}
 	counts := struct{ Games, FewestPairs int }{s.games, tally.FewestPairs}
-	return append([]page.Block{prose.Text("evidence", counts), prose.Text("solving", v)}, unlessEmpty(table)...)
+	return append([]view.Block{prose.Text("evidence", counts), prose.Text("solving", v)}, unlessEmpty(table)...)
 }
 
 // span names the numbers of pieces in a stratum that ends at most, or nowhere if that is zero.
@@ -56,19 +56,19 @@ func (v Solving) trusted(coverage Strata[Coverage], tables, beyond tally.Estimat
 }
 
 // answer shows a finding under its question.
-func answer(f page.Finding, supported bool) page.Block {
+func answer(f view.Finding, supported bool) view.Block {
 	if !supported {
-		f = page.Finding{Claim: "These games do not settle it."}
+		f = view.Finding{Claim: "These games do not settle it."}
 	}
 	f.Section, f.Method = "", ""
-	return page.Findings{f}
+	return view.Findings{f}
 }
 
-func unlessEmpty(t page.Table) []page.Block {
+func unlessEmpty(t view.Table) []view.Block {
 	if len(t.Rows) == 0 {
 		return nil
 	}
-	return []page.Block{t}
+	return []view.Block{t}
 }
 
 func capital(text string) string { return strings.ToUpper(text[:1]) + text[1:] }

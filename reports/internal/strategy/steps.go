@@ -3,7 +3,7 @@ package strategy
 import (
 	"alquerque/game"
 	"alquerque/internal/format"
-	"alquerque/reports/internal/page"
+	"alquerque/internal/view"
 	"alquerque/reports/internal/tally"
 	"alquerque/solver"
 )
@@ -94,8 +94,8 @@ func testSteps(steps []judgedChoice, role func(game.Position, game.Move) stepRol
 // fewestShown is the least evidence that is given a row or a point of its own.
 const fewestShown = 10
 
-func stepTable(tests Strata[StepTest], kind, others string, solving Solving) []page.Block {
-	table := page.Table{Caption: "By proof: steps that are mistakes", Head: []string{"Pieces", "Choices", capital(kind), capital(others)}}
+func stepTable(tests Strata[StepTest], kind, others string, solving Solving) []view.Block {
+	table := view.Table{Caption: "By proof: steps that are mistakes", Head: []string{"Pieces", "Choices", capital(kind), capital(others)}}
 	for _, which := range strata {
 		if test := tests.of(which); test.Kind.N >= fewestShown && solving.Steps.of(which).representative() {
 			table.Add(solving.spanCell(which, solving.MostPieces), format.Count(test.Kind.N), test.Kind.Cell(), test.Others.Cell())
@@ -132,9 +132,9 @@ func (c *exampleChoice) consider(v judgedChoice, right, wrong game.Move) {
 }
 
 // beside sets the example, if there is one, beside some tables.
-func (e *Example) beside(tables page.Group) page.Block {
+func (e *Example) beside(tables view.Group) view.Block {
 	if e == nil {
 		return tables
 	}
-	return page.Row{tables, page.Diagram{Position: e.Position, Move: e.Right, Caption: prose.Fill("example", e)}}
+	return view.Row{tables, view.Diagram{Position: e.Position, Move: e.Right, Caption: prose.Fill("example", e)}}
 }

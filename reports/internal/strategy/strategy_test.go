@@ -14,7 +14,7 @@ import (
 	"alquerque/internal/testgames"
 	"alquerque/internal/testkit"
 	"alquerque/internal/testtables"
-	"alquerque/reports/internal/page"
+	"alquerque/internal/view"
 	"alquerque/reports/internal/tally"
 	"alquerque/solver"
 )
@@ -49,7 +49,7 @@ type gameCounter int
 func (c *gameCounter) add(*record, reach) { *c++ }
 
 func (c *gameCounter) conclude(stage, *evidence) part {
-	return part{*c, page.Section{Title: "Counted"}, []page.Finding{{Claim: "First."}}}
+	return part{*c, view.Section{Title: "Counted"}, []view.Finding{{Claim: "First."}}}
 }
 
 func TestATopicNeedsOnlyItsLine(t *testing.T) {

@@ -14,7 +14,7 @@ import (
 	"alquerque/datasets"
 	"alquerque/game"
 	"alquerque/internal/rng"
-	"alquerque/reports/internal/page"
+	"alquerque/internal/view"
 	"alquerque/reports/internal/tally"
 )
 
@@ -130,7 +130,7 @@ func (s *Strategy) MarshalJSON() ([]byte, error) {
 }
 
 // Findings returns the claims that the games support.
-func (s *Strategy) Findings() (findings []page.Finding) {
+func (s *Strategy) Findings() (findings []view.Finding) {
 	for _, t := range slices.SortedStableFunc(slices.Values(s.topics), func(a, b *topic) int { return a.rank - b.rank }) {
 		findings = append(findings, t.part.findings...)
 	}
@@ -138,7 +138,7 @@ func (s *Strategy) Findings() (findings []page.Finding) {
 }
 
 // Sections returns those on what the games teach. The first continues the summary's on the quiet limit.
-func (s *Strategy) Sections() (sections []page.Section) {
+func (s *Strategy) Sections() (sections []view.Section) {
 	if s.games == 0 {
 		return nil
 	}
@@ -196,8 +196,8 @@ type part struct {
 	// numbers is encoded as JSON, unless it is nil.
 	numbers any
 	// section continues the one before, if it has the same title.
-	section  page.Section
-	findings []page.Finding
+	section  view.Section
+	findings []view.Finding
 }
 
 // evidence is what several topics share.
@@ -214,19 +214,19 @@ type evidence struct {
 }
 
 // newFinding fills in the paragraphs "NAME evidence" and "NAME method".
-func newFinding(claim, name string, data any, section string) page.Finding {
-	return page.Finding{Claim: claim, Evidence: prose.Fill(name+" evidence", data), Method: prose.Fill(name+" method", data), Section: section}
+func newFinding(claim, name string, data any, section string) view.Finding {
+	return view.Finding{Claim: claim, Evidence: prose.Fill(name+" evidence", data), Method: prose.Fill(name+" method", data), Section: section}
 }
 
 // ifSupported returns a list with the finding, or an empty one.
-func ifSupported(f page.Finding, supported bool) []page.Finding {
+func ifSupported(f view.Finding, supported bool) []view.Finding {
 	if !supported {
 		return nil
 	}
-	return []page.Finding{f}
+	return []view.Finding{f}
 }
 
 //go:embed prose
 var proseFiles embed.FS
 
-var prose = page.MustParseProse(proseFiles, "prose/*.tmpl")
+var prose = view.MustParseProse(proseFiles, "prose/*.tmpl")

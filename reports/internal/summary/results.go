@@ -8,20 +8,20 @@ import (
 	"strings"
 
 	"alquerque/internal/format"
-	"alquerque/reports/internal/page"
+	"alquerque/internal/view"
 	"alquerque/reports/internal/tally"
 )
 
 //go:embed prose.tmpl
 var proseFiles embed.FS
 
-var prose = page.MustParseProse(proseFiles, "prose.tmpl")
+var prose = view.MustParseProse(proseFiles, "prose.tmpl")
 
 // With more players than mostListed, the page lists the busiest and groups the rest by score.
 const mostListed, busiest = 12, 6
 
 // Results returns the section on wins, draws and losses.
-func (s Summary) Results() page.Section {
+func (s Summary) Results() view.Section {
 	listed := s.Players
 	if len(listed) > mostListed {
 		listed = listed[:busiest]
@@ -34,13 +34,13 @@ func (s Summary) Results() page.Section {
 		detailed = append(detailed, row{name + " as Black", p.AsBlack}, row{name + " as White", p.AsWhite})
 	}
 	detailed = slices.DeleteFunc(detailed, func(r row) bool { return r.Score.N == 0 })
-	figure := func(by string, rows []row) page.Figure {
-		return page.Figure{Name: "results-by-" + by, Chart: recordChart("Results by "+by, rows),
+	figure := func(by string, rows []row) view.Figure {
+		return view.Figure{Name: "results-by-" + by, Chart: recordChart("Results by "+by, rows),
 			Caption: "The thin lines are the 95% intervals of the wins and of the losses."}
 	}
-	section := page.Section{Title: "Results", Blocks: s.findings()}
-	section.Add(page.Row{figure("player", players), figure("colour", colours)}, recordTable("", slices.Concat(players, colours)),
-		page.Details{Summary: "Each of these players with each colour", Blocks: []page.Block{recordTable("", detailed)}})
+	section := view.Section{Title: "Results", Blocks: s.findings()}
+	section.Add(view.Row{figure("player", players), figure("colour", colours)}, recordTable("", slices.Concat(players, colours)),
+		view.Details{Summary: "Each of these players with each colour", Blocks: []view.Block{recordTable("", detailed)}})
 	if rest := s.Players[len(listed):]; len(rest) > 0 {
 		section.Add(prose.Text("many players", struct{ Listed, All int }{len(listed), len(s.Players)}), scoreBands(rest))
 	}
@@ -48,7 +48,7 @@ func (s Summary) Results() page.Section {
 }
 
 // scoreBands counts players by their score.
-func scoreBands(players []Player) page.Table {
+func scoreBands(players []Player) view.Table {
 	names := [...]string{"Under 20%", "20% to under 40%", "40% to under 60%", "60% to under 80%", "80% or more"}
 	var people, games [len(names)]int
 	for _, p := range players {
@@ -56,7 +56,7 @@ func scoreBands(players []Player) page.Table {
 		people[band]++
 		games[band] += p.Overall.Score.N
 	}
-	table := page.Table{Caption: "The other " + format.Plural(len(players), "player"), Head: []string{"Score", "Players", "Mean games each"}}
+	table := view.Table{Caption: "The other " + format.Plural(len(players), "player"), Head: []string{"Score", "Players", "Mean games each"}}
 	for band, name := range slices.Backward(names[:]) {
 		if people[band] > 0 {
 			table.Add(name, format.Count(people[band]), fmt.Sprintf("%.1f", float64(games[band])/float64(people[band])))
@@ -78,11 +78,11 @@ func (s Summary) unevenColours() float64 {
 // findings returns what the results show clearly about the colours and the players.
 // Where colours were uneven, either can pass for the other, so a score must also
 // clear what it would be if the favoured side had won every unmatched game.
-func (s Summary) findings() (findings []page.Block) {
+func (s Summary) findings() (findings []view.Block) {
 	uneven, confounded := s.unevenColours(), false
 	add := func(claim string, score tally.Estimate, caveat string) {
 		if score.ClearSign(0.5+uneven/2) > 0 {
-			findings = append(findings, page.Findings{{Claim: claim, Evidence: strings.TrimSpace(prose.Fill("score", score) + " " + caveat)}})
+			findings = append(findings, view.Findings{{Claim: claim, Evidence: strings.TrimSpace(prose.Fill("score", score) + " " + caveat)}})
 		} else if score.ClearSign(0.5) > 0 {
 			confounded = true
 		}

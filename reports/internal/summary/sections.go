@@ -5,9 +5,9 @@ import (
 	"slices"
 
 	"alquerque/datasets"
+	"alquerque/internal/chart"
 	"alquerque/internal/format"
-	"alquerque/reports/internal/chart"
-	"alquerque/reports/internal/page"
+	"alquerque/internal/view"
 	"alquerque/reports/internal/tally"
 )
 
@@ -15,11 +15,11 @@ import (
 func QuietTitle(limit int) string { return fmt.Sprintf("The %d-step rule", limit) }
 
 // Facts returns the headline figures.
-func (s Summary) Facts() page.Facts {
-	share := func(label string, e tally.Estimate) page.Fact {
-		return page.Fact{Label: label, Value: e.Percent(), Detail: e.Range()}
+func (s Summary) Facts() view.Facts {
+	share := func(label string, e tally.Estimate) view.Fact {
+		return view.Fact{Label: label, Value: e.Percent(), Detail: e.Range()}
 	}
-	return page.Facts{
+	return view.Facts{
 		share("Won by Black", s.Black.Win), share("Drawn", s.Black.Draw), share("Won by White", s.Black.Loss),
 		{Label: "Games", Value: format.Count(s.Games), Detail: format.Count(s.Distinct) + " distinct"},
 		{Label: "Median length", Value: fmt.Sprintf("%d plies", s.Lengths.Median), Detail: "a ply is one side’s move"},
@@ -54,8 +54,8 @@ type row struct {
 	tally.Record
 }
 
-func recordTable(heading string, rows []row) page.Table {
-	table := page.Table{Head: []string{heading, "Games", "Won", "Drawn", "Lost", "Score"}}
+func recordTable(heading string, rows []row) view.Table {
+	table := view.Table{Head: []string{heading, "Games", "Won", "Drawn", "Lost", "Score"}}
 	for _, r := range rows {
 		table.Add(r.name, format.Count(r.Score.N), r.Win.Cell(), r.Draw.Cell(), r.Loss.Cell(), r.Score.Cell())
 	}
@@ -83,16 +83,16 @@ func recordChart(title string, rows []row) chart.Chart {
 }
 
 // Course returns the section on lengths and endings.
-func (s Summary) Course() page.Section {
+func (s Summary) Course() view.Section {
 	games := s.Lengths.Games
-	lengths := page.Table{Caption: "Length in plies", Head: []string{"Result", "Games", "Shortest", "Median", "Longest"}}
+	lengths := view.Table{Caption: "Length in plies", Head: []string{"Result", "Games", "Shortest", "Median", "Longest"}}
 	for _, r := range games.byResult() {
 		if n := sum(r.counts); n > 0 {
 			lengths.Add(r.name, format.Count(n), fmt.Sprint(quantile(0.5/float64(n), r.counts)),
 				fmt.Sprint(quantile(0.5, r.counts)), fmt.Sprint(quantile(1, r.counts)))
 		}
 	}
-	endings := page.Table{Head: []string{"Ending", "Games", "Share"}}
+	endings := view.Table{Head: []string{"Ending", "Games", "Share"}}
 	var names []string
 	var shares []float64
 	intervals := chart.Dots{Colour: chart.Ink}
@@ -107,9 +107,9 @@ func (s Summary) Course() page.Section {
 		Layers: []chart.Layer{chart.Bars{Series: []chart.Series{{Colour: chart.Sky, Values: shares}}}, intervals},
 	}
 	caption := fmt.Sprintf("A ply is one side's move. The mean is %.1f plies, any given opening included.", s.Lengths.Mean.Value)
-	return page.Section{Title: "Lengths and endings", Blocks: []page.Block{page.Row{
-		page.Group{page.Figure{Name: "lengths", Chart: games.chart("Game length by result", "Length (plies)"), Caption: caption}, lengths},
-		page.Group{page.Figure{Name: "endings", Chart: endingsChart}, endings},
+	return view.Section{Title: "Lengths and endings", Blocks: []view.Block{view.Row{
+		view.Group{view.Figure{Name: "lengths", Chart: games.chart("Game length by result", "Length (plies)"), Caption: caption}, lengths},
+		view.Group{view.Figure{Name: "endings", Chart: endingsChart}, endings},
 	}}}
 }
 
@@ -143,13 +143,13 @@ func (h Histogram) chart(title, unit string) chart.Chart {
 }
 
 // QuietRule returns the section on draws by the quiet limit.
-func (s Summary) QuietRule() page.Section {
+func (s Summary) QuietRule() view.Section {
 	q := s.Quiet
-	section := page.Section{Title: QuietTitle(s.QuietLimit)}
-	section.Add(page.Text(fmt.Sprintf("A game is drawn after %s in a row without a capture, both sides' counted together. That ended %s of %s: %s (%s).",
+	section := view.Section{Title: QuietTitle(s.QuietLimit)}
+	section.Add(view.Text(fmt.Sprintf("A game is drawn after %s in a row without a capture, both sides' counted together. That ended %s of %s: %s (%s).",
 		format.Plural(s.QuietLimit, "step"), format.Count(q.Drawn.Hits()), format.Plural(q.Drawn.N, "game"), q.Drawn.Percent(), q.Drawn.Range())))
 	reached, cut := chart.Line{Name: "Of all games"}, chart.Line{Name: "Of the games that were won", Dashed: true, Colour: chart.Vermilion}
-	table := page.Table{Caption: "Under a shorter limit", Head: []string{"Limit (steps)", "Games it draws", "Wins cut off"}}
+	table := view.Table{Caption: "Under a shorter limit", Head: []string{"Limit (steps)", "Games it draws", "Wins cut off"}}
 	for _, l := range q.Limits {
 		reached.Points = append(reached.Points, l.Reached.At(float64(l.Steps)))
 		cut.Points = append(cut.Points, l.WinsCut.At(float64(l.Steps)))
@@ -157,9 +157,9 @@ func (s Summary) QuietRule() page.Section {
 			table.Add(fmt.Sprint(l.Steps), l.Reached.Cell(), l.WinsCut.Cell())
 		}
 	}
-	figures := page.Row{
-		page.Figure{Name: "quiet-runs", Chart: q.LongestRun.chart("The longest quiet run in each game", "Quiet steps in a row")},
-		page.Figure{Name: "shorter-limits", Caption: "The same moves under another limit. Players who knew of it would play differently.",
+	figures := view.Row{
+		view.Figure{Name: "quiet-runs", Chart: q.LongestRun.chart("The longest quiet run in each game", "Quiet steps in a row")},
+		view.Figure{Name: "shorter-limits", Caption: "The same moves under another limit. Players who knew of it would play differently.",
 			Chart: chart.Chart{
 				Title: "Games that would have reached a shorter limit",
 				X:     chart.Axis{Label: "Limit (quiet steps)", Scale: chart.Whole}, Y: chart.Axis{Label: "Share", Scale: chart.Percent, Max: 1},
@@ -167,7 +167,7 @@ func (s Summary) QuietRule() page.Section {
 			}},
 	}
 	if len(q.Material) > 0 {
-		figures = append(figures, page.Figure{Name: "draw-material", Chart: q.materialChart()})
+		figures = append(figures, view.Figure{Name: "draw-material", Chart: q.materialChart()})
 	}
 	section.Add(append(figures, table))
 	return section
@@ -194,9 +194,9 @@ func (q Quiet) materialChart() chart.Chart {
 }
 
 // Compare sets summaries side by side.
-func Compare(names []string, all []*Summary) []page.Block {
+func Compare(names []string, all []*Summary) []view.Block {
 	const mostPlayers = 4
-	games := page.Table{Head: []string{"Dataset", "Quiet limit", "Games", "Black wins", "Draws", "White wins", "Mean plies"}}
+	games := view.Table{Head: []string{"Dataset", "Quiet limit", "Games", "Black wins", "Draws", "White wins", "Mean plies"}}
 	var black, scores []row
 	var players []string
 	var playerScores chart.Dots
@@ -210,10 +210,10 @@ func Compare(names []string, all []*Summary) []page.Block {
 			players = append(players, names[i]+": "+p.Name)
 		}
 	}
-	return []page.Block{
-		page.Row{
-			page.Figure{Name: "compare-results", Chart: recordChart("Black's results in each dataset", black)},
-			page.Figure{Name: "compare-players", Chart: chart.Chart{
+	return []view.Block{
+		view.Row{
+			view.Figure{Name: "compare-results", Chart: recordChart("Black's results in each dataset", black)},
+			view.Figure{Name: "compare-players", Chart: chart.Chart{
 				Title: "Players' scores in each dataset", Sideways: true,
 				X: chart.Axis{Categories: players}, Y: chart.Axis{Label: "Score", Scale: chart.Percent, Max: 1},
 				Layers: []chart.Layer{chart.Rule{At: 0.5}, playerScores},

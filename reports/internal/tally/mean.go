@@ -9,9 +9,9 @@ import (
 
 	"gonum.org/v1/gonum/stat/distuv"
 
+	"alquerque/internal/chart"
 	"alquerque/internal/clustered"
 	"alquerque/internal/format"
-	"alquerque/reports/internal/chart"
 	"alquerque/stats"
 )
 

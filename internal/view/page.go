@@ -1,6 +1,4 @@
-// Package page lays out the offline HTML pages of every report, and writes their
-// folders. All text given to it stays text.
-package page
+package view
 
 import (
 	"bytes"
@@ -11,36 +9,10 @@ import (
 	"strings"
 
 	"alquerque/internal/atomicfile"
+	"alquerque/internal/chart"
 	"alquerque/internal/format"
 	"alquerque/internal/version"
-	"alquerque/reports/internal/chart"
 )
-
-// Page is one HTML file that needs no other.
-type Page struct {
-	// Kind names the sort of page, such as "match". A folder that holds a page of
-	// one kind is never given a page of another.
-	Kind            string
-	Title, Subtitle string
-	Sections        []Section
-}
-
-// Section is a titled part of a page. One without blocks is left out, and one
-// with the same title as the one before continues it.
-type Section struct {
-	Title  string
-	Blocks []Block
-}
-
-// Add appends blocks to s.
-func (s *Section) Add(blocks ...Block) { s.Blocks = append(s.Blocks, blocks...) }
-
-// Warn appends a [Warning] for each text.
-func (s *Section) Warn(texts []string) {
-	for _, text := range texts {
-		s.Add(Warning(text))
-	}
-}
 
 var (
 	//go:embed page.html blocks.html board.html
@@ -88,41 +60,56 @@ func (r *renderer) render(b Block) (template.HTML, error) {
 	return template.HTML(out.String()), err
 }
 
-// WriteFile replaces a file by the page, without links to plots or numbers beside it.
-func (p Page) WriteFile(path string) error {
-	html, err := p.html(&renderer{})
+// WriteFile replaces a file by the page, which needs no other file.
+func (v View) WriteFile(path string) error {
+	html, err := v.html(&renderer{})
 	if err != nil {
 		return err
 	}
 	return atomicfile.Write(path, html)
 }
 
-func (p Page) html(r *renderer) ([]byte, error) {
+func (v View) html(r *renderer) ([]byte, error) {
 	set, err := templates.Clone()
 	if err != nil {
 		return nil, err
 	}
 	r.templates = set.Funcs(template.FuncMap{"render": r.render})
-	p.Sections = joinSections(p.Sections)
+	v.Sections = joinSections(v.pageSections())
 	var out bytes.Buffer
 	err = r.templates.ExecuteTemplate(&out, "page.html", struct {
-		Page
+		View
 		Style   template.CSS
 		Script  template.JS
 		Version string
 		Linked  bool
 		// Letters is called after the plots are drawn.
 		Letters func() template.HTML
-	}{p, template.CSS(styleSheet), template.JS(script), version.String(), r.linked,
+	}{v, template.CSS(styleSheet), template.JS(script), version.String(), r.linked,
 		func() template.HTML { return template.HTML(r.glyphs.Outlines()) }})
 	return out.Bytes(), err
+}
+
+// pageSections opens with the warnings.
+func (v View) pageSections() []Section {
+	var warnings Section
+	warnings.Warn(v.Warnings)
+	if len(v.Sections) > 0 {
+		warnings.Title = v.Sections[0].Title
+	}
+	return append([]Section{warnings}, v.Sections...)
+}
+
+func isOnPage(b Block) bool {
+	limited, is := b.(only)
+	return !is || limited.media&OnPage != 0
 }
 
 func joinSections(sections []Section) (joined []Section) {
 	for _, s := range sections {
 		if last := len(joined) - 1; last >= 0 && joined[last].Title == s.Title {
 			joined[last].Blocks = slices.Concat(joined[last].Blocks, s.Blocks)
-		} else if len(s.Blocks) > 0 {
+		} else if slices.ContainsFunc(s.Blocks, isOnPage) {
 			joined = append(joined, s)
 		}
 	}

@@ -1,4 +1,4 @@
-package page
+package view
 
 import (
 	"fmt"
@@ -75,13 +75,13 @@ func spots(points game.Points) (list []spot) {
 }
 
 func viewOf(p game.Position, m game.Move) boardView {
-	view := boardView{Label: p.String(), Black: spots(p.Pieces(game.Black)), White: spots(p.Pieces(game.White)), Taken: spots(m.Taken())}
+	shown := boardView{Label: p.String(), Black: spots(p.Pieces(game.Black)), White: spots(p.Pieces(game.White)), Taken: spots(m.Taken())}
 	if m != (game.Move{}) {
 		for _, at := range m.Path() {
-			view.Arrow = append(view.Arrow, spotOf(at))
+			shown.Arrow = append(shown.Arrow, spotOf(at))
 		}
 	}
-	return view
+	return shown
 }
 
 func (b Diagram) render(r *renderer, w io.Writer) error {
@@ -110,10 +110,10 @@ type replayView struct {
 func (b Replay) render(r *renderer, w io.Writer) error { return r.show(w, "replay", b.view()) }
 
 func (b Puzzle) render(r *renderer, w io.Writer) error {
-	view := b.view()
-	view.Solution, view.Tries = b.Solution, b.Start.Moves()
-	slices.SortFunc(view.Tries, func(a, b game.Move) int { return strings.Compare(a.String(), b.String()) })
-	return r.show(w, "replay", view)
+	shown := b.view()
+	shown.Solution, shown.Tries = b.Solution, b.Start.Moves()
+	slices.SortFunc(shown.Tries, func(a, b game.Move) int { return strings.Compare(a.String(), b.String()) })
+	return r.show(w, "replay", shown)
 }
 
 func (b Lines) render(r *renderer, w io.Writer) error {

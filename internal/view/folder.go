@@ -1,4 +1,4 @@
-package page
+package view
 
 import (
 	"cmp"
@@ -10,19 +10,21 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"alquerque/internal/atomicfile"
+	"alquerque/internal/chart"
 	"alquerque/internal/format"
 	"alquerque/internal/outdir"
 	"alquerque/internal/parallel"
-	"alquerque/reports/internal/chart"
 )
 
 // The files of a report's folder.
 const (
 	IndexFile   = "index.html"
 	NumbersFile = "report.json"
+	summaryFile = "summary.md"
 	plotFolder  = "plots"
 )
 
@@ -33,22 +35,22 @@ type Header struct {
 }
 
 // HeaderOf returns the header for a kind of page whose numbers are in their first version.
-func HeaderOf(kind string) Header { return Header{"alquerque-" + kind, 1} }
+func HeaderOf(kind Kind) Header { return Header{"alquerque-" + string(kind), 1} }
 
-// Write makes dir hold the page as index.html, numbers as report.json, and each
-// figure in plots/ as PNG and SVG. Every file is replaced atomically. It refuses
-// what [CheckFolder] refuses, and removes only the plots of the page it replaces.
-func Write[T any](dir string, p Page, numbers T) error {
-	stale, err := earlierPlots(dir, p.Kind)
+// WriteFolder makes dir hold the page as index.html, the data as report.json, each figure
+// in plots/ as PNG and SVG and, if there is a headline, the Markdown as summary.md. Every file is
+// replaced atomically. It refuses what [CheckFolder] refuses, and removes only the plots of the page it replaces.
+func (v View) WriteFolder(dir string) error {
+	stale, err := earlierPlots(dir, v.Kind)
 	if err != nil {
 		return err
 	}
-	data, err := json.MarshalIndent(numbers, "", "  ")
+	data, err := v.numbers()
 	if err != nil {
 		return fmt.Errorf("writing %s: %w", filepath.Join(dir, NumbersFile), err)
 	}
 	r := &renderer{linked: true}
-	html, err := p.html(r)
+	html, err := v.html(r)
 	if err != nil {
 		return err
 	}
@@ -58,6 +60,11 @@ func Write[T any](dir string, p Page, numbers T) error {
 	}
 	if err := atomicfile.Write(filepath.Join(dir, NumbersFile), append(data, '\n')); err != nil {
 		return err
+	}
+	if v.Headline != "" {
+		if err := atomicfile.Write(filepath.Join(dir, summaryFile), []byte(v.Markdown())); err != nil {
+			return err
+		}
 	}
 	for _, name := range stale {
 		if !r.hasPlot(name) {
@@ -73,6 +80,19 @@ func Write[T any](dir string, p Page, numbers T) error {
 	return cmp.Or(failures...)
 }
 
+// numbers returns report.json: the keys of the header, and then those of the data.
+func (v View) numbers() ([]byte, error) {
+	data, err := json.Marshal(v.Data)
+	if err != nil {
+		return nil, err
+	}
+	if !v.Versioned {
+		header, _ := json.Marshal(HeaderOf(v.Kind))
+		data = slices.Concat(header[:len(header)-1], []byte(","), data[1:])
+	}
+	return json.MarshalIndent(json.RawMessage(data), "", "  ")
+}
+
 func (p plotFile) write(stem string) error {
 	png, err := chart.PNG(p.picture)
 	if err != nil {
@@ -86,12 +106,12 @@ func (p plotFile) write(stem string) error {
 
 // CheckFolder reports an error unless dir is missing, empty, or holds a page of
 // this kind. Call it before long work, to fail early.
-func CheckFolder(dir, kind string) error {
+func CheckFolder(dir string, kind Kind) error {
 	_, err := earlierPlots(dir, kind)
 	return err
 }
 
-func earlierPlots(dir, kind string) (names []string, err error) {
+func earlierPlots(dir string, kind Kind) (names []string, err error) {
 	if err := (outdir.Kind{Name: "a report", Marker: IndexFile}).Check(dir); err != nil {
 		return nil, err
 	}
@@ -113,7 +133,7 @@ func earlierPlots(dir, kind string) (names []string, err error) {
 
 // readIndex returns the kind of a page and the names of its plots. The kind is
 // empty unless this package made the page.
-func readIndex(html []byte) (kind string, plots []string) {
+func readIndex(html []byte) (kind Kind, plots []string) {
 	// With these settings, the XML decoder reads HTML. It allows no control characters.
 	decoder := xml.NewDecoder(strings.NewReader(format.Printable(string(html))))
 	decoder.Strict, decoder.Entity = false, xml.HTMLEntity
@@ -128,7 +148,7 @@ func readIndex(html []byte) (kind string, plots []string) {
 			attributes[a.Name.Local] = a.Value
 		}
 		if name, ours := strings.CutPrefix(attributes["content"], "alquerque "); ours && attributes["name"] == "generator" {
-			kind = name
+			kind = Kind(name)
 		}
 		if folder, file := path.Split(attributes["href"]); folder == plotFolder+"/" && path.Ext(file) == ".png" {
 			if name := strings.TrimSuffix(file, ".png"); name == format.Anchor(name) {

@@ -1,15 +1,16 @@
-package page
+package view
 
 import (
 	"fmt"
 	"html/template"
 	"io"
 
+	"alquerque/internal/chart"
 	"alquerque/internal/format"
-	"alquerque/reports/internal/chart"
 )
 
-// Block is a piece of a section.
+// Block is a piece of a section. Text and Markdown leave out what needs a page: a [Note],
+// [Warning], [Figure], [Tree], [Replay], [Puzzle] or [Lines].
 type Block interface {
 	render(*renderer, io.Writer) error
 }
@@ -27,6 +28,8 @@ type (
 	Heading string
 	// Code is a command or other text whose spacing matters.
 	Code string
+	// List is a list of sentences.
+	List []string
 	// Facts is a row of headline figures.
 	Facts []Fact
 	// Findings is a list of claims with their evidence.
@@ -36,6 +39,9 @@ type (
 	// Group keeps blocks together as one cell of a Row.
 	Group []Block
 )
+
+// Textf returns a paragraph, formatted as by [fmt.Sprintf].
+func Textf(layout string, args ...any) Text { return Text(fmt.Sprintf(layout, args...)) }
 
 // Fact is a headline figure, such as {"Elo", "+31", "+12 to +50"}.
 type Fact struct{ Label, Value, Detail string }
@@ -49,15 +55,24 @@ type Finding struct {
 	Section  string `json:"section,omitempty"`
 }
 
-// Details hides blocks until the reader asks. They are shown in print.
+// Details hides blocks on a page until the reader asks.
 type Details struct {
 	Summary string
 	Blocks  []Block
 }
 
 // Table scrolls sideways on a narrow screen. A cell's lines after the first are
-// small print, which suits an interval.
-type Table format.Table
+// small print on a page and bracketed elsewhere, which suits an interval.
+type Table struct {
+	// Head names the columns. A list of labelled values needs none.
+	Head []string
+	Rows [][]string
+	// TextColumns is the number of leading columns that hold words, at least one.
+	// A page sets the others to the right, as figures.
+	TextColumns int
+	// Caption is shown only on a page.
+	Caption string
+}
 
 // Add appends a row to t.
 func (t *Table) Add(cells ...string) { t.Rows = append(t.Rows, cells) }
@@ -93,12 +108,20 @@ func (b Note) render(r *renderer, w io.Writer) error     { return r.show(w, "not
 func (b Warning) render(r *renderer, w io.Writer) error  { return r.show(w, "warning", b) }
 func (b Heading) render(r *renderer, w io.Writer) error  { return r.show(w, "heading", b) }
 func (b Code) render(r *renderer, w io.Writer) error     { return r.show(w, "code", b) }
+func (b List) render(r *renderer, w io.Writer) error     { return r.show(w, "list", b) }
 func (b Facts) render(r *renderer, w io.Writer) error    { return r.show(w, "facts", b) }
 func (b Findings) render(r *renderer, w io.Writer) error { return r.show(w, "findings", b) }
 func (b Row) render(r *renderer, w io.Writer) error      { return r.show(w, "row", b) }
 func (b Group) render(r *renderer, w io.Writer) error    { return r.show(w, "group", b) }
 func (b Details) render(r *renderer, w io.Writer) error  { return r.show(w, "details", b) }
 func (b Tree) render(r *renderer, w io.Writer) error     { return r.show(w, "tree", b) }
+
+func (b only) render(r *renderer, w io.Writer) error {
+	if !isOnPage(b) {
+		return nil
+	}
+	return r.show(w, "blocks", b.blocks)
+}
 
 func (b Table) render(r *renderer, w io.Writer) error {
 	b.TextColumns = max(1, b.TextColumns)

@@ -1,4 +1,4 @@
-package page_test
+package view_test
 
 import (
 	"os"
@@ -8,35 +8,39 @@ import (
 
 	"alquerque/datasets"
 	"alquerque/game"
+	"alquerque/internal/chart"
 	"alquerque/internal/testkit"
-	"alquerque/reports/internal/chart"
-	"alquerque/reports/internal/page"
+	"alquerque/internal/view"
 )
 
 const hostile = `<script>alert("x")</script>`
 
-func figure(name string) page.Figure {
+var numbers = struct {
+	Games int `json:"games"`
+}{4}
+
+func figure(name string) view.Figure {
 	points := []chart.Point{{X: 1, Y: 2, Low: 1, High: 3}, {X: 2, Y: 3, Low: 2.5, High: 4}}
-	return page.Figure{Name: name, Caption: hostile, Chart: chart.Chart{
+	return view.Figure{Name: name, Caption: hostile, Chart: chart.Chart{
 		Title: hostile, X: chart.Axis{Label: "Length (plies)"}, Y: chart.Axis{Label: "Games"},
 		Layers: []chart.Layer{chart.Line{Name: hostile, Points: points}, chart.Dots{Name: "dots", Points: points}, chart.Rule{Name: "rule", At: 2}},
 	}}
 }
 
 // sample holds every kind of block, with hostile text wherever text can go.
-func sample() page.Page {
+func sample() view.View {
 	var moves []game.Move
 	for p := game.Start(); len(moves) < 6; p = p.Play(moves[len(moves)-1]) {
 		moves = append(moves, p.Moves()[0])
 	}
-	leaf := page.Branch{Label: hostile, Badge: "trap", Cells: []string{"1\n0 to 2"}}
-	return page.Page{Kind: "test", Title: hostile, Subtitle: hostile, Sections: []page.Section{{Title: hostile, Blocks: []page.Block{
-		page.Lead(hostile), page.Text(hostile), page.Note(hostile), page.Warning(hostile), page.Heading(hostile), page.Code(hostile),
-		page.Facts{{Label: hostile, Value: "1", Detail: hostile}}, page.Findings{{Claim: hostile, Evidence: hostile, Method: hostile, Section: hostile}},
-		page.Row{figure("../" + hostile), page.Group{page.Diagram{Position: game.Start(), Move: moves[0], Caption: hostile}}},
-		page.Details{Summary: hostile, Blocks: []page.Block{page.Table{Caption: hostile, Head: []string{hostile, "n"}, Rows: [][]string{{hostile, "1\n" + hostile}}}}},
-		page.Tree{Head: []string{hostile, "n"}, Branches: []page.Branch{{Label: "root", Open: true, Branches: []page.Branch{leaf}}}},
-		page.Replay{Title: hostile, Start: game.Start(), Moves: moves, Shown: 2, Remarks: map[int]page.Remark{1: {Mark: "?", Text: hostile}}},
+	leaf := view.Branch{Label: hostile, Badge: "trap", Cells: []string{"1\n0 to 2"}}
+	return view.View{Data: numbers, Kind: "test", Title: hostile, Subtitle: hostile, Sections: []view.Section{{Title: hostile, Blocks: []view.Block{
+		view.Lead(hostile), view.Text(hostile), view.Note(hostile), view.Warning(hostile), view.Heading(hostile), view.Code(hostile),
+		view.Facts{{Label: hostile, Value: "1", Detail: hostile}}, view.Findings{{Claim: hostile, Evidence: hostile, Method: hostile, Section: hostile}},
+		view.Row{figure("../" + hostile), view.Group{view.Diagram{Position: game.Start(), Move: moves[0], Caption: hostile}}},
+		view.Details{Summary: hostile, Blocks: []view.Block{view.Table{Caption: hostile, Head: []string{hostile, "n"}, Rows: [][]string{{hostile, "1\n" + hostile}}}}},
+		view.Tree{Head: []string{hostile, "n"}, Branches: []view.Branch{{Label: "root", Open: true, Branches: []view.Branch{leaf}}}},
+		view.Replay{Title: hostile, Start: game.Start(), Moves: moves, Shown: 2, Remarks: map[int]view.Remark{1: {Mark: "?", Text: hostile}}},
 	}}}}
 }
 
@@ -55,12 +59,12 @@ func TestUsersTextStaysText(t *testing.T) {
 
 func TestWriteReplacesOnlyItsOwnKind(t *testing.T) {
 	dir := filepath.Join(t.TempDir(), "report")
-	with := func(kind string, blocks ...page.Block) page.Page {
-		return page.Page{Kind: kind, Sections: []page.Section{{Blocks: blocks}}}
+	with := func(kind view.Kind, blocks ...view.Block) view.View {
+		return view.View{Data: numbers, Kind: kind, Sections: []view.Section{{Blocks: blocks}}}
 	}
-	testkit.Check(t, page.Write(dir, with("test", page.Text("\x01\xff<&"), figure("old")), 1))
+	testkit.Check(t, with("test", view.Text("\x01\xff<&"), figure("old")).WriteFolder(dir))
 	testkit.Check(t, os.WriteFile(filepath.Join(dir, "plots", "mine.png"), nil, 0o666))
-	testkit.Check(t, page.Write(dir, with("test", figure("../New")), 2))
+	testkit.Check(t, with("test", figure("../New")).WriteFolder(dir))
 	files, _ := filepath.Glob(filepath.Join(dir, "plots", "*"))
 	for i := range files {
 		files[i] = filepath.Base(files[i])
@@ -71,7 +75,7 @@ func TestWriteReplacesOnlyItsOwnKind(t *testing.T) {
 
 	foreign := testkit.File(t, "index.html", "<h1>My site</h1>")
 	for path, want := range map[string]string{dir: "another kind", filepath.Dir(foreign): "not a report", foreign: "is a file"} {
-		if err := page.Write(path, with("other"), 3); err == nil || !strings.Contains(err.Error(), want) {
+		if err := with("other").WriteFolder(path); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", path, err, want)
 		}
 	}
@@ -86,7 +90,7 @@ func TestAReleasedFolderIsRecognisedAndCleaned(t *testing.T) {
 	for _, name := range []string{"win-rate.png", "win-rate.svg", "score.png", "mine.png"} {
 		testkit.Check(t, os.WriteFile(filepath.Join(dir, "plots", name), nil, 0o666))
 	}
-	testkit.Check(t, page.Write(dir, page.Page{Kind: "sweep"}, 1))
+	testkit.Check(t, view.View{Data: numbers, Kind: view.SweepPage}.WriteFolder(dir))
 	if left, _ := os.ReadDir(filepath.Join(dir, "plots")); len(left) != 1 || left[0].Name() != "mine.png" {
 		t.Errorf("the plots left are %v, want only mine.png", left)
 	}
@@ -101,7 +105,7 @@ func TestEndingsInWords(t *testing.T) {
 		"The game is drawn by agreement.":                               {Result: game.Draw, Ending: datasets.Agreement},
 		"The game is drawn, after 40 steps in a row without a capture.": {Start: game.Start(), Result: game.Draw, Ending: game.QuietLimit},
 	} {
-		if got := page.Ending(&g); got != want {
+		if got := view.Ending(&g); got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}

@@ -1,4 +1,4 @@
-package page_test
+package view_test
 
 import (
 	"fmt"
@@ -11,13 +11,13 @@ import (
 	"alquerque/internal/testbrowser"
 	"alquerque/internal/testgames"
 	"alquerque/internal/testkit"
-	"alquerque/reports/internal/page"
+	"alquerque/internal/view"
 )
 
 func TestReplayInBrowser(t *testing.T) {
 	dir := t.TempDir()
-	testkit.Check(t, page.Write(dir, sample(), 0))
-	tab := testbrowser.Start(t).Open(t, testbrowser.FileURL(filepath.Join(dir, page.IndexFile)))
+	testkit.Check(t, sample().WriteFolder(dir))
+	tab := testbrowser.Start(t).Open(t, testbrowser.FileURL(filepath.Join(dir, view.IndexFile)))
 	if title := testbrowser.Eval[string](tab, `document.querySelector("h1").textContent`); title != hostile {
 		t.Errorf("the title reads %q", title)
 	}
@@ -44,9 +44,9 @@ func TestReplayInBrowser(t *testing.T) {
 
 func TestAPuzzleIsSolvedOnItsBoard(t *testing.T) {
 	g, dir := testgames.Played(t, "2w2/1w3/5/1b1b1/1b3 w 0", "b4-c3 b2xd4 c5xe3xc1xa1"), t.TempDir()
-	puzzle := page.Puzzle{Replay: page.Replay{Start: g.Start, Moves: g.Moves}, Solution: "Give a piece."}
-	testkit.Check(t, page.Write(dir, page.Page{Kind: "test", Sections: []page.Section{{Blocks: []page.Block{puzzle}}}}, 0))
-	tab := testbrowser.Start(t).Open(t, testbrowser.FileURL(filepath.Join(dir, page.IndexFile)))
+	puzzle := view.Puzzle{Replay: view.Replay{Start: g.Start, Moves: g.Moves}, Solution: "Give a piece."}
+	testkit.Check(t, view.Of(numbers, puzzle).WriteFolder(dir))
+	tab := testbrowser.Start(t).Open(t, testbrowser.FileURL(filepath.Join(dir, view.IndexFile)))
 	touch := func(x, y int) {
 		at := testbrowser.Eval[[2]int](tab, fmt.Sprintf(`((p) => [Math.round(p.x), Math.round(p.y)])(
 			new DOMPoint(%d, %d).matrixTransform(document.querySelector(".board").getScreenCTM()))`, x, y))

@@ -1,4 +1,4 @@
-package page
+package view
 
 import (
 	"io/fs"

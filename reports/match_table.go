@@ -2,77 +2,42 @@ package reports
 
 import (
 	"fmt"
-	"io"
 	"strings"
 
 	"alquerque/datasets"
 	"alquerque/internal/format"
+	"alquerque/internal/view"
 	"alquerque/selfplay"
 	"alquerque/stats"
 )
 
-// PrintMatch writes a match's figures as plain text.
-func PrintMatch(w io.Writer, r *selfplay.MatchResult) error {
-	return printText(w, fmt.Sprintf("%v\n%s\n", matchTable(r), matchConclusion(r)))
-}
-
-// PrintCounts writes, as plain text, the strength that counts show and, if there
-// is a test, its verdict on them.
-func PrintCounts(w io.Writer, counts stats.Counts, test *stats.SPRT) error {
-	var table format.Table
-	addCounts(&table, counts)
-	addEstimate(&table, counts.Estimate())
-	if test != nil {
-		verdict, llr := test.Judge(counts)
-		addTest(&table, *test, verdict, llr)
-	}
-	return printText(w, table.String())
-}
-
-// PrintMatchMarkdown writes a match as a comment for a pull request.
-func PrintMatchMarkdown(w io.Writer, r *selfplay.MatchResult) error {
-	return printText(w, matchMarkdown(r))
-}
-
-func printText(w io.Writer, text string) error {
-	_, err := io.WriteString(w, text)
-	return err
-}
-
-func matchMarkdown(r *selfplay.MatchResult) string {
+func matchHeadline(r *selfplay.MatchResult) string {
 	heading := "Match"
 	if r.SPRT != nil {
 		heading = "SPRT " + string(r.Verdict)
 	}
-	table := matchTable(r)
-	table.Head = []string{"Figure", "Value"}
-	for _, botRow := range table.Rows[:2] {
-		botRow[1] = format.CodeSpan(botRow[1])
+	if r.Caveat != "" {
+		return fmt.Sprintf("%s: %d won, %d drawn, %d lost (%s)", heading, r.Outcomes[2], r.Outcomes[1], r.Outcomes[0], r.Caveat)
 	}
-	table.Add("openings", r.Settings.Openings)
-	if r.Settings.Clock != "" {
-		table.Add("clock", r.Settings.Clock)
-	}
-	if r.Settings.Refereeing != "" {
-		table.Add("refereeing", r.Settings.Refereeing)
+	return fmt.Sprintf("%s: %v", heading, r.Estimate)
+}
+
+// matchConditions tells a reader who did not run the match how it was played.
+func matchConditions(r *selfplay.MatchResult) (list view.List) {
+	for _, row := range [][2]string{{"Openings", r.Settings.Openings}, {"Clock", r.Settings.Clock}, {"Refereeing", r.Settings.Refereeing}} {
+		if row[1] != "" {
+			list = append(list, row[0]+": "+row[1])
+		}
 	}
 	if r.Games > 0 && r.StoredGames == r.Games {
-		table.Add("source", "read from the stored games; none was played")
+		list = append(list, "Source: read from the stored games; none was played")
 	}
-	headline := r.Estimate.String()
-	if r.Caveat != "" {
-		headline = fmt.Sprintf("%d won, %d drawn, %d lost (%s)", r.Outcomes[2], r.Outcomes[1], r.Outcomes[0], r.Caveat)
-	}
-	text := fmt.Sprintf("### %s: %s\n\n%s\n\n%s", heading, headline, matchConclusion(r), table.Markdown())
-	for _, warning := range r.Warnings {
-		text += fmt.Sprintf("\n> %s\n", format.CodeSpan(warning))
-	}
-	return text
+	return list
 }
 
 // matchTable lists a match's two bots, and then its figures.
-func matchTable(r *selfplay.MatchResult) format.Table {
-	table := format.Table{Rows: [][]string{{"new", botText(r.New)}, {"old", botText(r.Old)}}, TextColumns: 2}
+func matchTable(r *selfplay.MatchResult) view.Table {
+	table := view.Table{Rows: [][]string{{"new", botText(r.New)}, {"old", botText(r.Old)}}, TextColumns: 2}
 	addCounts(&table, r.Outcomes)
 	addCounts(&table, r.Pairs)
 	if len(r.Failures) > 0 {
@@ -97,7 +62,7 @@ func matchTable(r *selfplay.MatchResult) format.Table {
 	return table
 }
 
-func addCounts(table *format.Table, counts stats.Counts) {
+func addCounts(table *view.Table, counts stats.Counts) {
 	switch c := counts.(type) {
 	case stats.Pairs:
 		table.Add("pairs", fmt.Sprintf("%d,%d,%d,%d,%d (with 0, 0.5, 1, 1.5 and 2 points)", c[0], c[1], c[2], c[3], c[4]))
@@ -121,7 +86,7 @@ func effortText(e selfplay.Effort) string {
 const oneSided = "too one-sided to measure"
 
 // addEstimate leaves out what thin data cannot support.
-func addEstimate(table *format.Table, e stats.Estimate) {
+func addEstimate(table *view.Table, e stats.Estimate) {
 	table.Add("score", fmt.Sprintf("%.2f%%", 100*e.Score))
 	if e.OneSided() {
 		table.Add("Elo", oneSided)
@@ -136,7 +101,7 @@ func addEstimate(table *format.Table, e stats.Estimate) {
 	table.Add("LOS", losText(e))
 }
 
-func addTest(table *format.Table, test stats.SPRT, verdict stats.Verdict, llr float64) {
+func addTest(table *view.Table, test stats.SPRT, verdict stats.Verdict, llr float64) {
 	lower, upper := test.Limits()
 	table.Add("SPRT", fmt.Sprintf("%v, alpha %g, beta %g", test, test.Alpha, test.Beta))
 	table.Add("LLR", fmt.Sprintf("%.2f (fails at %.2f, passes at %.2f)", llr, lower, upper))
