@@ -65,18 +65,20 @@ func TestShippedSuiteHasEnoughOfEachTheme(t *testing.T) {
 }
 
 func TestMakeCollectsByTheme(t *testing.T) {
-	tables, count := testtables.Build(t, 5), 2
-	if testing.Short() {
-		count = 1
-	}
+	tables := testtables.Build(t, 5)
 	for _, theme := range []Theme{QuietLimit, CaptureChoice, Chains, Blocking, FarRank} {
-		s, err := Make(t.Context(), MakeOptions{Oracle: solver.OracleOptions{Tables: tables, Workers: 1}, Count: count, MinPieces: 4, MaxPieces: 5, Theme: theme})
-		testkit.Check(t, err)
-		for _, problem := range s.Problems {
-			if checkProblem(t, solver.NewProver(tables, 1), problem); !problem.has(theme) {
-				t.Errorf("%v is not of the theme %s", problem.Position, theme)
+		t.Run(string(theme), func(t *testing.T) {
+			if theme == Chains && testing.Short() {
+				t.Skip("chains are rare among five pieces")
 			}
-		}
+			s, err := Make(t.Context(), MakeOptions{Oracle: solver.OracleOptions{Tables: tables, Workers: 1}, Count: 2, MinPieces: 4, MaxPieces: 5, Theme: theme})
+			testkit.Check(t, err)
+			for _, problem := range s.Problems {
+				if checkProblem(t, solver.NewProver(tables, 1), problem); !problem.has(theme) {
+					t.Errorf("%v is not of the theme %s", problem.Position, theme)
+				}
+			}
+		})
 	}
 	for _, o := range []MakeOptions{{Theme: "chain"}, {Theme: Opening, MaxPieces: 12}} {
 		if _, err := Make(t.Context(), o); err == nil {
