@@ -2,13 +2,10 @@ package main
 
 import (
 	"context"
-	"fmt"
 
 	"github.com/spf13/cobra"
 
 	"alquerque/cmd/internal/bench"
-	"alquerque/internal/format"
-	"alquerque/selfplay"
 )
 
 type benchFlags struct {
@@ -37,30 +34,9 @@ resumes only with a program that has the same signature.`,
 }
 
 func (f *benchFlags) run(ctx context.Context) error {
-	ours, theirs, err := bench.Measure(ctx, f.against, bar.report)
+	result, err := bench.Measure(ctx, f.against, bar.report)
 	if err != nil {
 		return err
 	}
-	if asJSON {
-		return printJSON(struct {
-			Signature string `json:"signature"`
-			bench.Speeds
-			Yardsticks bench.Speeds `json:"yardsticks,omitzero"`
-		}{selfplay.Signature(), ours, theirs})
-	}
-	var table format.Table
-	row := func(work string, ours, theirs float64) {
-		ratio := ""
-		if theirs > 0 {
-			ratio = fmt.Sprintf("%.2fx the yardstick's %.0f", ours/theirs, theirs)
-		}
-		table.Add(work, fmt.Sprintf("%12.0f a second", ours), ratio)
-	}
-	row("perft leaves", ours.Perft, theirs.Perft)
-	row("random playouts", ours.Playouts, theirs.Playouts)
-	row("plain UCT iterations", ours.UCT, theirs.UCT)
-	row("alpha-beta nodes", ours.AlphaBeta, theirs.AlphaBeta)
-	table.Add("signature", selfplay.Signature())
-	printf("%v", table)
-	return nil
+	return show(result.View())
 }

@@ -47,6 +47,5 @@ func (f *bookFlags) run(ctx context.Context) (err error) {
 	if err := solver.BuildBook(ctx, f.out, f.options); err != nil {
 		return err
 	}
-	printf("The opening book is in %s.\n", f.out)
-	return nil
+	return confirm("The opening book is in %s.", f.out)
 }

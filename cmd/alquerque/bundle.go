@@ -6,7 +6,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"alquerque/cmd/internal/bundle"
-	"alquerque/internal/format"
 )
 
 type bundleFlags struct {
@@ -59,14 +58,8 @@ func (f *bundleFlags) run(ctx context.Context, bots []string) (err error) {
 	if err := site.Write(engine); err != nil {
 		return err
 	}
-	if asJSON {
-		return printJSON(site)
+	if !asJSON {
+		defer notef("Put the folder on any static host. Its index.html needs a web server, and does not play when opened as a file.")
 	}
-	table := format.Table{Head: []string{"name", "plays the moves of"}}
-	for _, b := range site.Bots {
-		table.Add(b.Name, b.Spec)
-	}
-	printf("%v\nBundle: %s (%.2f MB gzipped)\n", table, site.Dir, float64(site.Gzipped)/1e6)
-	notef("Put the folder on any static host. Its index.html needs a web server, and does not play when opened as a file.")
-	return nil
+	return show(site.View())
 }

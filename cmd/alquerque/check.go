@@ -2,13 +2,10 @@ package main
 
 import (
 	"context"
-	"fmt"
-	"strings"
 
 	"github.com/spf13/cobra"
 
-	"alquerque/game"
-	"alquerque/internal/format"
+	"alquerque/reports"
 	"alquerque/selfplay/bot"
 	"alquerque/selfplay/check"
 )
@@ -47,48 +44,8 @@ func runCheck(ctx context.Context, botText string, options check.Options) error 
 	if err != nil {
 		return err
 	}
-	if asJSON {
-		err = printJSON(result)
-	} else {
-		printCheckResult(result)
-	}
-	if err == nil && result.Count(check.Fail) > 0 {
+	if err = show(reports.Check(result)); err == nil && result.Count(check.Fail) > 0 {
 		return exitFailed
 	}
 	return err
-}
-
-func printCheckResult(result *check.Result) {
-	var table format.Table
-	for _, c := range result.Checks {
-		if c.Status == check.Fail {
-			c.Status, c.Reason = "FAIL", ""
-		}
-		table.Add(string(c.Status), c.Name, c.Reason)
-	}
-	printf("%v", table)
-	for _, c := range result.Checks {
-		if c.Failure != nil {
-			printf("\n%s", failureText(c))
-		}
-	}
-	printf("\n%s: %d passed, %d failed, %d inconclusive\n", result.Bot.Name,
-		result.Count(check.Pass), result.Count(check.Fail), result.Count(check.Inconclusive))
-	if len(result.Unsupported) > 0 && result.Count(check.Fail) == 0 {
-		printf("Left out, since the engine lacks these optional commands: %s\n", strings.Join(result.Unsupported, ", "))
-	}
-}
-
-func failureText(c check.Check) string {
-	f := c.Failure
-	text := fmt.Sprintf("FAIL %s: %s\n\n", c.Name, c.Rule)
-	if p := f.Position; p != (game.Position{}) {
-		text += fmt.Sprintf("%s\n\n%s to move, after %s in a row\n",
-			strings.TrimRight(format.Board(p), "\n"), format.Side(p.Side()), format.Plural(p.Quiet(), "quiet step"))
-	}
-	text += fmt.Sprintf("Expected: %s\nGot:      %s\n", f.Expected, strings.ReplaceAll(f.Got, "\n", "\n          "))
-	if c.Reason != "" {
-		text += fmt.Sprintf("Evidence: %s\n", c.Reason)
-	}
-	return text + "To see it again, paste into the engine:\n  " + strings.Join(f.Commands, "\n  ") + "\n"
 }

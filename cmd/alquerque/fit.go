@@ -9,7 +9,7 @@ import (
 	"alquerque/eval"
 	"alquerque/eval/fit"
 	"alquerque/game"
-	"alquerque/internal/format"
+	"alquerque/reports"
 )
 
 type fitFlags struct {
@@ -85,13 +85,7 @@ func (f *fitFlags) run(ctx context.Context, dirs []string) error {
 	if kept != "" {
 		notef("The earlier weights are kept as %s.", kept)
 	}
-	if result.Repeats > 0 {
-		notef("Left out %d games whose pairs repeat earlier ones move for move.", result.Repeats)
-	}
-	if asJSON {
-		return printJSON(result)
-	}
-	return printFit(result, f.out)
+	return show(reports.Fit(f.out, result))
 }
 
 func (f *fitFlags) readInputs(ctx context.Context, rules game.Rules) (err error) {
@@ -110,19 +104,4 @@ func (f *fitFlags) readInputs(ctx context.Context, rules game.Rules) (err error)
 		f.options.Tables, err = loadTables(ctx, f.tables, rules)
 	}
 	return err
-}
-
-func printFit(r *fit.Result, path string) error {
-	printf("Fitted %d positions of %d games, and held out %d more.\n", r.Positions, r.Games, r.HeldOut)
-	printf("Held-out loss: %.4f before, %.4f after (%.4f would be perfect).\n\n", r.LossBefore, r.LossAfter, r.LossFloor)
-	table := format.Table{Head: []string{"feature", "pieces", "95%", "counts"}}
-	for _, term := range r.Terms {
-		interval := fmt.Sprintf("±%.3f", term.Error)
-		if term.Feature == eval.Material {
-			interval = "unit"
-		}
-		table.Add(term.Feature.String(), fmt.Sprintf("%+.3f", term.Worth), interval, term.Feature.Meaning())
-	}
-	printf("%v\nWeights: %s\nFor report --fit: %s\n", table, path, fit.ResultPath(path))
-	return nil
 }

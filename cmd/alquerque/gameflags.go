@@ -21,7 +21,7 @@ type gameFlags struct {
 func (f *gameFlags) addTo(command *cobra.Command) {
 	command.Flags().StringArrayVar(&f.players, "player", nil, "use only the games of the player `NAME`; repeat it for several")
 	command.Flags().StringArrayVar(&f.tags, "tag", nil,
-		"use only games whose tag meets a `CONDITION`, such as level=3 or \"rating>=1500\"; may be repeated")
+		"use only games that meet a `CONDITION`: a tag's name, or one with =, !=, <, <=, > or >= and a value, such as \"rating>=1500\"; may be repeated")
 	f.anonymityFlags.addTo(command)
 }
 

@@ -43,7 +43,7 @@ built first if they are missing.`,
 	}
 	flags.oracle.Limits.Nodes, flags.oracle.MaxPieces = defaultProofNodes, 2*game.MaxPieces
 	flags.addTo(command)
-	addIntFlag(command, &flags.options.Games, "games", 0, 1<<30, "games to sample, or 0 for all")
+	addIntFlag(command, &flags.options.Games, "games", 0, 1<<30, "games to sample at random, or 0 for all; with one seed, a larger sample contains a smaller one")
 	addIntFlag(command, &flags.oracle.MaxPieces, "max-pieces", 2, 2*game.MaxPieces, "grade no position that has more pieces, unless the tables hold it")
 	addIntFlag(command, &flags.options.Worst, "worst", 0, 10_000, "mistakes to show for each bot")
 	flags.cache.addTo(command)

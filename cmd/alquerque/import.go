@@ -11,6 +11,7 @@ import (
 	"alquerque/datasets/gamefile"
 	"alquerque/game"
 	"alquerque/internal/format"
+	"alquerque/reports"
 )
 
 type importFlags struct {
@@ -74,25 +75,8 @@ func (f *importFlags) run(ctx context.Context, files []string) (err error) {
 	} else if err != nil {
 		return err
 	}
-	f.explain(imported)
-	if asJSON {
-		return printJSON(imported)
-	}
-	printf("%s: %s (%d resigned, %d agreed, %d unfinished), %d skipped\n",
-		f.out, format.Plural(imported.Games, "game"), imported.Resigned, imported.Agreed, imported.Unfinished, imported.Skipped)
-	return nil
-}
-
-// explain says how the files were read, where that may not be what the user meant.
-func (f *importFlags) explain(imported gamefile.Imported) {
-	if imported.WhiteFirst > 0 {
-		notef("White moves first in %s, as the FEN says. In the standard game Black does.", format.Plural(imported.WhiteFirst, "game"))
-	}
-	if imported.WhiteNamedFirst > 0 && !f.options.WhiteFirst {
-		notef("White is named before Black in %s. The first move was read as Black's. If White made it, the players are now swapped: "+
-			"import again with --white-first.", format.Plural(imported.WhiteNamedFirst, "game"))
-	}
 	if len(imported.Tags) > 0 && !asJSON {
 		notef("Tags kept: %.500s", format.Printable(strings.Join(imported.Tags, ", ")))
 	}
+	return show(reports.Import(f.out, imported, options))
 }

@@ -33,7 +33,8 @@ ratings that you ask for, and write a bot file for each.
 
 Without BOT, weaker levels search less and misjudge positions a little. With BOT,
 the levels differ in the numeric key or engine option that --param names. Strength
-may rise or fall with it.
+may rise or fall with it. A limit such as nodes or depth needs a range; another key
+has all that it accepts. With movetime, the ratings hold only on this computer.
 
 Several tournaments place the levels, and one on other openings measures them. DIR
 keeps their games, so after a stop the same command goes on.`,

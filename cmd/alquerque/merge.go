@@ -6,7 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"alquerque/datasets"
-	"alquerque/internal/format"
+	"alquerque/reports"
 )
 
 type mergeFlags struct {
@@ -37,12 +37,5 @@ func (f *mergeFlags) run(ctx context.Context, shards []string) error {
 	if err != nil {
 		return err
 	}
-	if asJSON {
-		return printJSON(struct {
-			Games  int `json:"games"`
-			Shards int `json:"shards"`
-		}{games, len(shards)})
-	}
-	printf("%s: %s from %s\n", f.out, format.Plural(games, "game"), format.Plural(len(shards), "shard"))
-	return nil
+	return show(reports.Merge(f.out, games, len(shards)))
 }

@@ -31,14 +31,8 @@ func (w *resultWriter) Write(text []byte) (int, error) {
 	return n, err
 }
 
-// printf writes part of a result.
-func printf(format string, args ...any) { fmt.Fprintf(stdout, format, args...) }
-
 // asJSON and asMarkdown are the --json and --markdown of whichever command runs.
 var asJSON, asMarkdown bool
-
-// printJSON writes v to standard output as one line.
-func printJSON[T any](v T) error { return view.Of(v).WriteJSON(stdout) }
 
 // show prints a result in the form that the flags ask for, and then its warnings.
 func show(v view.View) (err error) {
@@ -52,6 +46,11 @@ func show(v view.View) (err error) {
 	}
 	warn(v.Warnings...)
 	return err
+}
+
+// confirm says what a command wrote, if that is its whole result and it has no --json.
+func confirm(layout string, args ...any) error {
+	return show(view.Of(nil, view.Textf(layout, args...)))
 }
 
 // pageFolder is where a command writes its page, or empty if it writes none.
@@ -104,12 +103,6 @@ func warn(warnings ...string) {
 func notef(format string, args ...any) {
 	bar.erase()
 	fmt.Fprintf(os.Stderr, format+"\n", args...)
-}
-
-func noteAll(lines []string) {
-	for _, line := range lines {
-		notef("%s", line)
-	}
 }
 
 // resumable returns err, after telling an interrupted user that nothing in dir, if

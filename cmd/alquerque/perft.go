@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"alquerque/cmd/internal/bench"
 	"alquerque/game"
-	"alquerque/internal/format"
 )
 
 type perftFlags struct {
@@ -35,13 +35,6 @@ func init() {
 	register(jobMeasure, command)
 }
 
-type perftCount struct {
-	FEN   game.Position        `json:"fen"`
-	Depth int                  `json:"depth"`
-	Nodes uint64               `json:"nodes"`
-	Moves map[game.Move]uint64 `json:"moves,omitempty"`
-}
-
 func (f *perftFlags) run(ctx context.Context, depthText string) error {
 	const deepest = 100
 	depth, err := strconv.Atoi(depthText)
@@ -52,36 +45,9 @@ func (f *perftFlags) run(ctx context.Context, depthText string) error {
 	if err != nil {
 		return err
 	}
-	counted := make(chan perftCount, 1)
-	go func() { counted <- countPerft(p, depth, f.split) }()
-	select {
-	case <-ctx.Done():
-		return ctx.Err()
-	case count := <-counted:
-		if asJSON {
-			return printJSON(count)
-		}
-		var table format.Table
-		for _, m := range p.Moves() {
-			if nodes, ok := count.Moves[m]; ok {
-				table.Add(m.String(), fmt.Sprint(nodes))
-			}
-		}
-		table.Add("nodes", fmt.Sprint(count.Nodes))
-		printf("%v", table)
-		return nil
+	count, err := bench.Perft(ctx, p, depth, f.split)
+	if err != nil {
+		return err
 	}
-}
-
-func countPerft(p game.Position, depth int, split bool) perftCount {
-	count := perftCount{FEN: p, Depth: depth, Moves: map[game.Move]uint64{}}
-	if !split || depth == 0 {
-		count.Nodes = p.Perft(depth)
-		return count
-	}
-	for _, m := range p.Moves() {
-		count.Moves[m] = p.Play(m).Perft(depth - 1)
-		count.Nodes += count.Moves[m]
-	}
-	return count
+	return show(count.View())
 }

@@ -5,13 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"runtime/debug"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"alquerque/datasets/positions"
 	"alquerque/game"
-	"alquerque/internal/format"
+	"alquerque/reports"
 )
 
 type positionsFlags struct {
@@ -118,7 +117,10 @@ func (f *positionsFlags) run(ctx context.Context, dirs []string) (err error) {
 	if err != nil {
 		return err
 	}
-	return f.print(summary)
+	if f.values && !f.noProofs && summary.Valued < summary.Rows {
+		notef("Some values are unknown. %s", f.prover.advice())
+	}
+	return show(reports.PositionRows(f.out, summary, f.options))
 }
 
 func (f *positionsFlags) openOracle(ctx context.Context, rules game.Rules, games int) (err error) {
@@ -138,28 +140,4 @@ func (f *positionsFlags) openOracle(ctx context.Context, rules game.Rules, games
 	}
 	oracle.Cache, err = f.cache.open(rules)
 	return err
-}
-
-func (f *positionsFlags) print(s positions.Summary) error {
-	if s.Rows < f.options.Sample {
-		notef("Fewer rows pass the filters than --sample asks for, so all are written.")
-	}
-	if f.options.HeldOut && (s.HeldOut == 0 || s.HeldOut > s.Rows/2) {
-		notef("%s of the rows are held out, not a tenth: the games have too few different openings.", format.Percent(float64(s.HeldOut)/float64(s.Rows)))
-	}
-	if f.values && !f.noProofs && s.Valued < s.Rows {
-		notef("Some values are unknown. %s", f.prover.advice())
-	}
-	if asJSON {
-		return printJSON(s)
-	}
-	printf("Wrote %s from %s to %s.\n", format.Plural(s.Rows, "row"), format.Plural(s.Games, "game"), f.out)
-	if f.options.HeldOut {
-		printf("Held out: %s.\n", format.Plural(s.HeldOut, "row"))
-	}
-	if f.values {
-		printf("With a true value: %s.\n", format.Plural(s.Valued, "row"))
-	}
-	printf("Columns: %s\n", strings.Join(s.Columns, ", "))
-	return nil
 }

@@ -30,13 +30,13 @@ type refereeFlags struct {
 func (f *refereeFlags) addTo(command *cobra.Command) {
 	f.command = command
 	command.Flags().StringVar(&f.clock, "clock", "", "each side's `TIME` for a game and increment, such as 10s+100ms")
-	command.Flags().DurationVar(&f.margin, "time-margin", selfplay.DefaultTimeMargin, "`TIME` by which a clock may run below zero")
-	command.Flags().StringVar(&f.tables, "adjudicate", "", "end each game as soon as the endgame tables in `DIR` know its result")
+	command.Flags().DurationVar(&f.margin, "time-margin", selfplay.DefaultTimeMargin, "`TIME` by which a clock may run below zero, once a game; 0 allows nothing")
+	command.Flags().StringVar(&f.tables, "adjudicate", "", "end each game as soon as the endgame tables in `DIR` know the result of perfect play")
 	command.Flags().StringVar(&f.log, "protocol-log", "", "add every line to and from external engines to `FILE`")
 }
 
 func (f *refereeFlags) addClocksTo(command *cobra.Command) {
-	command.Flags().StringSliceVar(&f.clocks, "clocks", nil, "a clock for each bot in turn, as `TIME,TIME` such as 10s+100ms,5s or 10s,none")
+	command.Flags().StringSliceVar(&f.clocks, "clocks", nil, "a clock for each bot in turn, as `TIME,TIME` such as 10s+100ms,5s; none leaves a bot to its own limits")
 }
 
 func (f *refereeFlags) open(rules game.Rules) (r selfplay.Refereeing, err error) {

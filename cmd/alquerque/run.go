@@ -56,15 +56,5 @@ func (f *runFlags) run(ctx context.Context) (err error) {
 	if err != nil {
 		return resumable(ctx, f.out, err)
 	}
-	noteAll(result.Warnings)
-	if asJSON {
-		return printJSON(result)
-	}
-	printSummary(result.Dataset, result.SelfPlay)
-	if fitted := result.Fit; fitted != nil {
-		printf("%s: held-out loss %.4f before the fit, %.4f after\n", result.Weights, fitted.LossBefore, fitted.LossAfter)
-		printf("  fitted against plain weights: %v in %d games\n", result.Match.Estimate, result.Match.Games)
-	}
-	printf("Report: %s\n", result.Report)
-	return nil
+	return show(result.View())
 }

@@ -3,14 +3,11 @@ package main
 import (
 	"context"
 	"errors"
-	"fmt"
-	"maps"
-	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
 
-	"alquerque/internal/format"
+	"alquerque/reports"
 	"alquerque/selfplay"
 )
 
@@ -90,25 +87,5 @@ func (f *selfplayFlags) run(ctx context.Context, bots []string) (err error) {
 		notef("Only %d of the %d games are distinct. For more variety give a bot noise or random, or let an engine use its GameSeed.",
 			summary.Distinct, summary.Games)
 	}
-	if asJSON {
-		return printJSON(summary)
-	}
-	printSummary(f.out, summary)
-	return nil
-}
-
-func printSummary(dir string, s selfplay.Summary) {
-	printf("%s: %d games, %d distinct, %.1f plies on average\n", dir, s.Games, s.Distinct, s.MeanPlies)
-	var table format.Table
-	row := func(label string, n int64) {
-		table.Add(label, fmt.Sprint(n), fmt.Sprintf("%.1f%%", 100*float64(n)/float64(max(1, s.Games))))
-	}
-	for _, name := range slices.Sorted(maps.Keys(s.Wins)) {
-		row(name+" wins", s.Wins[name])
-	}
-	row("draws", s.Draws)
-	if s.Forfeits > 0 {
-		row("of the wins, by forfeit", s.Forfeits)
-	}
-	printf("%v", table.Indented("  "))
+	return show(reports.SelfPlay(f.out, summary))
 }

@@ -1,12 +1,9 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"os"
-	"slices"
 	"strings"
 	"time"
 
@@ -16,6 +13,7 @@ import (
 	"alquerque/game"
 	"alquerque/internal/fenfile"
 	"alquerque/internal/format"
+	"alquerque/reports"
 	"alquerque/solver"
 )
 
@@ -37,7 +35,7 @@ is the start. The built-in opening book is read first, except with --proof or
 --no-book.
 
 If the time, nodes or memory end first, the value is "unknown" and the exit status 3.
-A full memory drops its cheapest entries, and ends after 16 times its size.`,
+A full memory drops its cheapest entries; a search that has replaced it 16 times gives up.`,
 		Example: `  alquerque solve "1ww1b/2ww1/5/bb3/b4 w 26"
   alquerque tables build --pieces 8 && alquerque solve --moves --proof start.proof
   alquerque solve --file positions.txt --time 10s --json`,
@@ -133,33 +131,5 @@ func (p *answerPrinter) print(answer solver.Answer) error {
 		p.unsolved++
 	}
 	bar.report("positions", int64(p.done), int64(p.total))
-	if asJSON {
-		return printJSON(answer)
-	}
-	return printAnswer(answer)
+	return show(reports.Answer(answer))
 }
-
-func printAnswer(a solver.Answer) error {
-	verdict := valueText(a.Position, a.Value)
-	if a.Value == solver.Unknown {
-		verdict += fmt.Sprintf(" (out of %s)", a.Spent)
-	}
-	var table format.Table
-	moves := a.Position.Moves()
-	slices.SortFunc(moves, func(m, n game.Move) int {
-		return cmp.Or(cmp.Compare(a.Moves[n], a.Moves[m]), strings.Compare(m.String(), n.String()))
-	})
-	for _, m := range moves {
-		if value, ok := a.Moves[m]; ok {
-			table.Add(m.String(), value.String())
-		}
-	}
-	text := fmt.Sprintf("%v: %s\n%s", a.Position, verdict, table.Indented("  "))
-	if len(a.Line) > 0 {
-		text += "  line: " + movesText(a.Line) + "\n"
-	}
-	_, err := fmt.Fprint(stdout, text)
-	return err
-}
-
-func movesText(moves []game.Move) string { return strings.Trim(fmt.Sprint(moves), "[]") }

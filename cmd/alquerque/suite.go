@@ -3,12 +3,12 @@ package main
 import (
 	"context"
 	"errors"
-	"fmt"
 
 	"github.com/spf13/cobra"
 
 	"alquerque/game"
 	"alquerque/internal/format"
+	"alquerque/reports"
 	"alquerque/selfplay/bot"
 	"alquerque/selfplay/suite"
 )
@@ -103,8 +103,7 @@ func (f *suiteMakeFlags) run(ctx context.Context, dirs []string) (err error) {
 	if err := made.Save(f.out); err != nil {
 		return err
 	}
-	printf("Wrote %s to %s.\n", format.Plural(len(made.Problems), "position"), f.out)
-	return nil
+	return confirm("Wrote %s to %s.", format.Plural(len(made.Problems), "position"), f.out)
 }
 
 type suiteRunFlags struct {
@@ -168,7 +167,11 @@ func (f *suiteRunFlags) run(ctx context.Context, botText string) error {
 	if err != nil {
 		return err
 	}
-	return f.report(problems, result, before)
+	summary := problems.Summarize(result, before, f.alpha)
+	if err := show(reports.Suite(summary)); err != nil || before == nil {
+		return err
+	}
+	return verdictStatus(summary.Comparison.Verdict)
 }
 
 func (f *suiteRunFlags) open() (*suite.Suite, error) {
@@ -176,79 +179,4 @@ func (f *suiteRunFlags) open() (*suite.Suite, error) {
 		return suite.Shipped()
 	}
 	return suite.Open(f.suite)
-}
-
-func (f *suiteRunFlags) report(problems *suite.Suite, result, before *suite.Result) (err error) {
-	report := suiteReport(problems.Summarize(result, before, f.alpha))
-	if report.Failures > 0 {
-		notef("The bot failed in %s: %s", report.FirstFailure.FEN, report.FirstFailure.Failure)
-	}
-	if asJSON {
-		err = printJSON(report)
-	} else {
-		printf("%v", report)
-	}
-	if err != nil || before == nil {
-		return err
-	}
-	return verdictStatus(report.Comparison.Verdict)
-}
-
-type suiteReport suite.Summary
-
-func (r suiteReport) String() string {
-	var groups format.Table
-	for _, group := range r.Groups {
-		groups.Add(group.Group, fmt.Sprintf("%d of %d", group.Right, group.Positions), format.Percent(group.Share.Value))
-	}
-	share := format.PercentInterval(r.Share.Value, r.Share.Low, r.Share.High)
-	text := fmt.Sprintf("%s: %d of %d right, %s\n%s", r.Bot.Name, r.Right, r.Positions, share, groups.Indented("  "))
-	text += r.themesText()
-	if r.Failures > 0 {
-		text += fmt.Sprintf("It gave no legal move in %s.\n", format.Plural(r.Failures, "position"))
-	}
-	if r.Comparison != nil {
-		if r.Comparison.Positions < r.Answered {
-			text += fmt.Sprintf("The saved answers are to the first %d positions, so only those are compared.\n", r.Comparison.Positions)
-		}
-		text += comparisonText(*r.Comparison)
-	}
-	return text
-}
-
-func (r suiteReport) themesText() string {
-	var table format.Table
-	for _, theme := range r.Themes {
-		share := theme.Share
-		table.Add(theme.Group, fmt.Sprintf("%d of %d", theme.Right, theme.Positions), format.PercentInterval(share.Value, share.Low, share.High))
-	}
-	switch {
-	case len(r.Themes) == 0:
-		return ""
-	case r.Answered > r.Positions:
-		return fmt.Sprintf("By theme, with %d more positions:\n%s", r.Answered-r.Positions, table.Indented("  "))
-	}
-	return "By theme:\n" + table.Indented("  ")
-}
-
-func comparisonText(c suite.Comparison) string {
-	const mostListed = 10
-	var table format.Table
-	for _, lost := range c.Lost[:min(mostListed, len(c.Lost))] {
-		played := "no move"
-		if lost.Now != (game.Move{}) {
-			played = lost.Now.String()
-		}
-		table.Add("lost "+lost.Position.String(), "played "+played, fmt.Sprintf("to %v: %s", lost.Value, movesText(lost.Right)))
-	}
-	text := fmt.Sprintf("Against %s, which had %d right: %d gained, %d lost (p = %.2g)\n", c.Bot.Name, c.Right, len(c.Gained), len(c.Lost), c.P)
-	var themes format.Table
-	for _, change := range c.Themes {
-		themes.Add(string(change.Theme), fmt.Sprintf("%d gained, %d lost", change.Gained, change.Lost))
-	}
-	text += themes.Indented("  ") + table.Indented("  ")
-	if len(c.Lost) > mostListed {
-		text += fmt.Sprintf("  and %d more, which --json lists\n", len(c.Lost)-mostListed)
-	}
-	return text + fmt.Sprintf("verdict: %s\n", c.Verdict)
 }

@@ -2,10 +2,10 @@ package main
 
 import (
 	"context"
-	"fmt"
 
 	"github.com/spf13/cobra"
 
+	"alquerque/reports"
 	"alquerque/solver"
 )
 
@@ -52,8 +52,7 @@ func (f *tablesFlags) build(ctx context.Context) (err error) {
 	if err := solver.BuildTables(ctx, f.dir, f.options); err != nil {
 		return err
 	}
-	printf("The tables of up to %d pieces are in %s.\n", f.options.Pieces, f.dir)
-	return nil
+	return confirm("The tables of up to %d pieces are in %s.", f.options.Pieces, f.dir)
 }
 
 func tablesStatsCommand() *cobra.Command {
@@ -78,15 +77,11 @@ func (f *tablesFlags) stats(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if !asJSON {
-		fmt.Fprintln(stdout, "mover_pieces,other_pieces,positions,wins,draws,losses,most_steps_needed")
-	}
-	for r := range tables.Census() {
+	for line := range reports.Census(tables) {
 		if ctx.Err() != nil {
 			return ctx.Err()
-		} else if !asJSON {
-			printf("%d,%d,%d,%d,%d,%d,%d\n", r.MoverPieces, r.OtherPieces, r.Positions, r.Wins, r.Draws, r.Losses, r.MostSteps)
-		} else if err := printJSON(r); err != nil {
+		}
+		if err := show(line); err != nil {
 			return err
 		}
 	}

@@ -3,12 +3,11 @@ package main
 import (
 	"context"
 	"errors"
-	"fmt"
 
 	"github.com/spf13/cobra"
 
 	"alquerque/game"
-	"alquerque/internal/format"
+	"alquerque/reports"
 	"alquerque/solver"
 	"alquerque/solver/verify"
 )
@@ -56,12 +55,7 @@ func (f *verifyFlags) run(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
-	if asJSON {
-		err = printJSON(result)
-	} else {
-		err = printVerification(result)
-	}
-	if !result.Valid {
+	if err = show(reports.Verification(result)); !result.Valid {
 		return exitFailed
 	}
 	return err
@@ -99,36 +93,4 @@ func (f *verifyFlags) verifyBook(ctx context.Context, args []string) (_ verify.R
 		f.tables.grow(ctx, game.Rules{}, solver.AmpleWork)
 	}
 	return verify.Book(ctx, book, f.options)
-}
-
-func printVerification(v verify.Result) error {
-	if !v.Valid {
-		fmt.Fprintln(stdout, "NOT VALID:", v.Flaw)
-		return nil
-	}
-	var table format.Table
-	for _, claim := range v.Claims {
-		table.Add(claim.Position.String(), valueText(claim.Position, claim.Value))
-	}
-	text := table.String()
-	if v.Claims != nil {
-		text += fmt.Sprintf("Valid: %s, with a quiet limit of %d and %d-piece tables.\n", format.Plural(v.Facts, "fact"), v.QuietLimit, v.TablePieces)
-	}
-	if b := v.Book; b != nil {
-		text += fmt.Sprintf("No flaw in the book: %s follow from their moves, and %s of the other %s were proved again.\n",
-			format.Plural(b.Derived, "value"), format.Count(b.Certified), format.Count(b.Certified+b.Unchecked))
-	}
-	if v.TablePositions > 0 {
-		text += fmt.Sprintf("The %d-piece tables are consistent: %s checked.\n", v.TablePieces, format.Plural(v.TablePositions, "position"))
-	}
-	printf("%v", text)
-	return nil
-}
-
-// valueText names the side that a win or a loss is for.
-func valueText(p game.Position, value solver.Value) string {
-	if value == solver.Win || value == solver.Loss {
-		return fmt.Sprintf("%v for %v", value, p.Side())
-	}
-	return value.String()
 }

@@ -11,7 +11,7 @@ func TestTable(t *testing.T) {
 	table := format.Table{Head: []string{"bot", "score"}}
 	table.Add("a|b", "50%\n40–60%")
 	table.Add("tab\tname", "1")
-	if got, want := table.Indented("> "), "> bot       score\n> a|b       50% 40–60%\n> tab name  1\n"; got != want {
+	if got, want := table.String(), "bot       score\na|b       50% 40–60%\ntab name  1\n"; got != want {
 		t.Errorf("text:\n%swant:\n%s", got, want)
 	}
 	if got, want := (format.Table{Rows: [][]string{{"a", ""}, {"long", "1"}}}).String(), "a\nlong  1\n"; got != want {

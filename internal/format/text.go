@@ -18,15 +18,12 @@ type Table struct {
 func (t *Table) Add(cells ...string) { t.Rows = append(t.Rows, cells) }
 
 // String returns the table as lines with aligned columns.
-func (t Table) String() string { return t.Indented("") }
-
-// Indented is like String, with indent before each line.
-func (t Table) Indented(indent string) string {
+func (t Table) String() string {
 	var text strings.Builder
 	columns := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
 	for _, row := range append([][]string{t.Head}, t.Rows...) {
 		if row != nil {
-			columns.Write([]byte(indent + joinCells(row) + "\n"))
+			columns.Write([]byte(joinCells(row) + "\n"))
 		}
 	}
 	columns.Flush()

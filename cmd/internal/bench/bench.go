@@ -1,5 +1,5 @@
 // Package bench measures the speed of one thread, and of the C yardsticks doing
-// the same work.
+// the same work. It also counts move sequences.
 package bench
 
 import (
@@ -15,6 +15,7 @@ import (
 	"alquerque/internal/progress"
 	"alquerque/internal/rng"
 	"alquerque/mcts"
+	"alquerque/selfplay"
 	"alquerque/selfplay/bot"
 	"alquerque/selfplay/openings"
 )
@@ -49,7 +50,8 @@ type trial func(context.Context) (float64, error)
 
 // Measure takes turns between our work and the yardsticks', and keeps the best
 // round of each: a busy machine only ever slows a round down.
-func Measure(ctx context.Context, against Yardsticks, report progress.Func) (ours, theirs Speeds, err error) {
+func Measure(ctx context.Context, against Yardsticks, report progress.Func) (Result, error) {
+	var ours, theirs Speeds
 	type entry struct {
 		best *float64
 		run  trial
@@ -67,13 +69,13 @@ func Measure(ctx context.Context, against Yardsticks, report progress.Func) (our
 				err = ctx.Err()
 			}
 			if err != nil {
-				return Speeds{}, Speeds{}, err
+				return Result{}, err
 			}
 			*e.best = max(*e.best, float64(int64(rate)))
 		}
 		report.Report("bench", int64(step+1), int64(rounds*len(entries)))
 	}
-	return ours, theirs, nil
+	return Result{selfplay.Signature(), ours, theirs}, nil
 }
 
 func timed(work func(context.Context) int64) trial {
