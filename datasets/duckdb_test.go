@@ -47,12 +47,7 @@ func TestDuckDBReadsEveryColumn(t *testing.T) {
 }
 
 func TestDocumentedQueries(t *testing.T) {
-	manual, err := os.ReadFile("../docs/reference/datasets.md")
-	testkit.Check(t, err)
-	queries := regexp.MustCompile("(?s)```sql\r?\n(.*?)```").FindAllStringSubmatch(string(manual), -1)
-	if len(queries) != 2 {
-		t.Fatalf("found %d queries, want 2", len(queries))
-	}
+	queries := []string{testkit.Snippet(t, "sql", "UNPIVOT"), testkit.Snippet(t, "sql", "unnest(scores)")}
 	games := testgames.Many(4)
 	for i, result := range []game.Result{game.BlackWins, game.WhiteWins, game.Draw, game.BlackWins} {
 		games[i].Result, games[i].Searches = result, make([]datasets.Search, len(games[i].Moves))
@@ -63,20 +58,18 @@ func TestDocumentedQueries(t *testing.T) {
 	games[0].Searches[4] = datasets.Search{Score: 900, Scored: true}
 	dir := testgames.Store(t, settings, games)
 	for i, want := range []string{"one,black,2,75.0\none,white,2,50.0\ntwo,black,2,50.0\ntwo,white,2,25.0\n", "2,one,7,300,draw\n"} {
-		if got := query(t, dir, queries[i][1]); got != want {
+		if got := query(t, dir, queries[i]); got != want {
 			t.Errorf("query %d gives\n%swant\n%s", i+1, got, want)
 		}
 	}
 }
 
 func TestDocumentedPandas(t *testing.T) {
-	manual, err := os.ReadFile("../docs/reference/datasets.md")
-	testkit.Check(t, err)
-	script := regexp.MustCompile("(?s)```python\r?\n(.*?)```").FindSubmatch(manual)[1]
+	script := testkit.Snippet(t, "python", "pandas.read_parquet")
 	dir := testgames.Store(t, settings, testgames.Brief(8200))
 	// A match leaves other files beside its games.
 	testkit.Check(t, os.WriteFile(filepath.Join(dir, "summary.md"), []byte("text"), 0o666))
-	got := testkit.Pandas(t, filepath.Dir(dir), string(script)+"print(len(games), games.id.is_monotonic_increasing, games.moves[0][0])")
+	got := testkit.Pandas(t, filepath.Dir(dir), script+"print(len(games), games.id.is_monotonic_increasing, games.moves[0][0])")
 	if want := fmt.Sprintln(8200, "True", testgames.Many(1)[0].Moves[0]); got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}

@@ -37,7 +37,7 @@ func (f folder) awaitMore(name string, than int) int {
 }
 
 func TestClusterSurvivesKills(t *testing.T) {
-	t.Parallel()
+	slow(t)
 	f := newFolder(t)
 	const play = "selfplay alphabeta:depth=3 random --games "
 	url, killServer := f.serve("127.0.0.1:0")
@@ -67,7 +67,7 @@ func TestClusterSurvivesKills(t *testing.T) {
 }
 
 func TestClusterGivesLocalResults(t *testing.T) {
-	t.Parallel()
+	slow(t)
 	f := newFolder(t)
 	url, _ := f.serve("127.0.0.1:0")
 	f.start(f.command("cluster work --workers 2 --engine ugi:cmd=alquerque,arg=engine --nats " + url))

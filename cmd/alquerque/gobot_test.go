@@ -16,6 +16,7 @@ import (
 
 // The example is a module of its own, so it can use only what a user can.
 func TestGoBotExampleFitsAFeatureThatWinsItsMatch(t *testing.T) {
+	slow(t)
 	dir := t.TempDir()
 	program, weights := filepath.Join(dir, "go-bot.exe"), filepath.Join(dir, "out", "weights.json")
 	build := exec.Command(testkit.Program(t, "go"), "build", "-C", "../../docs/examples/go-bot", "-ldflags=-w", "-o", program)

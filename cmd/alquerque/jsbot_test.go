@@ -14,6 +14,7 @@ const jsBotDir = "../../docs/examples/js-bot"
 
 // The example runs at a small size here, with tables of six pieces.
 func TestJavaScriptBotExampleFitsWeightsAndPlaysWithThem(t *testing.T) {
+	slow(t)
 	testkit.Program(t, "node")
 	dir := t.TempDir()
 	testkit.Check(t, os.CopyFS(dir, os.DirFS(jsBotDir)))

@@ -10,6 +10,8 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 	"github.com/spf13/cobra"
+
+	"alquerque/internal/testkit"
 )
 
 func TestMain(m *testing.M) {
@@ -19,9 +21,8 @@ func TestMain(m *testing.M) {
 
 // slow leaves a test out of -short, and otherwise runs it beside the others.
 func slow(t *testing.T) {
-	if testing.Short() {
-		t.Skip("it takes seconds")
-	}
+	t.Helper()
+	testkit.Slow(t)
 	t.Parallel()
 }
 

@@ -49,6 +49,7 @@ func TestServedGameSurvivesKillsAndReachesReportAndGrade(t *testing.T) {
 	if runtime.GOOS == "windows" {
 		t.Skip("a process cannot be sent Ctrl-C")
 	}
+	slow(t)
 	f, g := newFolder(t), &servedGame{}
 	_, kill := f.serveBoard(g)
 	g.post(t, "api/games", `{"mode":"shared","name":"Ann","fen":"3ww/5/5/5/bb3 b"}`)

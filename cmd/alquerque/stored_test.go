@@ -47,7 +47,7 @@ func TestStoredFilesOpen(t *testing.T) {
 
 // Each of these runs was stopped by Ctrl-C. The .txt beside it says how it ends when it is not.
 func TestStoppedRunsEndRightlyOrAreRefused(t *testing.T) {
-	t.Parallel()
+	slow(t)
 	for name, line := range map[string]string{
 		"selfplay":  "selfplay alphabeta:nodes=1000 mcts:iterations=100 --games 24 --seed 3",
 		"shard":     "selfplay alphabeta:nodes=1000 level:3 --games 48 --shard 2/3 --openings book.txt",

@@ -32,6 +32,7 @@ func TestArchiveHoldsAProgramThatKnowsItsVersionAndEngine(t *testing.T) {
 	if runtime.GOOS == "windows" {
 		t.Skip("the test unpacks a tar archive")
 	}
+	testkit.Slow(t)
 	version, err := os.ReadFile("../../internal/version/version.go")
 	testkit.Check(t, err)
 	r := release{source: t.TempDir(), out: t.TempDir(), version: "v9.8.7", targets: []string{runtime.GOOS + "/" + runtime.GOARCH}}

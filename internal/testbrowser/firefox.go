@@ -22,6 +22,7 @@ var firefoxPrefs []byte
 
 // Firefox is a running Firefox with one tab, which is a Page. It is driven by
 // Marionette, Firefox's own protocol: WebDriver's commands as JSON over a socket.
+// The client is our own because Puppeteer, the kept one, would make the tests need npm.
 type Firefox struct {
 	t       testing.TB
 	conn    net.Conn
@@ -29,9 +30,10 @@ type Firefox struct {
 	sent    int
 }
 
-// StartFirefox runs Firefox until the test ends, or skips as testkit.Program does.
+// StartFirefox runs Firefox until the test ends, or skips as testkit.Slow and testkit.Program do.
 func StartFirefox(t testing.TB) *Firefox {
 	t.Helper()
+	testkit.Slow(t)
 	program := testkit.Program(t, "firefox-esr", "firefox")
 	profile, err := os.MkdirTemp("", "firefox")
 	testkit.Check(t, err)

@@ -23,9 +23,10 @@ const stepTimeout = 2 * time.Minute
 // Browser is a running Chromium.
 type Browser struct{ ctx context.Context }
 
-// Start runs Chromium until the test ends, or skips as testkit.Program does.
+// Start runs Chromium until the test ends, or skips as testkit.Slow and testkit.Program do.
 func Start(t testing.TB) Browser {
 	t.Helper()
+	testkit.Slow(t)
 	program := testkit.Program(t, "chromium", "chromium-browser", "google-chrome")
 	home, err := os.MkdirTemp("", "browser")
 	testkit.Check(t, err)

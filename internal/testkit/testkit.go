@@ -66,6 +66,14 @@ func File(t testing.TB, name, content string) string {
 	return path
 }
 
+// Slow leaves a test out of -short.
+func Slow(t testing.TB) {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("too slow for -short")
+	}
+}
+
 // Program returns the path of the first of these programs that is installed.
 // If none is, the test is skipped, or fails under CI=true.
 func Program(t testing.TB, names ...string) string {

@@ -43,6 +43,7 @@ func write(dir string, options Options, engine Engine) (*Site, error) {
 // build writes a bundle with the real engine.
 func build(t testing.TB, options Options) *Site {
 	t.Helper()
+	testkit.Slow(t)
 	testkit.Program(t, "go")
 	engine, err := builtEngine()
 	testkit.Check(t, err)

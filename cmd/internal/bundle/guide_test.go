@@ -6,7 +6,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"testing"
 
@@ -14,17 +13,10 @@ import (
 	"alquerque/internal/testkit"
 )
 
-// guideBlock returns the guide's code in a language.
-func guideBlock(t *testing.T, language string) string {
-	guide, err := os.ReadFile("../../../docs/website.md")
-	testkit.Check(t, err)
-	return string(regexp.MustCompile("(?s)```" + language + "\r?\n(.*?)```").FindSubmatch(guide)[1])
-}
-
 // The script never closes its engine, so this also shows that an idle one lets Node end.
 func TestGuidesOwnBoardPlaysAGame(t *testing.T) {
 	node, site := testkit.Program(t, "node"), build(t, Options{Bots: specs(t, "level:3")})
-	script := "const draw = () => {}, askPerson = (moves) => moves[0];\n" + strings.Replace(guideBlock(t, "js"), "./site/", "./", 1)
+	script := "const draw = () => {}, askPerson = (moves) => moves[0];\n" + strings.Replace(testkit.Snippet(t, "js", "./site/alquerque.js"), "./site/", "./", 1)
 	testkit.Check(t, os.WriteFile(site.path("own.js"), []byte(script), 0o666))
 	out, err := exec.Command(node, site.path("own.js")).CombinedOutput()
 	if err != nil {
@@ -49,7 +41,7 @@ func TestGuidesServerKeepsTheGuidesRecord(t *testing.T) {
 		status             int
 	}{
 		{"GET", "", "", 200}, {"GET", "missing.js", "", 404},
-		{"POST", "games", "not JSON", 400}, {"POST", "games", guideBlock(t, "json"), 204},
+		{"POST", "games", "not JSON", 400}, {"POST", "games", testkit.Snippet(t, "json", `"takebacks"`), 204},
 	} {
 		request, err := http.NewRequest(c.method, strings.TrimSpace(address)+c.path, strings.NewReader(c.body))
 		testkit.Check(t, err)

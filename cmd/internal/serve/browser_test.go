@@ -1,3 +1,6 @@
+// The race detector would compile the browser's driver again, and load_test.go gives it more to see.
+//go:build !race
+
 package serve
 
 import (
