@@ -1,6 +1,7 @@
 package tablefile
 
 import (
+	"cmp"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -13,8 +14,8 @@ import (
 	"github.com/parquet-go/parquet-go/format"
 )
 
-// batchRows are read from each column at once.
-const batchRows = 64
+// batchValues are read from a column at once.
+const batchValues = 128
 
 // listLevels are the names that writers give to the levels inside a list or a map.
 var listLevels = []string{"list", "element", "item", "key_value"}
@@ -89,44 +90,32 @@ func (f *parquetFile) rows(row *Row, emit func() error) error {
 		return fmt.Errorf("%s: column %.60q cannot be read: DuckDB's PARQUET_VERSION v2 stores such large 32-bit numbers in more than 32 bits; "+
 			"cast the column to BIGINT, or leave that option out", f.Name, f.Columns[row.wanted[at]].Name)
 	}
-	row.spans = make([]span, len(f.Columns))
-	batch := make([]parquet.Row, batchRows)
+	row.cursors = make([]cursor, len(f.Columns))
 	for _, group := range f.file.RowGroups() {
-		if err := f.groupRows(group, batch, row, emit); err != nil {
+		if err := f.groupRows(group, row, emit); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (f *parquetFile) groupRows(group parquet.RowGroup, batch []parquet.Row, row *Row, emit func() error) error {
-	var reader parquet.RowReadSeekCloser
-	err := f.guarded(func() error {
-		var chunks []parquet.ColumnChunk
-		for _, column := range row.wanted {
-			chunks = append(chunks, group.ColumnChunks()[column])
-		}
-		reader = parquet.NewColumnChunkRowReader(chunks)
-		return nil
-	})
-	if err != nil {
-		return err
+func (f *parquetFile) groupRows(group parquet.RowGroup, row *Row, emit func() error) error {
+	for _, i := range row.wanted {
+		values := parquet.NewColumnChunkValueReader(group.ColumnChunks()[i])
+		defer values.Close()
+		row.cursors[i] = cursor{Column: &f.Columns[i], values: values, batch: make([]parquet.Value, batchValues)}
 	}
-	defer reader.Close()
-	for left := group.NumRows(); left > 0; left -= batchRows {
-		rows := batch[:min(left, batchRows)]
+	for range group.NumRows() {
+		row.Line++
 		err := f.guarded(func() error {
-			if n, err := reader.ReadRows(rows); err != nil && err != io.EOF {
-				return err
-			} else if n < len(rows) {
-				return errMisfit
+			for _, i := range row.wanted {
+				if err := row.cursors[i].advance(); err != nil {
+					return err
+				}
 			}
 			return nil
 		})
-		for i := 0; err == nil && i < len(rows); i++ {
-			if row.Line++; !row.split(rows[i]) {
-				return f.guarded(func() error { return errMisfit })
-			}
+		if err == nil {
 			err = emit()
 		}
 		if err != nil {
@@ -136,19 +125,41 @@ func (f *parquetFile) groupRows(group parquet.RowGroup, batch []parquet.Row, row
 	return nil
 }
 
-// split finds the cells among a row's values, and reports whether there is one for each wanted column.
-func (r *Row) split(values []parquet.Value) bool {
-	r.values = values
-	to := 0
-	for _, column := range r.wanted {
-		from := to
-		if from == len(values) || values[from].Column() != column {
-			return false
-		}
-		for to++; to < len(values) && values[to].RepetitionLevel() > 0; {
-			to++
-		}
-		r.spans[column] = span{from, to}
+// cursor goes down a column, a cell at a time.
+type cursor struct {
+	*Column
+	values parquet.ValueReader
+	// batch has read values, of which some are used. Their bytes last until the next batch.
+	batch      []parquet.Value
+	used, read int
+	list       []string
+}
+
+// value is the cell, unless that is a list.
+func (c *cursor) value() parquet.Value { return c.batch[c.used-1] }
+
+func (c *cursor) advance() error {
+	if c.Depth == 0 && c.used < c.read {
+		c.used++
+		return nil
 	}
-	return to == len(values)
+	c.list = nil
+	for first := true; ; first = false {
+		if c.used == c.read {
+			n, err := c.values.ReadValues(c.batch)
+			if n == 0 && err == io.EOF && !first {
+				return nil
+			} else if n == 0 {
+				return cmp.Or(err, errMisfit)
+			}
+			c.used, c.read = 0, n
+		}
+		if !first && c.batch[c.used].RepetitionLevel() == 0 {
+			return nil
+		}
+		if c.used++; c.Depth == 0 {
+			return nil
+		}
+		c.list = append(c.list, c.textOf(c.value()))
+	}
 }

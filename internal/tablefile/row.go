@@ -4,10 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"slices"
 	"strings"
-
-	"github.com/parquet-go/parquet-go"
 
 	"alquerque/internal/format"
 )
@@ -19,22 +16,20 @@ type Row struct {
 	// Fault, unless nil, is why the row has no cells. The rows after it can be read.
 	Fault error
 
-	columns []Column
-	wanted  []int
-	marks   decimalMarks
-	// texts are the cells of CSV. Those of Parquet are spans of values.
-	texts  []string
-	values []parquet.Value
-	spans  []span
+	width int
+	// wanted ascends.
+	wanted []int
+	marks  decimalMarks
+	// texts are the cells of CSV. Those of Parquet are under the cursors.
+	texts   []string
+	cursors []cursor
 }
-
-type span struct{ from, to int }
 
 // Whole returns the row's Fault, or an error if it ends before a wanted column.
 // The cells that it lacks are empty.
 func (r *Row) Whole() error {
-	if r.Fault == nil && r.spans == nil && len(r.texts) < len(r.columns) && len(r.texts) <= slices.Max(r.wanted) {
-		return fmt.Errorf("the header names %d columns, but this row has %d", len(r.columns), len(r.texts))
+	if r.Fault == nil && r.cursors == nil && len(r.texts) <= r.wanted[len(r.wanted)-1] {
+		return fmt.Errorf("the header names %d columns, but this row has %d", r.width, len(r.texts))
 	}
 	return r.Fault
 }
@@ -43,8 +38,8 @@ func (r *Row) Whole() error {
 // a formula there. A null is empty.
 func (r *Row) Text(column int) string {
 	switch {
-	case r.spans != nil:
-		return r.columns[column].textOf(r.values[r.spans[column].from])
+	case r.cursors != nil:
+		return r.cursors[column].textOf(r.cursors[column].value())
 	case column < len(r.texts):
 		return plainCell(r.texts[column])
 	}
@@ -54,26 +49,24 @@ func (r *Row) Text(column int) string {
 func plainCell(cell string) string { return format.Unguarded(strings.TrimSpace(cell)) }
 
 // List returns the values of a cell whose column has a Depth, each as Text would.
+// A list of nothing but one empty value is empty.
 func (r *Row) List(column int) []string {
-	values := r.values[r.spans[column].from:r.spans[column].to]
-	if len(values) == 1 && values[0].IsNull() {
-		return nil
+	if list := r.cursors[column].list; len(list) > 1 || list[0] != "" {
+		return list
 	}
-	texts := make([]string, len(values))
-	for i, v := range values {
-		texts[i] = r.columns[column].textOf(v)
-	}
-	return texts
+	return nil
 }
 
 // Number returns NaN for an empty cell. The row must be Whole.
 func (r *Row) Number(column int) (float64, error) {
-	if r.spans == nil {
+	if r.cursors == nil {
 		return r.marks.number(r.texts[column])
 	}
-	switch c, v := &r.columns[column], r.values[r.spans[column].from]; {
-	case c.Depth > 0:
+	c := &r.cursors[column]
+	if c.Depth > 0 {
 		return 0, errors.New("it holds lists")
+	}
+	switch v := c.value(); {
 	case v.IsNull():
 		return math.NaN(), nil
 	case c.number != nil:

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 
 	"alquerque/internal/textfile"
 )
@@ -95,7 +96,7 @@ func Detect(name string, r io.Reader) (table *Table, text io.Reader, err error) 
 // as it is. Only the wanted columns, by their index in Columns, may be asked of a row:
 // Parquet's others are never decoded.
 func (t *Table) Read(wanted []int, do func(*Row) error) error {
-	row := &Row{columns: t.Columns, wanted: wanted}
+	row := &Row{width: len(t.Columns), wanted: slices.Compact(slices.Sorted(slices.Values(wanted)))}
 	err := t.rows(row, func() error {
 		if err := do(row); err != nil {
 			return err

@@ -5,9 +5,12 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/parquet-go/parquet-go"
 
 	"alquerque/internal/testkit"
 )
@@ -177,6 +180,30 @@ t.assign(g=t.g.astype("Int64")).to_csv("2.csv")`)
 	}
 	if got, err := read(filepath.Join(dir, "0.parquet"), "float16"); !strings.HasPrefix(got, "-1.25 []\n30.5 []\n []\n") {
 		t.Errorf("half floats as text are %.40q, %v", got, err)
+	}
+}
+
+func TestListsRunOverBatchesPagesAndGroups(t *testing.T) {
+	type record struct {
+		Words []string `parquet:"words,list,plain"`
+	}
+	records := make([]record, 300)
+	for i := range records {
+		for j := range i {
+			records[i].Words = append(records[i].Words, fmt.Sprint(i, "-", j))
+		}
+	}
+	var file bytes.Buffer
+	testkit.Check(t, parquet.Write(&file, records, parquet.PageBufferSize(500), parquet.MaxRowsPerRowGroup(129), parquet.Compression(&parquet.Snappy)))
+	table, err := Open("t.parquet", &file, Names{})
+	testkit.Check(t, err)
+	var got []record
+	testkit.Check(t, table.Read([]int{0, 0}, func(row *Row) error {
+		got = append(got, record{row.List(0)})
+		return nil
+	}))
+	if !reflect.DeepEqual(got, records) {
+		t.Errorf("got %d lists: %.200s", len(got), fmt.Sprint(got))
 	}
 }
 
