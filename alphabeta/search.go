@@ -7,7 +7,7 @@ import (
 )
 
 const (
-	maxPly   = 2 * MaxDepth
+	maxPly   = 2 * maxDepth
 	infinity = eval.Win + 1
 )
 

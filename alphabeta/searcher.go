@@ -13,8 +13,8 @@ import (
 	"alquerque/solver"
 )
 
-// MaxDepth is the deepest iteration.
-const MaxDepth = 100
+// maxDepth is the deepest iteration.
+const maxDepth = 100
 
 // Options configures a [Searcher]. The zero value is the default bot.
 type Options struct {
@@ -122,7 +122,7 @@ func (s *Searcher) Search(ctx context.Context, p game.Position, limits Limits) R
 		return s.lookUp(p, score, limits.Report)
 	}
 	s.best = Result{Move: root.moves[0], Score: s.evaluator.withNoise(p, s.evaluator.Evaluate(p)), Line: append(s.best.Line[:0], root.moves[0])}
-	for depth := 1; depth <= min(cmp.Or(limits.Depth, MaxDepth), MaxDepth); depth++ {
+	for depth := 1; depth <= min(cmp.Or(limits.Depth, maxDepth), maxDepth); depth++ {
 		s.deepen(p, depth)
 		if s.stopped {
 			break

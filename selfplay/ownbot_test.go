@@ -126,7 +126,7 @@ func TestOwnBotsKeysAreTuned(t *testing.T) {
 	if result.Values[0] <= 0 || result.Test.EloLow <= 0 {
 		t.Errorf("fear is tuned to %v, for %v", result.Values, result.Test.Estimate)
 	}
-	tuned, err := bot.ParseWith(filepath.Join(dir, spsa.BotFile), spec)
+	tuned, err := bot.ParseWith(filepath.Join(dir, "tuned.toml"), spec)
 	testkit.Check(t, err)
 	if tuned.Number("fear") != result.Tuned.Number("fear") {
 		t.Errorf("the file holds %v, want %v", tuned, result.Tuned)

@@ -22,10 +22,7 @@ type trainFlags struct {
 }
 
 func init() {
-	flags := trainFlags{options: train.Options{
-		Games: train.DefaultGames, Window: train.DefaultWindow, Epochs: train.DefaultEpochs, Nearby: new(train.DefaultNearby),
-		MatchGames: train.DefaultMatchGames, FinalGames: train.DefaultFinalGames, Time: train.DefaultTime,
-	}}
+	flags := trainFlags{options: train.DefaultOptions()}
 	command := &cobra.Command{
 		Use:   "train [FILE] --out DIR",
 		Short: "Make a stronger bot by generations of self-play",
@@ -53,14 +50,14 @@ func (f *trainFlags) addTo(command *cobra.Command) {
 	set.StringVar(&f.from, "from", "plain", "`WEIGHTS` to start from: plain, default or a file")
 	set.Var((*timeLimit)(&options.Time), "time", "start no generation that would end after this, or 0 for no limit")
 	addIntFlag(command, &options.Generations, "generations", 0, 100_000, "stop after this many, and by default at no time limit")
-	set.StringVar(&f.player, "bot", train.DefaultPlayer, "`BOT` that plays the training games")
+	set.StringVar(&f.player, "bot", options.Player.String(), "`BOT` that plays the training games")
 	addIntFlag(command, &options.Games, "games", 100, maxGames, "games of self-play in a generation")
 	addIntFlag(command, &options.Window, "window", 1, 1000, "generations whose games a fit reads")
 	addIntFlag(command, &options.Epochs, "epochs", 1, 1000, "times that a fit sees each position")
-	options.Scores = set.Float64("scores", train.DefaultScores, "`SHARE`, from 0 to 1, by which a search score replaces what followed it")
+	set.Float64Var(options.Scores, "scores", *options.Scores, "`SHARE`, from 0 to 1, by which a search score replaces what followed it")
 	addIntFlag(command, options.Nearby, "nearby", 0, 100, "more positions from the tables for each that a game reached")
 	addTablesFlag(command, &f.tables)
-	set.StringVar(&f.judge, "match-bot", train.DefaultJudge, "`BOT` that plays the matches")
+	set.StringVar(&f.judge, "match-bot", options.Judge.String(), "`BOT` that plays the matches")
 	addIntFlag(command, &options.MatchGames, "match-games", 4, maxGames, "games of the match against the champion")
 	addIntFlag(command, &options.FinalGames, "final-games", 2, maxGames, "games of the final match")
 	addJSONFlag(command)

@@ -23,7 +23,7 @@ func init() {
 			{Name: "random", Type: Number, Min: 0, Max: 1, Default: "0", Help: "share of quiet moves played at random, to explore in training"},
 		},
 		start:  startAlphaBeta,
-		seeded: func(s Spec) bool { return s.number("noise") > 0 || s.number("random") > 0 || s.on(varyKey.Name) },
+		seeded: func(s Spec) bool { return s.Number("noise") > 0 || s.Number("random") > 0 || s.on(varyKey.Name) },
 	})
 }
 
@@ -42,11 +42,11 @@ func startAlphaBeta(spec Spec, rules game.Rules) (Player, error) {
 		return nil, err
 	}
 	limits := spec.limits()
-	return &alphaBetaPlayer{endgame: tables, limits: limits, share: spec.number("random"), searcher: alphabeta.New(alphabeta.Options{
+	return &alphaBetaPlayer{endgame: tables, limits: limits, share: spec.Number("random"), searcher: alphabeta.New(alphabeta.Options{
 		Weights: spec.Weights(), Evaluator: spec.evaluator, Tables: tables.tables,
 		HashBytes: cmp.Or(spec.integer("hash")<<20, hashBytesFor(limits)),
-		Exact:     spec.on("exact"), Reduction: spec.number("reduction"), Margin: spec.number("margin"),
-		Noise: eval.Score(spec.number("noise") * float64(eval.Piece)), Vary: spec.on(varyKey.Name),
+		Exact:     spec.on("exact"), Reduction: spec.Number("reduction"), Margin: spec.Number("margin"),
+		Noise: eval.Score(spec.Number("noise") * float64(eval.Piece)), Vary: spec.on(varyKey.Name),
 	})}, nil
 }
 

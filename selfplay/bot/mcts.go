@@ -43,7 +43,7 @@ func startMCTS(spec Spec, rules game.Rules) (Player, error) {
 	}
 	return &mctsPlayer{tables, mcts.New(mcts.Options{
 		Playouts: usesPlayouts(spec), Weights: spec.Weights(), Evaluator: spec.evaluator, Tables: tables.tables,
-		Explore: spec.number("explore"), Averaging: spec.number("averaging"), Vary: spec.on(varyKey.Name),
+		Explore: spec.Number("explore"), Averaging: spec.Number("averaging"), Vary: spec.on(varyKey.Name),
 		NoProofs: !spec.on("proofs"), NoReuse: !spec.on("reuse"), MemoryBytes: spec.integer("memory") << 20,
 	}), spec.limits()}, nil
 }

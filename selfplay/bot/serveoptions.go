@@ -31,10 +31,10 @@ func (b *servedBot) Options() []ugi.Option {
 		case Switch:
 			options = append(options, ugi.Option{Name: key.Name, Type: "check", Default: strconv.FormatBool(b.spec.on(key.Name))})
 		case Integer:
-			options = append(options, key.spin(b.spec.number(key.Name), 1))
+			options = append(options, key.spin(b.spec.Number(key.Name), 1))
 		case Number:
 			text.Min, text.Max = decimal(key.Min), decimal(key.Max)
-			options = append(options, text, key.spin(b.spec.number(key.Name), 1000))
+			options = append(options, text, key.spin(b.spec.Number(key.Name), 1000))
 		case Duration:
 			span, _ := time.ParseDuration(value)
 			options = append(options, text, key.spin(span.Seconds(), 1000))

@@ -59,7 +59,10 @@ func (s Spec) Value(key string) string {
 }
 
 // Number returns the value of an Integer or a Number key, or zero if it has none.
-func (s Spec) Number(key string) float64 { return s.number(key) }
+func (s Spec) Number(key string) float64 {
+	x, _ := strconv.ParseFloat(s.Value(key), 64)
+	return x
+}
 
 // Settings yields the keys that were given and their values, in the order of [Spec.String].
 func (s Spec) Settings() iter.Seq2[string, string] {
@@ -235,16 +238,11 @@ func (s Spec) values(key string) (given []string) {
 
 // The typed readers return zero for a key without a value. Others have been checked.
 
-func (s Spec) number(key string) float64 {
-	x, _ := strconv.ParseFloat(s.Value(key), 64)
-	return x
-}
-
-func (s Spec) integer(key string) int { return int(s.number(key)) }
+func (s Spec) integer(key string) int { return int(s.Number(key)) }
 
 func (s Spec) on(key string) bool { return s.Value(key) == "true" }
 
 func (s Spec) limits() Limits {
 	moveTime, _ := time.ParseDuration(s.Value(moveTimeKey.Name))
-	return Limits{Depth: s.integer("depth"), Nodes: int64(s.number("nodes") + s.number("iterations")), Time: moveTime}
+	return Limits{Depth: s.integer("depth"), Nodes: int64(s.Number("nodes") + s.Number("iterations")), Time: moveTime}
 }

@@ -80,7 +80,7 @@ func TestTuningRemovesNoiseAndResumes(t *testing.T) {
 	if !slices.Equal(got.Values, want.Values) || got.Test.Pairs != want.Test.Pairs {
 		t.Errorf("resumed: %v %v, in one go: %v %v", got.Values, got.Test.Pairs, want.Values, want.Test.Pairs)
 	}
-	if saved, _ := parse(t, filepath.Join(options.Dir, BotFile)); saved.String() != want.Tuned.String() {
+	if saved, _ := parse(t, filepath.Join(options.Dir, botFile)); saved.String() != want.Tuned.String() {
 		t.Errorf("saved %v, want %v", saved, want.Tuned)
 	}
 	parameters[0].Max = 4
@@ -90,7 +90,7 @@ func TestTuningRemovesNoiseAndResumes(t *testing.T) {
 }
 
 func TestAnotherBotFileIsKept(t *testing.T) {
-	file := testkit.File(t, BotFile, "mine")
+	file := testkit.File(t, botFile, "mine")
 	spec, parameters := parse(t, "mcts", "explore")
 	_, err := Tune(t.Context(), spec, parameters, Options{Dir: filepath.Dir(file)})
 	if text, _ := os.ReadFile(file); err == nil || string(text) != "mine" {

@@ -31,8 +31,8 @@ const (
 	DefaultTestGames = 20_000
 )
 
-// BotFile is the name of the tuned bot in a run's folder.
-const BotFile = "tuned.toml"
+// botFile is the name of the tuned bot in a run's folder.
+const botFile = "tuned.toml"
 
 // Options says how to tune. The zero value works.
 type Options struct {
@@ -56,7 +56,7 @@ type Options struct {
 	// Runner is nil for this machine.
 	Runner selfplay.Runner
 	// Dir, unless empty, keeps the datasets "games" and "test" and
-	// [BotFile]. A run that was cut short goes on from there.
+	// the bot tuned.toml. A run that was cut short goes on from there.
 	Dir string
 	// Progress, unless nil, is told the games played and planned, of the tuning and then of the test.
 	Progress progress.Func
@@ -73,7 +73,7 @@ type Result struct {
 	Values []float64 `json:"values"`
 	// Tuned is the bot with those values.
 	Tuned bot.Spec `json:"-"`
-	// File is where Tuned was saved, if the run has a folder. It is [BotFile] there,
+	// File is where Tuned was saved, if the run has a folder. It is tuned.toml there,
 	// unless that holds another bot.
 	File  string `json:"file,omitempty"`
 	Games int64  `json:"games"`
@@ -134,12 +134,12 @@ func (r *Result) save(o Options) error {
 	if o.Dir == "" {
 		return nil
 	}
-	r.File = o.inDir(BotFile)
+	r.File = o.inDir(botFile)
 	for n := 2; holdsAnotherBot(r.File, r.Tuned); n++ {
 		r.File = o.inDir(fmt.Sprintf("tuned-%d.toml", n))
 	}
-	if r.File != o.inDir(BotFile) {
-		r.Warnings = append(r.Warnings, fmt.Sprintf("%s holds another bot, and is left as it is. The tuned bot is %s.", o.inDir(BotFile), r.File))
+	if r.File != o.inDir(botFile) {
+		r.Warnings = append(r.Warnings, fmt.Sprintf("%s holds another bot, and is left as it is. The tuned bot is %s.", o.inDir(botFile), r.File))
 	}
 	if _, err := os.Lstat(r.File); err == nil {
 		return nil
@@ -201,9 +201,9 @@ func (o Options) check(parameters []Parameter) error {
 
 // checkBotFile keeps a run from replacing a bot file that it did not write.
 func (o Options) checkBotFile() error {
-	_, noBot := os.Stat(o.inDir(BotFile))
+	_, noBot := os.Stat(o.inDir(botFile))
 	if _, noGames := os.Stat(o.inDir("games")); noBot == nil && noGames != nil {
-		return fmt.Errorf("%s exists and is not from a tuning run in this folder: choose another folder", o.inDir(BotFile))
+		return fmt.Errorf("%s exists and is not from a tuning run in this folder: choose another folder", o.inDir(botFile))
 	}
 	return nil
 }

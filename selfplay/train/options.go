@@ -15,20 +15,6 @@ import (
 	"alquerque/solver"
 )
 
-// The values of zero [Options].
-const (
-	DefaultGames      = 20_000
-	DefaultWindow     = 4
-	DefaultEpochs     = 1
-	DefaultScores     = 0.3
-	DefaultNearby     = 2
-	DefaultMatchGames = 1000
-	DefaultFinalGames = 2000
-	DefaultTime       = 10 * time.Minute
-	DefaultPlayer     = "alphabeta:nodes=300,random=0.05"
-	DefaultJudge      = "alphabeta:nodes=1000"
-)
-
 // Options describes a run. The zero value trains from [eval.Plain] for ten minutes,
 // on all cores.
 type Options struct {
@@ -78,28 +64,37 @@ type Options struct {
 	Saved func(*State) error
 }
 
+// DefaultOptions returns what the counts, the time and the bots of zero [Options] stand for.
+func DefaultOptions() Options {
+	// Neither spec names a file, so neither can fail.
+	player, _ := bot.Parse("alphabeta:nodes=300,random=0.05")
+	judge, _ := bot.Parse("alphabeta:nodes=1000")
+	return Options{
+		Time: 10 * time.Minute, Player: player, Judge: judge, Games: 20_000, MatchGames: 1000, FinalGames: 2000,
+		Window: 4, Epochs: 1, Scores: new(0.3), Nearby: new(2),
+	}
+}
+
 // fillDefaults leaves out Tables, which have to be closed.
-func (o *Options) fillDefaults() (err error) {
+func (o *Options) fillDefaults() {
+	d := DefaultOptions()
 	if o.Generations == 0 {
-		o.Time = cmp.Or(o.Time, DefaultTime)
+		o.Time = cmp.Or(o.Time, d.Time)
 	}
 	o.From = cmp.Or(o.From, eval.Plain())
 	o.Features = cmp.Or(o.Features, o.From.FeatureSet())
-	o.Games = cmp.Or(o.Games, DefaultGames)
-	o.MatchGames = cmp.Or(o.MatchGames, DefaultMatchGames)
-	o.FinalGames = cmp.Or(o.FinalGames, DefaultFinalGames)
-	o.Window, o.Epochs = cmp.Or(o.Window, DefaultWindow), cmp.Or(o.Epochs, DefaultEpochs)
-	o.Scores, o.Nearby = cmp.Or(o.Scores, new(DefaultScores)), cmp.Or(o.Nearby, new(DefaultNearby))
+	o.Games, o.MatchGames, o.FinalGames = cmp.Or(o.Games, d.Games), cmp.Or(o.MatchGames, d.MatchGames), cmp.Or(o.FinalGames, d.FinalGames)
+	o.Window, o.Epochs = cmp.Or(o.Window, d.Window), cmp.Or(o.Epochs, d.Epochs)
+	o.Scores, o.Nearby = cmp.Or(o.Scores, d.Scores), cmp.Or(o.Nearby, d.Nearby)
 	if o.Runner == nil {
 		o.Runner = selfplay.Local{Workers: o.Workers}
 	}
 	if o.Player.Kind() == "" {
-		o.Player, err = bot.Parse(DefaultPlayer)
+		o.Player = d.Player
 	}
-	if o.Judge.Kind() == "" && err == nil {
-		o.Judge, err = bot.Parse(DefaultJudge)
+	if o.Judge.Kind() == "" {
+		o.Judge = d.Judge
 	}
-	return err
 }
 
 func (o Options) check() error {

@@ -31,9 +31,7 @@ type run struct {
 // Run trains in dir, which must be new, empty or that of an earlier run. An earlier
 // run goes on where it stopped, and is refused if its [Settings] differ.
 func Run(ctx context.Context, dir string, options Options) (*State, error) {
-	if err := options.fillDefaults(); err != nil {
-		return nil, err
-	}
+	options.fillDefaults()
 	if err := options.check(); err != nil {
 		return nil, err
 	}

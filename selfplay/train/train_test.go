@@ -102,7 +102,8 @@ func TestZeroOptionsFindTablesAndStart(t *testing.T) {
 	}})
 	want := Settings{
 		Games: 20_000, Window: 4, Epochs: 1, Scores: 0.3, Nearby: 2, MatchGames: 1000, QuietLimit: 40, Openings: "generated",
-		Player: DefaultPlayer, Judge: DefaultJudge, From: eval.Plain().Hash(), TablePieces: solver.DefaultTablePieces, Signature: selfplay.Signature(),
+		Player: "alphabeta:nodes=300,random=0.05", Judge: "alphabeta:nodes=1000",
+		From: eval.Plain().Hash(), TablePieces: solver.DefaultTablePieces, Signature: selfplay.Signature(),
 	}
 	if !errors.Is(err, started) || got != want {
 		t.Errorf("got %+v, %v", got, err)
