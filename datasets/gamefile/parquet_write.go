@@ -2,7 +2,6 @@ package gamefile
 
 import (
 	"io"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -11,34 +10,15 @@ import (
 
 	"alquerque/datasets"
 	"alquerque/internal/record"
+	"alquerque/internal/tablefile"
 )
 
 // groupGames bounds the memory of the writer and of readers.
 const groupGames = 1 << 14
 
-// orderedGroup keeps columns in our order, where parquet.Group sorts them by name.
-type orderedGroup struct {
-	parquet.Group
-	names []string
-}
-
-func (g *orderedGroup) add(name string, node parquet.Node) {
-	g.Group[name], g.names = node, append(g.names, name)
-}
-
-func (g *orderedGroup) Fields() []parquet.Field {
-	sorted := g.Group.Fields()
-	fields := make([]parquet.Field, len(sorted))
-	for i, name := range g.names {
-		at, _ := slices.BinarySearchFunc(sorted, name, func(f parquet.Field, name string) int { return strings.Compare(f.Name(), name) })
-		fields[i] = sorted[at]
-	}
-	return fields
-}
-
 func parquetSchema(fields []field, tags []tagColumn) *parquet.Schema {
 	text := parquet.Encoded(parquet.String(), &parquet.RLEDictionary)
-	group := &orderedGroup{Group: parquet.Group{}}
+	var layout tablefile.Layout
 	for _, f := range fields {
 		node := text
 		switch f {
@@ -53,7 +33,7 @@ func parquetSchema(fields []field, tags []tagColumn) *parquet.Schema {
 		case nodesField, timesField:
 			node = parquet.List(parquet.Int(64))
 		}
-		group.add(f.String(), node)
+		layout.Add(f.String(), node)
 	}
 	for _, tag := range tags {
 		node := text
@@ -63,12 +43,12 @@ func parquetSchema(fields []field, tags []tagColumn) *parquet.Schema {
 		case realValue:
 			node = parquet.Leaf(parquet.DoubleType)
 		}
-		group.add(exportedTagName(tag.name), parquet.Optional(node))
+		layout.Add(exportedTagName(tag.name), parquet.Optional(node))
 	}
 	for _, c := range record.Columns {
-		group.add(c.Name, parquet.Optional(text))
+		layout.Add(c.Name, parquet.Optional(text))
 	}
-	return parquet.NewSchema("games", group)
+	return layout.Schema("games")
 }
 
 // parquetWriter writes the columns of CSV. The rules are a column too, and not

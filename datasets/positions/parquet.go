@@ -1,15 +1,14 @@
 package positions
 
 import (
-	"fmt"
 	"io"
-	"reflect"
 	"strconv"
 
 	"github.com/parquet-go/parquet-go"
 	"github.com/parquet-go/parquet-go/compress/zstd"
 
 	"alquerque/game"
+	"alquerque/internal/tablefile"
 )
 
 const (
@@ -34,27 +33,23 @@ func newParquetWriter(w io.Writer, columns []column, rules game.Rules) *parquetW
 	return &parquetWriter{file: file, columns: columns, batch: make([][]parquet.Value, len(columns))}
 }
 
-// schemaOf goes through a struct type, because a parquet.Group sorts its columns by name.
 func schemaOf(columns []column) *parquet.Schema {
-	types := [...]reflect.Type{
-		wholeKind: reflect.TypeFor[int64](), numberKind: reflect.TypeFor[float64](), flagKind: reflect.TypeFor[bool](),
-		wordKind: reflect.TypeFor[string](), nameKind: reflect.TypeFor[string](),
+	nodes := [...]parquet.Node{
+		wholeKind: parquet.Int(64), numberKind: parquet.Leaf(parquet.DoubleType), flagKind: parquet.Leaf(parquet.BooleanType),
+		wordKind: parquet.String(), nameKind: parquet.String(),
 	}
-	var fields []reflect.StructField
-	for i, c := range columns {
-		tag := c.name
+	var layout tablefile.Layout
+	for _, c := range columns {
+		node := parquet.Encoded(nodes[c.kind], &parquet.Plain)
+		if !c.varied && c.kind != flagKind {
+			node = parquet.Encoded(nodes[c.kind], &parquet.RLEDictionary)
+		}
 		if c.optional {
-			tag += ",optional"
+			node = parquet.Optional(node)
 		}
-		switch {
-		case c.varied:
-			tag += ",plain"
-		case c.kind != flagKind:
-			tag += ",dict"
-		}
-		fields = append(fields, reflect.StructField{Name: fmt.Sprint("C", i), Type: types[c.kind], Tag: reflect.StructTag(fmt.Sprintf("parquet:%q", tag))})
+		layout.Add(c.name, node)
 	}
-	return parquet.NewSchema("positions", parquet.SchemaOf(reflect.New(reflect.StructOf(fields)).Interface()))
+	return layout.Schema("positions")
 }
 
 func (p *parquetWriter) write(at *cursor) error {

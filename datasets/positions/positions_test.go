@@ -100,15 +100,19 @@ func TestSampleIsExactEvenAndSeeded(t *testing.T) {
 }
 
 func TestValuesAgreeWithLargerTables(t *testing.T) {
-	set, truth := store(t, testgames.Many(100)), testtables.Build(t, 5)
+	pieces, sample := 5, 150
+	if testing.Short() {
+		pieces, sample = 4, 100
+	}
+	set, truth := store(t, testgames.Many(100)), testtables.Build(t, pieces)
 	oracle := solver.OracleOptions{Tables: testtables.Build(t, 3), Memory: 16 << 20}
-	rows := rowsOf(t, set, positions.Options{MaxPieces: 5, Sample: 150, Values: &oracle})
+	rows := rowsOf(t, set, positions.Options{MaxPieces: pieces, Sample: int64(sample), Values: &oracle})
 	for _, r := range rows {
 		if want, _ := truth.Probe(r.Position); r.Value != want {
 			t.Fatalf("%v: got %v, want %v", r.Position, r.Value, want)
 		}
 	}
-	if len(rows) != 150 {
+	if len(rows) != sample {
 		t.Errorf("got %d rows", len(rows))
 	}
 }

@@ -1,5 +1,6 @@
 // Package tablefile is the one reader of users' CSV and Parquet files. It gives
 // any cell as text or as a number, and refuses a column that it would misread.
+// Writers of Parquet share its [Layout].
 package tablefile
 
 import (

@@ -119,6 +119,9 @@ func TestParquetFromDuckDB(t *testing.T) {
 	}
 	settings := []string{"COMPRESSION uncompressed", "COMPRESSION snappy", "COMPRESSION gzip", "COMPRESSION zstd, ROW_GROUP_SIZE 2048",
 		"COMPRESSION brotli", "COMPRESSION lz4", "PARQUET_VERSION v2", "PARQUET_VERSION v2, DICTIONARY_SIZE_LIMIT 0"}
+	if testing.Short() {
+		settings = settings[len(settings)-2:]
+	}
 	script := "CREATE TABLE t AS " + query + " FROM range(4500) r(i);"
 	for i, setting := range settings {
 		script += fmt.Sprintf("COPY t TO '%d.parquet' (%s);", i, setting)
@@ -140,9 +143,12 @@ func TestParquetFromDuckDB(t *testing.T) {
 func TestWideDeltasAreRefused(t *testing.T) {
 	dir := t.TempDir()
 	testkit.DuckDB(t, dir, `CREATE TABLE t AS SELECT i AS g, (hash(i) % 4294967296)::UINTEGER AS hashed, (3000000000 + i)::UINTEGER AS high,
-	(hashed::BIGINT - 2147483648)::INTEGER AS signed, (signed // 2 - 5)::INTEGER AS narrow, hashed::BIGINT AS long FROM range(3000) r(i);
+	(hashed::BIGINT - 2147483648)::INTEGER AS signed, (signed // 2 - 5)::INTEGER AS narrow, hashed::BIGINT AS long,
+	hash(i) AS hash, (hash::HUGEINT - 9223372036854775808)::BIGINT AS wide, (hashed % 65536)::USMALLINT AS short, (signed / 7)::FLOAT AS float FROM range(3000) r(i);
 	COPY t TO '1.parquet'; COPY t TO '2.parquet' (PARQUET_VERSION v2);`)
-	for name, refused := range map[string]bool{"hashed": true, "high": true, "signed": true, "narrow": false, "long": false} {
+	for name, refused := range map[string]bool{
+		"hashed": true, "high": true, "signed": true, "narrow": false, "long": false, "hash": false, "wide": false, "short": false, "float": false,
+	} {
 		for _, columns := range [][2]string{{"g", name}, {name, "g"}} {
 			want, err := read(filepath.Join(dir, "1.parquet"), columns[0], columns[1])
 			testkit.Check(t, err)

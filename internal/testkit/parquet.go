@@ -19,6 +19,7 @@ func DuckDB(t testing.TB, dir, sql string) string {
 // Python with pandas and pyarrow, the test is skipped, or fails under CI=true.
 func Pandas(t testing.TB, dir, script string) string {
 	t.Helper()
+	Slow(t) // Loading pandas takes seconds.
 	const probe = "import importlib.util as u; exit(not (u.find_spec('pandas') and u.find_spec('pyarrow')))"
 	for _, python := range []string{installed("python3"), "python3", "python"} {
 		if exec.Command(python, "-c", probe).Run() == nil {
