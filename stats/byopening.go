@@ -115,7 +115,7 @@ func evidenceOf(counts Counts) evidence {
 // estimated from few samples: Student's quantile over the normal one. A test asks
 // after every pair, so this is the Cornish-Fisher series, not an inverted CDF.
 func studentWidening(freedom float64) float64 {
-	const zz = z95 * z95
+	const zz = clustered.Z95 * clustered.Z95
 	const (
 		first  = (zz + 1) / 4
 		second = (5*zz*zz + 16*zz + 3) / 96

@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"alquerque/game"
+	"alquerque/internal/clustered"
 	"alquerque/internal/rng"
 	"alquerque/internal/testkit"
 )
@@ -219,7 +220,7 @@ func TestTwoPlayersAreThinWhenTheirMatchIs(t *testing.T) {
 
 func TestStudentWidening(t *testing.T) {
 	for _, freedom := range []float64{9, 29, 1000} {
-		if got, want := z95*studentWidening(freedom), (distuv.StudentsT{Sigma: 1, Nu: freedom}).Quantile(0.975); math.Abs(got-want) > 5e-4 {
+		if got, want := clustered.Z95*studentWidening(freedom), (distuv.StudentsT{Sigma: 1, Nu: freedom}).Quantile(0.975); math.Abs(got-want) > 5e-4 {
 			t.Errorf("%v degrees of freedom: got %v, want %v", freedom, got, want)
 		}
 	}

@@ -9,11 +9,11 @@ import (
 	"math"
 
 	"gonum.org/v1/gonum/stat/distuv"
+
+	"alquerque/internal/clustered"
 )
 
 const (
-	// z95 is the half width of a 95% interval, in standard errors.
-	z95 = 1.959963984540054
 	// eloPerLogit converts the log odds of a score to Elo.
 	eloPerLogit = 400 / math.Ln10
 	// normalizedScale converts a lead in standard deviations to normalized Elo.
@@ -76,7 +76,7 @@ func estimate(counts Counts) Estimate {
 		mean = 0.5 // without the rounding error that would print as -0.0 Elo
 	}
 	standardError := deviation / math.Sqrt(total)
-	low, high := Elo(mean-z95*standardError), Elo(mean+z95*standardError)
+	low, high := Elo(mean-clustered.Z95*standardError), Elo(mean+clustered.Z95*standardError)
 
 	// The variance of a mean over a deviation depends on skewness and kurtosis.
 	lead, games := (mean-0.5)/deviation, q.gamesPerSample()
@@ -85,7 +85,7 @@ func estimate(counts Counts) Estimate {
 		Score: mean, Elo: Elo(mean), EloLow: low, EloHigh: high, EloError: (high - low) / 2,
 		LOS:                distuv.UnitNormal.CDF((mean - 0.5) / standardError),
 		NormalizedElo:      normalizedScale * lead / math.Sqrt(games),
-		NormalizedEloError: normalizedScale * z95 * math.Sqrt(max(0, spread)/(games*total)),
+		NormalizedEloError: normalizedScale * clustered.Z95 * math.Sqrt(max(0, spread)/(games*total)),
 		Caveat:             evidence.caveat(),
 	}
 }
@@ -132,7 +132,7 @@ func Wilson[N ~int | ~int64 | ~float64](hits, trials N) Share {
 		return Share{High: 1}
 	}
 	n := float64(trials)
-	share, pull := float64(hits)/n, z95*z95/n
+	share, pull := float64(hits)/n, clustered.Z95*clustered.Z95/n
 	centre := (share + pull/2) / (1 + pull)
 	half := math.Sqrt(pull*share*(1-share)+pull*pull/4) / (1 + pull)
 	return Share{share, min(share, max(0, centre-half)), max(share, min(1, centre+half))}

@@ -2,10 +2,12 @@ package stats
 
 import (
 	"errors"
-	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/mat"
+	"gonum.org/v1/gonum/optimize"
+
+	"alquerque/internal/regression"
 )
 
 // ratingModel is a logistic regression. Its parameters, in log odds, are each
@@ -36,108 +38,134 @@ type outcome struct {
 // wide. It matters only if one colour won everything or nobody changed colour.
 const colourPrior = eloPerLogit * eloPerLogit / 1e6
 
-// fit maximises the likelihood by Newton's method and returns the parameters
-// with their covariance. Only differences between strengths mean anything.
+// fit maximises the likelihood, and returns the parameters with their covariance.
+// Only differences between strengths mean anything.
 func (m ratingModel) fit() (*mat.VecDense, *mat.Dense, error) {
-	at := mat.NewVecDense(m.players+1, nil)
-	for range 500 {
-		gradient, curvature := m.derivatives(at)
-		var inverse mat.Dense
-		if inverse.Inverse(curvature) != nil {
-			break
+	size, weight := m.players+1, 0.0
+	for _, sample := range m.samples {
+		weight += sample.weight
+	}
+	// One virtual draw may be all that holds a player, so the gradient must fall far below
+	// a game's, to a little above its rounding error.
+	settings := &optimize.Settings{GradientThreshold: 1e-9 + 1e-13*weight, MajorIterations: 500}
+	problem := optimize.Problem{Func: m.loss, Grad: m.gradient, Hess: m.curvature}
+	found, err := optimize.Minimize(problem, make([]float64, size), settings, &optimize.Newton{Linesearcher: &roundedSearch{}})
+	if err == nil && !found.Status.Early() {
+		hessian := mat.NewSymDense(size, nil)
+		m.curvature(hessian, found.X)
+		if curvature := new(mat.Cholesky); curvature.Factorize(hessian) {
+			return mat.NewVecDense(size, found.X), regression.Sandwich(curvature, m.noise(found.X)), nil
 		}
-		var step mat.VecDense
-		step.MulVec(&inverse, gradient)
-		length := mat.Norm(&step, math.Inf(1))
-		if length < 1e-8 {
-			var covariance mat.Dense
-			covariance.Product(&inverse, m.noise(at), &inverse)
-			return at, &covariance, nil
-		}
-		at.AddScaledVec(at, 1/max(1, length), &step) // a long step can overshoot
 	}
 	return nil, nil, errors.New("the results are too one-sided to give ratings")
 }
 
-// term is a parameter's coefficient in a sparse vector.
-type term struct {
-	parameter int
-	value     float64
+// roundedSearch accepts Newton's last steps, which gain less than the loss's rounding error.
+type roundedSearch struct{ optimize.Backtracking }
+
+func (s *roundedSearch) Init(loss, slope, step float64) optimize.Operation {
+	return s.Backtracking.Init(loss*(1+1e-10), slope, step)
 }
 
-// predict returns a game's row of the regression, and Black's expected score.
-func (m ratingModel) predict(g outcome, at *mat.VecDense) (row [3]term, expected float64) {
-	odds := at.AtVec(g.black) - at.AtVec(g.white) + g.colour*at.AtVec(m.players)
-	return [3]term{{g.black, 1}, {g.white, -1}, {m.players, g.colour}}, 1 / (1 + math.Exp(-odds))
+// row returns a game's row of the regression, and the log odds of Black's score.
+func (m ratingModel) row(g outcome, at []float64) (row [3]regression.Entry, logit float64) {
+	row = [...]regression.Entry{{Column: g.black, Value: 1}, {Column: g.white, Value: -1}, {Column: m.players, Value: g.colour}}
+	return row, at[g.black] - at[g.white] + g.colour*at[m.players]
 }
 
-// addSquare adds to sum the outer product of a sparse vector with itself, times scale.
-func addSquare(sum *mat.Dense, scale float64, vector []term) {
-	for _, a := range vector {
-		row := sum.RawRowView(a.parameter)
-		for _, b := range vector {
-			row[b.parameter] += scale * a.value * b.value
-		}
-	}
-}
-
-// derivatives returns the log likelihood's gradient and negated Hessian.
-func (m ratingModel) derivatives(at *mat.VecDense) (*mat.VecDense, *mat.Dense) {
-	size := m.players + 1
-	gradient, curvature := make([]float64, size), mat.NewDense(size, size, nil)
+// games yields every game with its weight.
+func (m ratingModel) games(yield func(outcome, float64) bool) {
 	for _, sample := range m.samples {
 		for _, g := range sample.games {
-			row, expected := m.predict(g, at)
-			for _, t := range row {
-				gradient[t.parameter] += sample.weight * (g.score - expected) * t.value
+			if !yield(g, sample.weight) {
+				return
 			}
-			addSquare(curvature, sample.weight*expected*(1-expected), row[:])
 		}
 	}
-	pull := func(parameter int, precision float64) {
-		gradient[parameter] -= precision * at.AtVec(parameter)
-		addSquare(curvature, precision, []term{{parameter, 1}})
-	}
+}
+
+// priors yields the parameters that are pulled to zero, each with its precision.
+func (m ratingModel) priors(yield func(int, float64) bool) {
 	for _, player := range m.pinned {
-		pull(player, 1)
+		if !yield(player, 1) {
+			return
+		}
 	}
-	pull(m.players, colourPrior)
-	return mat.NewVecDense(size, gradient), curvature
+	yield(m.players, colourPrior)
+}
+
+// loss returns the negative log posterior.
+func (m ratingModel) loss(at []float64) (loss float64) {
+	for g, weight := range m.games {
+		_, logit := m.row(g, at)
+		loss += weight * regression.CrossEntropy(logit, g.score)
+	}
+	for i, precision := range m.priors {
+		loss += precision * at[i] * at[i] / 2
+	}
+	return loss
+}
+
+func (m ratingModel) gradient(gradient, at []float64) {
+	clear(gradient)
+	for g, weight := range m.games {
+		row, logit := m.row(g, at)
+		miss := weight * (regression.Logistic(logit) - g.score)
+		for _, entry := range row {
+			gradient[entry.Column] += miss * entry.Value
+		}
+	}
+	for i, precision := range m.priors {
+		gradient[i] += precision * at[i]
+	}
+}
+
+func (m ratingModel) curvature(hessian *mat.SymDense, at []float64) {
+	hessian.Zero()
+	for g, weight := range m.games {
+		row, logit := m.row(g, at)
+		expected := regression.Logistic(logit)
+		regression.AddSparseSquare(hessian, weight*expected*(1-expected), row[:])
+	}
+	for i, precision := range m.priors {
+		hessian.SetSym(i, i, hessian.At(i, i)+precision)
+	}
 }
 
 // noise returns the variance of the gradient, as the independent samples show it.
-func (m ratingModel) noise(at *mat.VecDense) *mat.Dense {
-	noise, met := mat.NewDense(m.players+1, m.players+1, nil), map[[2]int]bool{}
-	residuals := make([][]term, len(m.samples))
+func (m ratingModel) noise(at []float64) *mat.SymDense {
+	noise, met := mat.NewSymDense(m.players+1, nil), map[[2]int]bool{}
+	residuals := make([][]regression.Entry, len(m.samples))
 	for i, sample := range m.samples {
 		for _, g := range sample.games {
-			row, expected := m.predict(g, at)
-			residuals[i] = addTerms(residuals[i], g.score-expected, row[:])
+			row, logit := m.row(g, at)
+			expected := regression.Logistic(logit)
+			residuals[i] = addEntries(residuals[i], g.score-expected, row[:])
 			// One decisive game's worth of noise for each seating keeps a run
 			// of equal results from giving an interval of no width.
 			if seats := [2]int{g.black, g.white}; !met[seats] {
 				met[seats] = true
-				addSquare(noise, expected*(1-expected), row[:])
+				regression.AddSparseSquare(noise, expected*(1-expected), row[:])
 			}
 		}
-		addSquare(noise, sample.alone, residuals[i])
+		regression.AddSparseSquare(noise, sample.alone, residuals[i])
 	}
-	var sum []term
+	var sum []regression.Entry
 	for _, cluster := range m.clusters {
 		sum = sum[:0]
 		for _, i := range cluster {
-			sum = addTerms(sum, 1, residuals[i])
+			sum = addEntries(sum, 1, residuals[i])
 		}
-		addSquare(noise, 1, sum)
+		regression.AddSparseSquare(noise, 1, sum)
 	}
 	m.addUnseenOpenings(noise)
-	addSquare(noise, colourPrior, []term{{m.players, 1}})
+	noise.SetSym(m.players, m.players, noise.At(m.players, m.players)+colourPrior)
 	return noise
 }
 
 // addUnseenOpenings allows, in each pairing that reused its openings, for one that
 // its book lacks; see unseenPoints.
-func (m ratingModel) addUnseenOpenings(noise *mat.Dense) {
+func (m ratingModel) addUnseenOpenings(noise *mat.SymDense) {
 	type use struct{ meetings, openings, lastCluster int }
 	uses, order := map[[2]int]use{}, [][2]int{}
 	for number, cluster := range m.clusters {
@@ -157,17 +185,18 @@ func (m ratingModel) addUnseenOpenings(noise *mat.Dense) {
 	}
 	for _, pairing := range order {
 		rounds := float64(uses[pairing].meetings) / float64(uses[pairing].openings)
-		addSquare(noise, unseenPoints*unseenPoints*(rounds*rounds-1), []term{{pairing[0], 1}, {pairing[1], -1}})
+		regression.AddSparseSquare(noise, unseenPoints*unseenPoints*(rounds*rounds-1),
+			[]regression.Entry{{Column: pairing[0], Value: 1}, {Column: pairing[1], Value: -1}})
 	}
 }
 
-func addTerms(sum []term, scale float64, vector []term) []term {
+func addEntries(sum []regression.Entry, scale float64, vector []regression.Entry) []regression.Entry {
 	for _, t := range vector {
-		at := slices.IndexFunc(sum, func(s term) bool { return s.parameter == t.parameter })
+		at := slices.IndexFunc(sum, func(s regression.Entry) bool { return s.Column == t.Column })
 		if at < 0 {
-			at, sum = len(sum), append(sum, term{parameter: t.parameter})
+			at, sum = len(sum), append(sum, regression.Entry{Column: t.Column})
 		}
-		sum[at].value += scale * t.value
+		sum[at].Value += scale * t.Value
 	}
 	return sum
 }

@@ -10,6 +10,8 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat/distuv"
+
+	"alquerque/internal/clustered"
 )
 
 // Ratings places players on one Elo scale.
@@ -103,7 +105,7 @@ func bySamples(a, b evidence) int { return cmp.Compare(a.samples, b.samples) }
 // halfWidth turns a variance in log odds, estimated from so many samples, into Elo.
 func halfWidth(variance float64, samples int64) float64 {
 	n := float64(max(samples, enoughSamples)) // below that, there is a caveat instead
-	return eloPerLogit * z95 * studentWidening(n-1) * math.Sqrt(max(0, variance)*n/(n-1))
+	return eloPerLogit * clustered.Z95 * studentWidening(n-1) * math.Sqrt(max(0, variance)*n/(n-1))
 }
 
 // ratingFit is a fitted model, with what is needed to judge its figures.
@@ -173,6 +175,6 @@ func (f ratingFit) superiority(a, b int) *float64 {
 		return nil
 	}
 	variance := f.covariance.At(a, a) - 2*f.covariance.At(a, b) + f.covariance.At(b, b)
-	standardError := halfWidth(variance, min(f.evidence[a].samples, f.evidence[b].samples)) / z95
+	standardError := halfWidth(variance, min(f.evidence[a].samples, f.evidence[b].samples)) / clustered.Z95
 	return new(distuv.UnitNormal.CDF(eloPerLogit * (f.values.AtVec(a) - f.values.AtVec(b)) / standardError))
 }

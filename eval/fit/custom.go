@@ -7,12 +7,9 @@ import (
 	"math"
 	"strings"
 
-	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/mat"
-
 	"alquerque/eval"
-	"alquerque/eval/fit/internal/regression"
 	"alquerque/internal/panics"
+	"alquerque/internal/regression"
 )
 
 // eachCount hands every custom feature's count in every sample to use, from several
@@ -110,29 +107,18 @@ func (c *columns) checkIndependent(workers int) error {
 	if len(c.custom) == 0 {
 		return nil
 	}
-	const jitter, exact, noticeable = 1e-12, 1e-9, 1e-3
-	products := regression.Products(c.data(), workers)
-	for column := range products.SymmetricDim() { // a built-in feature may be zero throughout
-		products.SetSym(column, column, products.At(column, column)+jitter*float64(len(c.samples)))
-	}
-	for column := max(1, len(c.builtIn)); column < products.SymmetricDim(); column++ {
-		var factors mat.Cholesky
-		var shares mat.VecDense
-		overlaps, size := mat.Col(nil, column, products)[:column], products.At(column, column)
-		if !factors.Factorize(products.SliceSym(0, column)) || factors.SolveVecTo(&shares, mat.NewVecDense(column, overlaps)) != nil {
+	basis := regression.NewBasis(regression.Products(c.data(), workers))
+	for column := range len(c.builtIn) + len(c.custom) {
+		dependence, partners := basis.Add(column)
+		if dependence != regression.Determined || column < len(c.builtIn) {
 			continue
 		}
-		if size-floats.Dot(shares.RawVector().Data, overlaps) > exact*size {
-			continue
-		}
-		var parts []string
-		for earlier := range column {
-			if math.Abs(shares.AtVec(earlier))*math.Sqrt(products.At(earlier, earlier)/size) > noticeable {
-				parts = append(parts, c.name(earlier))
-			}
+		var names []string
+		for _, partner := range partners {
+			names = append(names, c.name(partner))
 		}
 		return fmt.Errorf("the feature %s follows from %s in all %d positions, so their worths cannot be told apart: leave one of them out",
-			c.name(column), strings.Join(parts, ", "), len(c.samples))
+			c.name(column), strings.Join(names, ", "), len(c.samples))
 	}
 	return nil
 }

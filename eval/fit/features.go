@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"alquerque/eval"
-	"alquerque/eval/fit/internal/regression"
+	"alquerque/internal/regression"
 )
 
 // regress fits the features, and sets the weights and the terms, in pieces.

@@ -13,8 +13,8 @@ import (
 
 	"alquerque/datasets"
 	"alquerque/eval"
-	"alquerque/eval/fit/internal/regression"
 	"alquerque/game"
+	"alquerque/internal/regression"
 	"alquerque/internal/rng"
 	"alquerque/internal/testgames"
 	"alquerque/internal/testkit"

@@ -5,8 +5,8 @@ import (
 
 	"alquerque/datasets"
 	"alquerque/eval"
-	"alquerque/eval/fit/internal/regression"
 	"alquerque/game"
+	"alquerque/internal/regression"
 	"alquerque/internal/rng"
 	"alquerque/solver"
 )

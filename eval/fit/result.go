@@ -12,8 +12,8 @@ import (
 	"strings"
 
 	"alquerque/eval"
-	"alquerque/eval/fit/internal/regression"
 	"alquerque/internal/atomicfile"
+	"alquerque/internal/regression"
 	"alquerque/internal/textfile"
 )
 

@@ -7,8 +7,8 @@ import (
 
 	"alquerque/datasets"
 	"alquerque/eval"
-	"alquerque/eval/fit/internal/regression"
 	"alquerque/game"
+	"alquerque/internal/regression"
 )
 
 // survey is what a dataset's first games say about the rest.

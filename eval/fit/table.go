@@ -10,9 +10,9 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"alquerque/eval/fit/internal/regression"
 	"alquerque/internal/format"
 	"alquerque/internal/progress"
+	"alquerque/internal/regression"
 )
 
 // TableOptions says which columns of a table to fit. Target and Features are required.

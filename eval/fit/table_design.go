@@ -10,7 +10,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
-	"alquerque/eval/fit/internal/regression"
+	"alquerque/internal/regression"
 )
 
 // design is a table as the regression sees it: the features that say something new,
@@ -28,18 +28,13 @@ type design struct {
 	warnings []string
 }
 
-const (
-	// spread is the usual size of a scaled cell. With it the regression's prior gives such
-	// a cell about one log-odds either way, which a few rows outweigh.
-	spread = 3
-	// A feature is determined by others if they leave less than this share of its variance
-	// unexplained, and nearly so below nearlyDetermined.
-	determined, nearlyDetermined = 1e-9, 1e-3
-)
+// spread is the usual size of a scaled cell. With it the regression's prior gives such
+// a cell about one log-odds either way, which a few rows outweigh.
+const spread = 3
 
 func designOf(t *table, rows []int32, workers int) *design {
 	d := &design{table: t, leftOut: make([]string, len(t.names)), constant: -1}
-	correlation := d.correlate(rows, workers)
+	products := d.centre(rows, workers)
 	d.setScales(rows)
 	// The unit comes first, so that it is never the one to be left out.
 	var order []int
@@ -50,19 +45,29 @@ func designOf(t *table, rows []int32, workers int) *design {
 			order = append(order, feature)
 		}
 	}
-	var factors mat.Cholesky
+	basis := regression.NewBasis(products)
 	for _, feature := range order {
 		if d.deviation[feature] == 0 {
 			d.addConstant(feature)
-		} else {
-			d.addVaried(feature, correlation, &factors)
+			continue
+		}
+		switch dependence, partners := basis.Add(feature); {
+		case dependence == regression.NearlyDetermined:
+			d.warnings = append(d.warnings, fmt.Sprintf("%q is nearly collinear with %s, so the rows cannot tell their weights apart.",
+				d.names[feature], d.quoted(partners)))
+		case dependence == regression.Independent:
+		case len(partners) == 1 && products.At(feature, partners[0]) > 0 && d.sameMoments(feature, partners[0]):
+			d.leaveOut(feature, "a duplicate of "+d.quoted(partners))
+		default:
+			d.leaveOut(feature, "collinear with "+d.quoted(partners))
 		}
 	}
+	d.kept = basis.Columns
 	return d
 }
 
-// correlate sets the means and deviations, and returns the features' correlations.
-func (d *design) correlate(rows []int32, workers int) *mat.SymDense {
+// centre sets the means and deviations, and returns the products of the centred features.
+func (d *design) centre(rows []int32, workers int) *mat.SymDense {
 	n := len(d.names)
 	d.mean, d.deviation = make([]float64, n), make([]float64, n)
 	// Summing differences from a row gives a constant feature exactly its value as the mean.
@@ -75,19 +80,17 @@ func (d *design) correlate(rows []int32, workers int) *mat.SymDense {
 	for i := range d.mean {
 		d.mean[i] = float64(first[i]) + d.mean[i]/float64(len(rows))
 	}
-	sums := mat.NewSymDense(n, nil)
-	for _, block := range regression.InBlocks(regression.Data{Rows: len(rows)}, workers, func(from, to int) *mat.SymDense { return d.products(rows[from:to]) }) {
-		sums.AddSym(sums, block)
-	}
-	for i := range n {
-		d.deviation[i] = math.Sqrt(sums.At(i, i) / float64(len(rows)))
-	}
-	for i := range n {
-		for j := range i + 1 {
-			sums.SetSym(i, j, sums.At(i, j)/(float64(len(rows))*d.deviation[i]*d.deviation[j]))
+	centred := regression.Data{Rows: len(rows), Columns: n, Row: func(row int, values []float64) ([]float64, float64) {
+		for i, cell := range d.row(rows[row]) {
+			values = append(values, float64(cell)-d.mean[i])
 		}
+		return values, 0
+	}}
+	products := regression.Products(centred, workers)
+	for i := range n {
+		d.deviation[i] = math.Sqrt(products.At(i, i) / float64(len(rows)))
 	}
-	return sums
+	return products
 }
 
 // setScales takes the mean square over the mean size as a cell's usual size. The
@@ -102,21 +105,6 @@ func (d *design) setScales(rows []int32) {
 	for i, deviation := range d.deviation {
 		d.scale[i] *= spread / (float64(len(rows)) * deviation * deviation)
 	}
-}
-
-func (d *design) products(rows []int32) *mat.SymDense {
-	const rowsAtOnce = 256
-	sums, centred := mat.NewSymDense(len(d.names), nil), mat.NewDense(len(d.names), rowsAtOnce, nil)
-	for batch := range slices.Chunk(rows, rowsAtOnce) {
-		centred.Zero()
-		for j, row := range batch {
-			for i, cell := range d.row(row) {
-				centred.Set(i, j, float64(cell)-d.mean[i])
-			}
-		}
-		sums.SymRankK(sums, 1, centred)
-	}
-	return sums
 }
 
 func (d *design) addConstant(feature int) {
@@ -134,48 +122,8 @@ func (d *design) leaveOut(feature int, reason string) {
 	d.warnings = append(d.warnings, fmt.Sprintf("%q is %s, so it is left out and its weight is 0.", d.names[feature], reason))
 }
 
-// addVaried regresses a feature on those kept so far, whose correlations factors holds.
-func (d *design) addVaried(feature int, correlation *mat.SymDense, factors *mat.Cholesky) {
-	n := len(d.kept)
-	if n == 0 {
-		d.kept = append(d.kept, feature)
-		factors.Factorize(mat.NewSymDense(1, []float64{1}))
-		return
-	}
-	with, slopes := make([]float64, n), make([]float64, n)
-	for i, other := range d.kept {
-		with[i] = correlation.At(feature, other)
-	}
-	_ = factors.SolveVecTo(mat.NewVecDense(n, slopes), mat.NewVecDense(n, with)) // it solves even where it warns of the condition
-	unexplained := 1 - floats.Dot(with, slopes)
-	if unexplained < determined || !factors.ExtendVecSym(factors, mat.NewVecDense(n+1, append(with, 1))) {
-		d.leaveOut(feature, d.dependence(feature, slopes))
-		return
-	}
-	if unexplained < nearlyDetermined {
-		d.warnings = append(d.warnings, fmt.Sprintf("%q is nearly collinear with %s, so the rows cannot tell their weights apart.",
-			d.names[feature], d.quoted(d.partners(slopes, 0.05))))
-	}
-	d.kept = append(d.kept, feature)
-}
-
-func (d *design) dependence(feature int, slopes []float64) string {
-	partners := d.partners(slopes, 1e-4)
-	if other := partners[0]; len(partners) == 1 && slices.Max(slopes) > 0.5 &&
-		d.origin[feature] == d.origin[other] && d.mean[feature] == d.mean[other] && d.deviation[feature] == d.deviation[other] {
-		return "a duplicate of " + d.quoted(partners)
-	}
-	return "collinear with " + d.quoted(partners)
-}
-
-// partners returns the kept features whose slope is at least a share of the steepest.
-func (d *design) partners(slopes []float64, share float64) (features []int) {
-	for i, slope := range slopes {
-		if math.Abs(slope) >= share*floats.Norm(slopes, math.Inf(1)) {
-			features = append(features, d.kept[i])
-		}
-	}
-	return features
+func (d *design) sameMoments(a, b int) bool {
+	return d.origin[a] == d.origin[b] && d.mean[a] == d.mean[b] && d.deviation[a] == d.deviation[b]
 }
 
 func (d *design) quoted(features []int) string {

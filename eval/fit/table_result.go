@@ -1,9 +1,6 @@
 package fit
 
-import (
-	"alquerque/internal/atomicfile"
-	"alquerque/internal/textfile"
-)
+import "alquerque/internal/atomicfile"
 
 const tableFormat = "alquerque-table-fit"
 
@@ -56,16 +53,3 @@ type TableTerm struct {
 
 // Save writes the result as JSON.
 func (r *TableResult) Save(path string) error { return atomicfile.WriteJSON(path, r) }
-
-// LoadTableResult reads what [TableResult.Save] wrote.
-func LoadTableResult(path string) (*TableResult, error) {
-	text, err := textfile.Read(path, 16<<20)
-	if err != nil {
-		return nil, err
-	}
-	var result TableResult
-	if err := textfile.DecodeJSON(path, text, tableFormat, 1, &result); err != nil {
-		return nil, err
-	}
-	return &result, nil
-}

@@ -2,6 +2,7 @@ package fit_test
 
 import (
 	"bufio"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"math"
@@ -184,17 +185,16 @@ func TestTableOfOurFeaturesAgreesWithGames(t *testing.T) {
 	}
 }
 
-func TestStoredTableResultsLoad(t *testing.T) {
-	r, err := fit.LoadTableResult("testdata/version-1.table-fit.json")
+// Users' programs read this file, and ours do not.
+func TestTableResultsAreSavedLikeTheSample(t *testing.T) {
+	sample, err := os.ReadFile("testdata/version-1.table-fit.json")
 	testkit.Check(t, err)
-	if r.Unit != "material" || r.Terms[0].Weight != 100 || r.Coefficients["material"] != r.Terms[0].Coefficient {
-		t.Errorf("got %+v", r)
-	}
-	r.Version++
-	path := filepath.Join(t.TempDir(), "newer.json")
+	var r fit.TableResult
+	testkit.Check(t, json.Unmarshal(sample, &r))
+	path := filepath.Join(t.TempDir(), "fit.json")
 	testkit.Check(t, r.Save(path))
-	if _, err := fit.LoadTableResult(path); err == nil || !strings.Contains(err.Error(), "version 2") {
-		t.Errorf("a newer version: got %v", err)
+	if saved, err := os.ReadFile(path); err != nil || string(saved) != string(sample) {
+		t.Errorf("saved %s: %v", saved, err)
 	}
 }
 

@@ -1,9 +1,13 @@
 // Package clustered measures the evidence in observations that come in groups,
 // such as the moves of a game or the games of a pair. Observations of one cluster
-// are alike, so only the clusters count as independent.
+// are alike, so only the clusters count as independent. It needs one pass and no
+// memory; for anything but a mean, see [alquerque/internal/regression.Sandwich].
 package clustered
 
 import "math"
+
+// Z95 is how many standard errors a normal 95% interval reaches to each side.
+const Z95 = 1.959963984540054
 
 // Sums accumulates clusters. The zero value is empty.
 type Sums struct {
@@ -26,6 +30,16 @@ func (s *Sums) AddRepeat(total, count float64, earlier int) {
 	s.countSquared += weight * count * count
 	s.Total += total
 	s.Count += count
+}
+
+// Grow adds the observation x to a cluster that so far has count observations,
+// which add up to total. With a count of zero it starts a cluster.
+func (s *Sums) Grow(total, count, x float64) {
+	s.totalSquared += x * (2*total + x)
+	s.product += total + x*(count+1)
+	s.countSquared += 2*count + 1
+	s.Total += x
+	s.Count++
 }
 
 // Mean returns the mean of the observations. There must be some.

@@ -14,6 +14,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"alquerque/datasets"
+	"alquerque/internal/clustered"
 	"alquerque/internal/format"
 	"alquerque/internal/progress"
 	"alquerque/stats"
@@ -132,8 +133,7 @@ func (m *moments) add(weight, mean, variance float64) {
 }
 
 func (m moments) around(elo float64) *Rating {
-	const z95 = 1.96
-	half := z95 * math.Sqrt(max(0, m.square-2*elo*m.mean+elo*elo))
+	half := clustered.Z95 * math.Sqrt(max(0, m.square-2*elo*m.mean+elo*elo))
 	return new(newRating(elo, elo-half, elo+half))
 }
 

@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"alquerque/game"
+	"alquerque/internal/regression"
 	"alquerque/reports/internal/tally"
 )
 
@@ -63,7 +64,7 @@ func (t terms) centred(sum *terms) terms {
 // is fixed within a level, so only differences between sites have a meaning.
 type model struct {
 	worth      mat.VecDense
-	covariance mat.Dense // cluster-robust, with pairs as the clusters
+	covariance *mat.Dense // cluster-robust, with pairs as the clusters
 	// occupied counts the pieces seen on each site, and informing the pairs in
 	// which the two sides differed there.
 	occupied         weights
@@ -81,24 +82,23 @@ func fitModel(all []observation, keep func(observation) bool) *model {
 	// An observation that is alone in its level has none to be compared with.
 	kept = slices.DeleteFunc(kept, func(o observation) bool { return sums[o.level()].n == 1 })
 	m.positions = len(kept)
-	var xx, spread [sites * sites]float64
+	xx, scatter := mat.NewSymDense(sites, nil), mat.NewSymDense(sites, nil)
 	var xy weights
 	for _, o := range kept {
 		t := o.terms().centred(sums[o.level()])
-		addOuter(&xx, &t.x)
+		regression.AddSquare(xx, 1, t.x[:])
 		for i, x := range t.x {
 			xy[i] += x * t.y
 		}
 	}
 	// A slight ridge settles what the data leave open, and moves no difference.
 	for i := range sites {
-		xx[i*sites+i] += 1e-6 * float64(m.positions+1)
+		xx.SetSym(i, i, xx.At(i, i)+1e-6*float64(m.positions+1))
 	}
-	var inverse mat.Dense
-	if inverse.Inverse(mat.NewDense(sites, sites, xx[:])) != nil {
+	var curvature mat.Cholesky
+	if !curvature.Factorize(xx) || curvature.SolveVecTo(&m.worth, mat.NewVecDense(sites, xy[:])) != nil {
 		return &model{}
 	}
-	m.worth.MulVec(&inverse, mat.NewVecDense(sites, xy[:]))
 	for len(kept) > 0 {
 		n := 1
 		for n < len(kept) && kept[n].pair == kept[0].pair {
@@ -106,13 +106,10 @@ func fitModel(all []observation, keep func(observation) bool) *model {
 		}
 		gradient := m.addPair(kept[:n], sums)
 		// Copies of a pair are one cluster; see clustered.Sums.AddRepeat.
-		for i := range gradient {
-			gradient[i] *= math.Sqrt(float64(2*kept[0].pair.Repeat + 1))
-		}
-		addOuter(&spread, &gradient)
+		regression.AddSquare(scatter, float64(2*kept[0].pair.Repeat+1), gradient[:])
 		kept = kept[n:]
 	}
-	m.covariance.Product(&inverse, mat.NewDense(sites, sites, spread[:]), &inverse)
+	m.covariance = regression.Sandwich(&curvature, scatter)
 	return m
 }
 
@@ -129,15 +126,6 @@ func (m *model) count(o observation, sums map[[3]uint8]*terms) {
 	for _, pieces := range [...]game.Points{o.mover, o.other} {
 		for at := range pieces.All() {
 			m.occupied[siteOf(at)]++
-		}
-	}
-}
-
-func addOuter(sum *[sites * sites]float64, v *weights) {
-	for i, a := range v {
-		row := sum[i*sites : (i+1)*sites]
-		for j, b := range v {
-			row[j] += a * b
 		}
 	}
 }
@@ -187,7 +175,7 @@ func (m *model) difference(these, those game.Points) tally.Estimate {
 		contrast.AddScaledVec(contrast, float64(1-2*i)/total, mat.NewVecDense(sites, own[:]))
 	}
 	// The cluster-robust variance is too small when pairs are few for the number of sites.
-	variance := mat.Inner(contrast, &m.covariance, contrast) * float64(m.pairs) / float64(m.pairs-sites)
+	variance := regression.Variance(m.covariance, contrast.RawVector().Data) * float64(m.pairs) / float64(m.pairs-sites)
 	if variance < 1e-12 {
 		return tally.Estimate{} // every comparable game had the same result
 	}

@@ -68,7 +68,7 @@ func (d Data) moments(from, to int, coefficients []float64) moments {
 		predicted := Logistic(logit)
 		m.loss += CrossEntropy(logit, target)
 		floats.AddScaled(ofGroup, predicted-target, values)
-		addSquare(m.hessian, predicted*(1-predicted), values)
+		AddSquare(m.hessian, predicted*(1-predicted), values)
 		if d.endsGroup(i) {
 			floats.Add(m.gradient, ofGroup)
 			clear(ofGroup)
@@ -95,36 +95,14 @@ func (d Data) scatter(from, to int, coefficients []float64) *mat.SymDense {
 		values, target := d.Row(i, buffer)
 		floats.AddScaled(ofGroup, Logistic(floats.Dot(values, coefficients))-target, values)
 		if d.endsGroup(i) {
-			addSquare(sum, 1, ofGroup)
+			AddSquare(sum, 1, ofGroup)
 			clear(ofGroup)
 		}
 	}
 	return sum
 }
 
-// Products returns, for every two columns, the sum over the rows of their product.
-func Products(d Data, workers int) *mat.SymDense {
-	return sumOfBlocks(d, workers, func(from, to int) *mat.SymDense {
-		sum, buffer := mat.NewSymDense(d.Columns, nil), make([]float64, 0, d.Columns)
-		for i := from; i < to; i++ {
-			values, _ := d.Row(i, buffer)
-			addSquare(sum, 1, values)
-		}
-		return sum
-	})
-}
-
 func (d Data) endsGroup(i int) bool { return i+1 == d.Rows || d.OpensGroup == nil || d.OpensGroup(i+1) }
-
-// addSquare is SymRankOne without its checks and copies, which cost more than the sum.
-func addSquare(sum *mat.SymDense, factor float64, x []float64) {
-	upper := sum.RawSymmetric().Data
-	for i, value := range x {
-		if value != 0 {
-			floats.AddScaled(upper[i*len(x)+i:(i+1)*len(x)], factor*value, x[i:])
-		}
-	}
-}
 
 // InBlocks sums up blocks of rows in parallel, and returns the sums in order. A
 // block holds whole groups, and its bounds do not depend on the workers.

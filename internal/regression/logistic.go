@@ -1,5 +1,3 @@
-// Package regression is ridge-regularised logistic regression, with intervals for
-// rows that come in groups. Its results do not depend on the number of workers.
 package regression
 
 import (
@@ -8,9 +6,11 @@ import (
 	"fmt"
 	"math"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/optimize"
 
+	"alquerque/internal/clustered"
 	"alquerque/internal/progress"
 )
 
@@ -41,9 +41,7 @@ type Fit struct {
 	// Coefficients holds each column's log-odds per unit.
 	Coefficients []float64
 
-	hessian mat.Cholesky
-	// scatter sums the squares of each group's gradient.
-	scatter *mat.SymDense
+	covariance *mat.Dense
 }
 
 // Solve finds the coefficients by Newton's method.
@@ -71,18 +69,24 @@ func solve(ctx context.Context, data Data, options Options, maxSteps int) (*Fit,
 	if found.Status.Early() { // gonum reports a limit as a status, with no error
 		return nil, fmt.Errorf("fitting the features: the weights did not converge in %d steps", maxSteps)
 	}
-	fit := &Fit{Coefficients: found.X, scatter: loss.scatterAt(found.X)}
-	if !fit.hessian.Factorize(loss.moveTo(found.X).hessian) {
+	var curvature mat.Cholesky
+	if !curvature.Factorize(loss.moveTo(found.X).hessian) {
 		return nil, errors.New("fitting the features: the loss has no single minimum")
 	}
-	return fit, nil
+	return &Fit{found.X, Sandwich(&curvature, loss.scatterAt(found.X))}, nil
+}
+
+// Sum returns the sum of the coefficients, each times its factor, and half its 95% interval.
+func (f *Fit) Sum(factors []float64) (sum, margin float64) {
+	return floats.Dot(factors, f.Coefficients), clustered.Z95 * math.Sqrt(Variance(f.covariance, factors))
 }
 
 // Margin returns half the 95% interval of a column's coefficient.
 func (f *Fit) Margin(column int) float64 {
-	direction := mat.NewVecDense(len(f.Coefficients), nil)
-	direction.SetVec(column, 1)
-	return f.marginAlong(direction)
+	factors := make([]float64, len(f.Coefficients))
+	factors[column] = 1
+	_, margin := f.Sum(factors)
+	return margin
 }
 
 // Ratio returns a column's coefficient in units of another's, and half its 95%
@@ -93,19 +97,10 @@ func (f *Fit) Ratio(column, unit int) (ratio, margin float64) {
 		return 1, 0
 	}
 	top, bottom := f.Coefficients[column], f.Coefficients[unit]
-	direction := mat.NewVecDense(len(f.Coefficients), nil)
-	direction.SetVec(column, 1/bottom)
-	direction.SetVec(unit, -top/(bottom*bottom))
-	return top / bottom, f.marginAlong(direction)
-}
-
-// marginAlong uses the sandwich estimate of the covariance, with a cluster for each
-// group (Liang and Zeger, 1986).
-func (f *Fit) marginAlong(direction *mat.VecDense) float64 {
-	const z95 = 1.959964
-	var solved mat.VecDense
-	_ = f.hessian.SolveVecTo(&solved, direction) // the ridge keeps the matrix well conditioned
-	return z95 * math.Sqrt(max(0, mat.Inner(&solved, f.scatter, &solved)))
+	factors := make([]float64, len(f.Coefficients))
+	factors[column], factors[unit] = 1/bottom, -top/(bottom*bottom)
+	_, margin = f.Sum(factors)
+	return top / bottom, margin
 }
 
 // Logistic turns log-odds into an expected result.
