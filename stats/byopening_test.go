@@ -86,6 +86,9 @@ func count(yes bool) float64 {
 }
 
 func TestErrorRatesWithAReusedBook(t *testing.T) {
+	if testing.Short() {
+		t.Skip("simulates 1,600 tests")
+	}
 	const runs = 200
 	shape, _ := observe(Pairs{2, 18, 60, 18, 2})
 	test := SPRT{Elo1: 50, Model: Logistic}
@@ -187,9 +190,9 @@ func TestGroupsThatNeverLoseToEachOther(t *testing.T) {
 	var table Crosstable
 	source := rng.Source(1)
 	for range 100 {
-		table.AddPair("a", "b", playRated(&source, 0), playRated(&source, 0))
-		table.AddPair("c", "d", playRated(&source, 0), playRated(&source, 0))
-		table.AddPair("b", "c", game.BlackWins, game.WhiteWins)
+		table.addFresh("a", "b", playRated(&source, 0), playRated(&source, 0))
+		table.addFresh("c", "d", playRated(&source, 0), playRated(&source, 0))
+		table.addFresh("b", "c", game.BlackWins, game.WhiteWins)
 	}
 	for anchor, want := range map[string]string{"": "abcd", "a": "cd"} {
 		ratings, err := table.Rate(anchor)
@@ -207,7 +210,7 @@ func TestTwoPlayersAreThinWhenTheirMatchIs(t *testing.T) {
 		var table Crosstable
 		for cell, first := range map[int]game.Result{1: game.WhiteWins, 2: game.Draw, 3: game.BlackWins} {
 			for range pairs[cell] {
-				table.AddPair("a", "b", first, game.Draw)
+				table.addFresh("a", "b", first, game.Draw)
 			}
 		}
 		ratings, err := table.Rate("")

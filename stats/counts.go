@@ -36,6 +36,14 @@ func (p Pairs) Total() int64 { return p[0] + p[1] + p[2] + p[3] + p[4] }
 // Total returns the number of games.
 func (g Games) Total() int64 { return g[0] + g[1] + g[2] }
 
+// Score returns the share of the points, or one half if there are no games.
+func (g Games) Score() float64 {
+	if g.Total() == 0 {
+		return 0.5
+	}
+	return (float64(g[1])/2 + float64(g[2])) / float64(g.Total())
+}
+
 // Estimate returns the player's strength against its opponent.
 func (p Pairs) Estimate() Estimate { return estimate(p) }
 

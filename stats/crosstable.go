@@ -38,21 +38,9 @@ func (m meeting) games() (games []outcome) {
 	return games
 }
 
-// AddGame counts a game that has no partner.
-func (c *Crosstable) AddGame(black, white string, result game.Result) {
-	c.AddPair(black, white, result, game.Unfinished)
-}
-
-// AddPair counts two games from an opening that no other games share. Player a had
-// Black in the first, and b in the second.
-func (c *Crosstable) AddPair(a, b string, first, second game.Result) {
-	at := c.add(a, b, first, second)
-	c.samples[at].alone++
-}
-
-// AddPairFrom is like AddPair for an opening that these or other players may play
-// again. All its games together are one independent sample. For a game without a
-// partner, second is Unfinished.
+// AddPairFrom counts two games from an opening, which these or other players may play
+// again: all its games together are one independent sample. Player a had Black in the
+// first game, and b in the second. For a game without a partner, second is Unfinished.
 func (c *Crosstable) AddPairFrom(opening OpeningKey, a, b string, first, second game.Result) {
 	at := c.add(a, b, first, second)
 	cluster, ok := c.openings[opening]
@@ -97,7 +85,7 @@ func (c *Crosstable) Against(player, opponent string) Games {
 func (c *Crosstable) evidence() []evidence {
 	all, uniform := make([]evidence, len(c.players)), make([]Pairs, len(c.players))
 	cells := map[int]int{} // by player, the result of all its meetings in a cluster
-	count := func(cluster []int32, times int64) {
+	for _, cluster := range c.clusters {
 		clear(cells)
 		for _, at := range cluster {
 			for player, cell := range c.samples[at].cells {
@@ -108,17 +96,11 @@ func (c *Crosstable) evidence() []evidence {
 			}
 		}
 		for player, cell := range cells {
-			all[player].samples += times
+			all[player].samples++
 			if cell != mixed {
-				uniform[player][cell] += times
+				uniform[player][cell]++
 			}
 		}
-	}
-	for _, cluster := range c.clusters {
-		count(cluster, 1)
-	}
-	for at, sample := range c.samples {
-		count([]int32{int32(at)}, int64(sample.alone))
 	}
 	for i := range all {
 		all[i].unit, all[i].unusual = "opening", all[i].samples-slices.Max(uniform[i][:])
@@ -142,12 +124,4 @@ func (c *Crosstable) record(player, opponent int, points float64) {
 	games := c.results[[2]int{player, opponent}]
 	games.Add(points)
 	c.results[[2]int{player, opponent}] = games
-}
-
-// Score returns the share of the points, or one half if there are no games.
-func (g Games) Score() float64 {
-	if g.Total() == 0 {
-		return 0.5
-	}
-	return (float64(g[1])/2 + float64(g[2])) / float64(g.Total())
 }

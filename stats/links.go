@@ -100,7 +100,7 @@ func (l links) virtualDraws(groups int) (draws []observation) {
 				leader = false
 			}
 			if !l.scored[j][i] && l.results[[2]int{i, j}].Total() > 0 {
-				draws = append(draws, observation{games: []outcome{{i, j, 0, 0.5}}})
+				draws = append(draws, observation{games: []outcome{{i, j, 0, 0.5}}, virtual: true})
 			}
 		}
 		if leader {
@@ -108,8 +108,7 @@ func (l links) virtualDraws(groups int) (draws []observation) {
 		}
 	}
 	for i := range draws {
-		weight := float64(gaps) / float64(len(draws))
-		draws[i].weight, draws[i].alone = weight, weight
+		draws[i].weight = float64(gaps) / float64(len(draws))
 	}
 	return draws
 }

@@ -22,10 +22,12 @@ type ratingModel struct {
 	pinned []int
 }
 
-// observation is a game or a pair, seen weight times, of which alone were in no cluster.
+// observation is a game or a pair, seen weight times.
 type observation struct {
-	games         []outcome
-	weight, alone float64
+	games  []outcome
+	weight float64
+	// virtual says that it was not played, and so is in no cluster.
+	virtual bool
 }
 
 // outcome is Black's score in one game. Colour is 1, or 0 in a virtual game.
@@ -148,7 +150,9 @@ func (m ratingModel) noise(at []float64) *mat.SymDense {
 				regression.AddSparseSquare(noise, expected*(1-expected), row[:])
 			}
 		}
-		regression.AddSparseSquare(noise, sample.alone, residuals[i])
+		if sample.virtual {
+			regression.AddSparseSquare(noise, sample.weight, residuals[i])
+		}
 	}
 	var sum []regression.Entry
 	for _, cluster := range m.clusters {

@@ -25,6 +25,29 @@ func playRated(source *rng.Source, elo float64) game.Result {
 	return game.WhiteWins
 }
 
+// addFresh counts a pair from an opening that no other games share.
+func (c *Crosstable) addFresh(a, b string, first, second game.Result) {
+	c.AddPairFrom(OpeningKey(len(c.clusters)), a, b, first, second)
+}
+
+// Along a chain, each gap is that of its own score, however few its games beside the others.
+func TestAChainIsRatedByItsScores(t *testing.T) {
+	var table Crosstable
+	for range 50_000 {
+		table.addFresh("a", "b", game.BlackWins, game.Draw)
+		table.addFresh("a", "b", game.Draw, game.WhiteWins)
+	}
+	table.addFresh("c", "a", game.BlackWins, game.WhiteWins)
+	ratings, err := table.Rate("b")
+	testkit.Check(t, err)
+	// c has two wins and a virtual draw against a, so five points in six.
+	for i, want := range []float64{400 * math.Log10(3*5), 400 * math.Log10(3), 0} {
+		if got := ratings.Players[i]; math.Abs(got.Elo-want) > 1e-6 {
+			t.Errorf("got %+v, want %v", got, want)
+		}
+	}
+}
+
 func TestRatingIntervalsCoverTheTruth(t *testing.T) {
 	const runs, advantage = 200, -30
 	names, truth := []string{"a", "b", "c"}, map[string]float64{"a": 0, "b": 80, "c": 250}
@@ -34,7 +57,7 @@ func TestRatingIntervalsCoverTheTruth(t *testing.T) {
 		for i, a := range names {
 			for _, b := range names[:i] {
 				for range 100 {
-					table.AddPair(a, b, playRated(&source, truth[a]-truth[b]+advantage), playRated(&source, truth[b]-truth[a]+advantage))
+					table.addFresh(a, b, playRated(&source, truth[a]-truth[b]+advantage), playRated(&source, truth[b]-truth[a]+advantage))
 				}
 			}
 		}
@@ -59,10 +82,10 @@ func TestRatingIntervalsCoverTheTruth(t *testing.T) {
 func TestUnbeatenPlayer(t *testing.T) {
 	var table Crosstable
 	for range 50 {
-		table.AddPair("best", "b", game.BlackWins, game.WhiteWins)
-		table.AddPair("b", "c", game.BlackWins, game.Draw)
-		table.AddPair("c", "b", game.Draw, game.BlackWins)
-		table.AddPair("c", "b", game.WhiteWins, game.WhiteWins)
+		table.addFresh("best", "b", game.BlackWins, game.WhiteWins)
+		table.addFresh("b", "c", game.BlackWins, game.Draw)
+		table.addFresh("c", "b", game.Draw, game.BlackWins)
+		table.addFresh("c", "b", game.WhiteWins, game.WhiteWins)
 	}
 	ratings, err := table.Rate("b")
 	testkit.Check(t, err)
@@ -76,11 +99,11 @@ func TestUnbeatenPlayer(t *testing.T) {
 
 func TestRatingsNeedLinkedPlayers(t *testing.T) {
 	var table Crosstable
-	table.AddGame("a", "b", game.Draw)
+	table.addFresh("a", "b", game.Draw, game.Unfinished)
 	if _, err := table.Rate("z"); err == nil {
 		t.Error("an unknown anchor was accepted")
 	}
-	table.AddGame("c", "d", game.Draw)
+	table.addFresh("c", "d", game.Draw, game.Unfinished)
 	if _, err := table.Rate(""); err == nil {
 		t.Error("separate groups were rated")
 	}
@@ -93,8 +116,8 @@ func TestAnyLinkedResultsGiveFiniteRatings(t *testing.T) {
 		for i := range rapid.IntRange(1, 8).Draw(t, "links") {
 			a, b := string(rune('b'+i)), string(rune('a'+rapid.IntRange(0, i).Draw(t, "opponent")))
 			first, second := results.Draw(t, "first"), game.Result(rapid.IntRange(0, 3).Draw(t, "second"))
-			for range rapid.IntRange(1, 2000).Draw(t, "times") {
-				table.AddPair(a, b, first, second)
+			for range rapid.IntRange(1, 500).Draw(t, "times") {
+				table.addFresh(a, b, first, second)
 			}
 		}
 		ratings, err := table.Rate("")

@@ -115,6 +115,9 @@ func simulate(test SPRT, truth distribution, source *rng.Source) Verdict {
 }
 
 func TestErrorRates(t *testing.T) {
+	if testing.Short() {
+		t.Skip("simulates 4,000 tests")
+	}
 	const runs = 1000
 	shape, _ := observe(Pairs{1, 14, 70, 14, 1})
 	for _, c := range []struct {
