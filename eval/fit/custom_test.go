@@ -34,7 +34,7 @@ func TestCustomFeaturesRecoverKnownWeights(t *testing.T) {
 	want := map[string]float64{"material": 1, "file_b": 0.3, "large": -0.3 / 5000}
 	truth, err := setOf(t, nil, fileB, large).New(want, 1.5)
 	testkit.Check(t, err)
-	samples, options := simulated(truth, 2000, 1), silent
+	samples, options := simulated(truth, 2000), Options{}
 	want["pieces"] = 1
 	for _, options.Features = range []*eval.FeatureSet{
 		setOf(t, eval.Features(), fileB, large), setOf(t, []eval.Feature{eval.Material}, large, fileB),

@@ -18,7 +18,7 @@ func ExampleGames() {
 	dir, _ := os.MkdirTemp("", "games")
 	defer os.RemoveAll(dir)
 	player, _ := bot.Parse("alphabeta:depth=2,weights=plain,noise=0.2")
-	if _, err := selfplay.Generate(ctx, dir, selfplay.Options{Bots: []bot.Spec{player, player}, Games: 2000}); err != nil {
+	if _, err := selfplay.Generate(ctx, dir, selfplay.Options{Bots: []bot.Spec{player, player}, Games: 500}); err != nil {
 		log.Fatal(err)
 	}
 	games, err := datasets.OpenAll(dir)

@@ -28,8 +28,8 @@ func stored(t *testing.T, games []*datasets.Game) datasets.Set {
 }
 
 // simulated returns quiet positions of random games, with results drawn from
-// known weights. Each is repeated, as a game repeats its result.
-func simulated(truth *eval.Weights, games, repeats int) (samples []sample) {
+// known weights.
+func simulated(truth *eval.Weights, games int) (samples []sample) {
 	dice := rng.Source(1)
 	for _, g := range testgames.Many(games) {
 		for _, p := range g.Positions() {
@@ -41,22 +41,27 @@ func simulated(truth *eval.Weights, games, repeats int) (samples []sample) {
 			if dice.Float64() < truth.Expected(truth.Evaluate(p)) {
 				s = newSample(p, 1)
 			}
-			samples = append(samples, slices.Repeat([]sample{s}, repeats)...)
-			samples[len(samples)-repeats].opensPair = true
+			s.opensPair = true
+			samples = append(samples, s)
 		}
 	}
 	return samples
 }
 
-var silent = Options{Progress: func(string, int64, int64) {}}
-
 func TestRegressionRecoversKnownWeights(t *testing.T) {
 	truth, err := eval.New(map[eval.Feature]float64{eval.Material: 1, eval.Stranded: -0.6, eval.FadingLead: -0.4, eval.Tempo: 0.2}, 1.5)
 	testkit.Check(t, err)
-	var once, fourTimes Result
-	testkit.Check(t, once.regress(t.Context(), simulated(truth, 3000, 1), silent))
-	testkit.Check(t, fourTimes.regress(t.Context(), simulated(truth, 3000, 4), silent))
-	got, terms, repeated := once.Weights, once.Terms, fourTimes.Terms
+	var once, thrice Result
+	samples := simulated(truth, 3000)
+	var copies []sample // as a game repeats its result
+	for _, s := range samples {
+		twin := s
+		twin.opensPair = false
+		copies = append(copies, s, twin, twin)
+	}
+	testkit.Check(t, once.regress(t.Context(), samples, Options{}))
+	testkit.Check(t, thrice.regress(t.Context(), copies, Options{}))
+	got, terms, repeated := once.Weights, once.Terms, thrice.Terms
 	for i, term := range terms {
 		if math.Abs(term.Worth-truth.Worth(term.Feature)) > 1.5*term.Error || term.Error > 0.3 {
 			t.Errorf("%+v, want %v", term, truth.Worth(term.Feature))
@@ -79,7 +84,7 @@ func TestPairsAreHeldOutWhole(t *testing.T) {
 			twin.ID++
 			games = append(games, g, &twin)
 		}
-		options := silent
+		options := Options{}
 		options.MaxPositions = math.MaxInt32
 		data, err := collect(t.Context(), stored(t, games), options)
 		testkit.Check(t, err)
@@ -135,6 +140,17 @@ func TestTargetsBlendScoresAndStopAtExploration(t *testing.T) {
 	}
 }
 
+func TestANetworkIsTheSameWhateverTheWorkers(t *testing.T) {
+	games := stored(t, testgames.Many(1000))
+	one, err := Games(t.Context(), games, Options{Network: true, Epochs: 1, Workers: 1})
+	testkit.Check(t, err)
+	three, err := Games(t.Context(), games, Options{Network: true, Epochs: 1, Workers: 3})
+	testkit.Check(t, err)
+	if !one.Network || one.Hash != three.Hash {
+		t.Errorf("network %v: the weights are %s and %s", one.Network, one.Hash, three.Hash)
+	}
+}
+
 func TestScoresAreCalibratedAgainstResults(t *testing.T) {
 	var forecasts []forecast
 	for score := -300.0; score <= 300; score++ {
@@ -145,7 +161,10 @@ func TestScoresAreCalibratedAgainstResults(t *testing.T) {
 	}
 }
 
-func TestNetworkBeatsFeaturesWhateverTheWorkers(t *testing.T) {
+func TestNetworkBeatsFeatures(t *testing.T) {
+	if testing.Short() {
+		t.Skip("trains a network on 4,000 games")
+	}
 	games := stored(t, testgames.Many(4000))
 	tables := testtables.Build(t, 5)
 	options := Options{Tables: tables, Nearby: 30, Epochs: 2, Workers: 1}
@@ -159,9 +178,6 @@ func TestNetworkBeatsFeaturesWhateverTheWorkers(t *testing.T) {
 	learned := fitted()
 	if !(learned.LossFloor < learned.LossAfter && learned.LossAfter < features.LossAfter-0.02 && features.LossAfter < features.LossBefore) {
 		t.Errorf("held-out loss: %v plain, %v with features, %v with a network, %v at best", features.LossBefore, features.LossAfter, learned.LossAfter, learned.LossFloor)
-	}
-	if options.Workers = 3; fitted().Weights.Hash() != learned.Weights.Hash() {
-		t.Error("the workers changed the weights")
 	}
 	options.Network, options.MaxPositions = false, 20_000
 	if r := fitted(); r.Positions+r.HeldOut > 22_000 || r.Positions < 15_000 {

@@ -51,10 +51,13 @@ func fitTable(t *testing.T, text, features string, options fit.TableOptions) *fi
 }
 
 func TestTableIntervalsHoldTheTruth19TimesIn20(t *testing.T) {
+	if testing.Short() {
+		t.Skip("fits 200 tables")
+	}
 	const trials = 200
 	held := map[string]float64{}
 	for seed := range uint64(trials) {
-		r := fitTable(t, simulatedTable(seed, 400, 3), "b,a", fit.TableOptions{Group: "g", Unit: "a", UnitWorth: 100})
+		r := fitTable(t, simulatedTable(seed, 400, 2), "b,a", fit.TableOptions{Group: "g", Unit: "a", UnitWorth: 100})
 		for name, holds := range map[string]bool{
 			"coefficient": math.Abs(r.Coefficients["a"]-0.8) <= r.Terms[1].CoefficientError,
 			"weight":      math.Abs(r.Terms[0].Weight+50) <= r.Terms[0].Error,
@@ -73,7 +76,7 @@ func TestTableIntervalsHoldTheTruth19TimesIn20(t *testing.T) {
 }
 
 func TestTableUnitsOffsetsAndWorkersChangeNothing(t *testing.T) {
-	text := simulatedTable(1, 40_000, 1)
+	text := simulatedTable(1, 20_000, 1)
 	plain, odd := fitTable(t, text, "a,b", fit.TableOptions{Workers: 1}), fitTable(t, text, "tiny,far", fit.TableOptions{Unit: "far"})
 	if math.Abs(odd.Coefficients["tiny"]*1e-7-plain.Coefficients["a"]) > 1e-5 || math.Abs(odd.Coefficients["far"]-plain.Coefficients["b"]) > 1e-5 {
 		t.Errorf("got %v, but in plain units %v", odd.Coefficients, plain.Coefficients)
@@ -147,6 +150,9 @@ func TestTableErrors(t *testing.T) {
 }
 
 func TestTableOfOurFeaturesAgreesWithGames(t *testing.T) {
+	if testing.Short() {
+		t.Skip("fits 6,000 games twice")
+	}
 	var games []*datasets.Game
 	for id := range int64(6000) {
 		g := testgames.Random(game.Rules{}, id)

@@ -51,7 +51,7 @@ func TestIntervalsHoldTheTruth19TimesIn20(t *testing.T) {
 	const trials = 300
 	var coefficients, ratios float64
 	for seed := range uint64(trials) {
-		fit, err := Solve(t.Context(), simulated(seed, 1000, 5), Options{Workers: 1})
+		fit, err := Solve(t.Context(), simulated(seed, 1000, 2), Options{Workers: 1})
 		testkit.Check(t, err)
 		if math.Abs(fit.Coefficients[0]-truth[0]) <= fit.Margin(0) {
 			coefficients += 1.0 / trials

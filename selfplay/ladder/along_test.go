@@ -69,6 +69,9 @@ func TestKnownCurvesAreCalibrated(t *testing.T) {
 		{"no effect", Key{Name: "margin"}, func(float64) float64 { return 0 }, nil, "", make([]float64, 5), "does not show that margin changes"},
 		{"a peak", Key{Name: "random"}, func(x float64) float64 { return min(900*x, 1500*(1-x)+100) }, nil, "", nil, "does not change in one direction"},
 	} {
+		if testing.Short() && c.anchor == "" {
+			continue
+		}
 		elo := func(s bot.Spec) float64 {
 			if s.Kind() == "level" {
 				return shippedRatings[4]
@@ -111,7 +114,11 @@ func (s stopping) Play(ctx context.Context, setup selfplay.Setup, fixtures iter.
 
 func TestAStoppedRunResumes(t *testing.T) {
 	own := Options{Bot: mustParse(t, "alphabeta:nodes=40,hash=1"), Key: Key{Name: "random"}, Anchor: mustParse(t, "level:2"), Levels: 3, Games: 12}
-	for _, options := range []Options{{Levels: 3, Nodes: 60, Games: 12}, own, {Nodes: 60, Games: 12, Ratings: []float64{50, 150}}} {
+	runs := []Options{own}
+	if !testing.Short() {
+		runs = append(runs, Options{Levels: 3, Nodes: 60, Games: 12}, Options{Nodes: 60, Games: 12, Ratings: []float64{50, 150}})
+	}
+	for _, options := range runs {
 		left := math.MaxInt
 		options.Runner = stopping{&left}
 		whole, err := Calibrate(t.Context(), options)

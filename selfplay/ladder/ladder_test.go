@@ -36,6 +36,9 @@ func TestBadOptionsAndUsedFoldersAreRefused(t *testing.T) {
 }
 
 func TestStepsComeOutEven(t *testing.T) {
+	if testing.Short() {
+		t.Skip("plays 2,250 games")
+	}
 	result, err := Calibrate(t.Context(), Options{Levels: 4, Nodes: 100, Games: 300})
 	testkit.Check(t, err)
 	mean := result.Levels[3].Elo / 3

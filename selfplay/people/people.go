@@ -88,19 +88,29 @@ func Rate(ctx context.Context, set datasets.Set, levels Levels, report progress.
 type peopleFit struct {
 	model
 	records []*record
-	// best is the forecast of the likeliest population.
-	best forecast
+	// parameters are the likeliest, and best is their forecast.
+	parameters []float64
+	best       forecast
 	// bandOf gives each record's place in Result.Bands.
 	bandOf []int
 }
 
+func newFit(ctx context.Context, levels []float64, records []*record) (_ *peopleFit, err error) {
+	f := &peopleFit{model: newModel(levels), records: records}
+	if f.parameters, err = f.likeliest(ctx, records); err != nil {
+		return nil, err
+	}
+	f.best = f.forecast(f.population(f.parameters))
+	return f, nil
+}
+
 func (l *siteLog) rate(ctx context.Context, report progress.Func) (*Result, error) {
-	fit := peopleFit{model: newModel(l.levels.Elos), records: l.records()}
-	result := &Result{Games: l.counted, LevelElos: fit.levels, Players: []Person{}, Warnings: append([]string{}, l.leftOut()...)}
-	if len(fit.records) == 0 {
+	result := &Result{Games: l.counted, LevelElos: l.levels.Elos, Players: []Person{}, Warnings: append([]string{}, l.leftOut()...)}
+	records := l.records()
+	if len(records) == 0 {
 		return result, nil
 	}
-	for _, r := range fit.records {
+	for _, r := range records {
 		for _, results := range r.results {
 			if results.seat == asBlack {
 				result.AsBlack += results.games.Total()
@@ -109,13 +119,12 @@ func (l *siteLog) rate(ctx context.Context, report progress.Func) (*Result, erro
 			}
 		}
 	}
-	likeliest, err := fit.likeliest(ctx, fit.records)
+	fit, err := newFit(ctx, l.levels.Elos, records)
 	if err != nil {
 		return nil, err
 	}
-	fit.best = fit.forecast(fit.population(likeliest))
 	misfits := fit.makeBands(result)
-	if err := fit.addIntervals(ctx, result, fit.draws(fit.records, likeliest), report); err != nil {
+	if err := fit.addIntervals(ctx, result, fit.draws(records, fit.parameters), report); err != nil {
 		return nil, err
 	}
 	unfinished, err := fit.unfinishedWarning(ctx, result, l.unfinished)
@@ -219,13 +228,13 @@ func (f *peopleFit) unfinishedWarning(ctx context.Context, result *Result, unfin
 		}
 		lost = append(lost, r)
 	}
-	likeliest, err := f.likeliest(ctx, lost)
+	worst, err := newFit(ctx, f.levels, lost)
 	if err != nil {
 		return nil, err
 	}
-	forecast, density, fall := f.forecast(f.population(likeliest)), make([]float64, len(f.grid)), result.meanElo()
+	density, fall := make([]float64, len(f.grid)), result.meanElo()
 	for _, r := range lost {
-		normalize(forecast.logPosterior(density, r))
+		normalize(worst.best.logPosterior(density, r))
 		fall -= floats.Dot(density, f.grid) / float64(len(lost))
 	}
 	if fall < 1 {

@@ -51,8 +51,8 @@ func (s site) blackScore(elo float64, level int) float64 {
 	return stats.ExpectedScore(elo - shipped.Elos[level-1] + s.advantage((elo+shipped.Elos[level-1])/2))
 }
 
-// rate returns the verdict on 60 people with 1 to 30 games each, and their true ratings.
-func (s site) rate(t *testing.T, seed uint64) (*Result, map[string]float64) {
+// play returns the log of 60 people with 1 to 30 games each, and their true ratings.
+func (s site) play(t *testing.T, seed uint64) (*siteLog, map[string]float64) {
 	r, truth, log := rand.New(new(rng.Source(seed))), map[string]float64{}, newSiteLog(shipped)
 	log.computers, _ = FindComputers(t.Context(), nil)
 	for i := range 60 {
@@ -79,9 +79,7 @@ func (s site) rate(t *testing.T, seed uint64) (*Result, map[string]float64) {
 			log.add(g)
 		}
 	}
-	result, err := log.rate(t.Context(), nil)
-	testkit.Check(t, err)
-	return result, truth
+	return log, truth
 }
 
 func TestKnownRatingsAndLevelsAreRecovered(t *testing.T) {
@@ -93,9 +91,14 @@ func TestKnownRatingsAndLevelsAreRecovered(t *testing.T) {
 		"always Black":        {250, likeTheLevels, true, upAfterAWin},
 		"Black, worth little": {250, constant(30), true, anyLevel},
 	} {
+		if testing.Short() && name != "any level" {
+			continue
+		}
 		var all, covered, few, fewCovered, squares, bands, misses, misfits float64
 		for seed := range uint64(*sites) {
-			result, truth := s.rate(t, seed)
+			log, truth := s.play(t, seed)
+			result, err := log.rate(t.Context(), nil)
+			testkit.Check(t, err)
 			edges, members := bandEdges(shipped.Elos), map[string][]float64{}
 			for _, p := range result.Players {
 				elo, inside := truth[p.Name], 0.0
@@ -137,10 +140,17 @@ func TestKnownRatingsAndLevelsAreRecovered(t *testing.T) {
 // If a game helped to choose its own band, the upper bands would score more than their true
 // ratings predict, and the lower ones less. People who are all alike show that most clearly.
 func TestBandsDoNotSelectByOutcome(t *testing.T) {
+	if testing.Short() {
+		t.Skip("fits twelve sites")
+	}
 	for name, s := range map[string]site{"any level": {0, constant(0), false, anyLevel}, "up after a win": {0, constant(0), false, upAfterAWin}} {
 		var surplus, games [2]float64 // of the bands below 400, and of the others
 		for seed := range uint64(2 * *sites) {
-			result, _ := s.rate(t, seed)
+			log, _ := s.play(t, seed)
+			fit, err := newFit(t.Context(), shipped.Elos, log.records())
+			testkit.Check(t, err)
+			var result Result
+			fit.makeBands(&result)
 			for _, b := range result.Bands {
 				upper := 1
 				if slices.Contains([]string{"below 0", "0 to 199", "200 to 399"}, b.Name) {
