@@ -171,13 +171,13 @@ func TestStoredLaddersLoad(t *testing.T) {
 	}
 }
 
-// The sample was written by the first release.
-func TestOurLadderIsAsReleased(t *testing.T) {
-	released, err := Load("testdata/report-only")
+// The shipped levels can be made again only while a seed keeps its ladder.
+func TestASeedKeepsItsLadder(t *testing.T) {
+	stored, err := Load("testdata/report-only")
 	testkit.Check(t, err)
 	result, err := Calibrate(t.Context(), Options{Levels: 4, Nodes: 100, Games: 60, Seed: 1})
 	testkit.Check(t, err)
-	for i, want := range released.Levels {
+	for i, want := range stored.Levels {
 		if got := result.Levels[i]; got.Spec != want.Spec || math.Abs(got.Elo-want.Elo) > 1e-6 {
 			t.Errorf("got %+v, want %+v", got, want)
 		}

@@ -210,7 +210,7 @@ func loadFolder(dir string) (*Result, error) {
 	if !errors.Is(err, fs.ErrNotExist) {
 		return s.Result, err
 	}
-	// The first release kept a ladder's ratings only in its report.
+	// A folder without ladder.json has its ratings only in its report.
 	result, err := loadReport(filepath.Join(dir, "report", "report.json"))
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("%s holds no ladder: name the folder that \"alquerque levels\" wrote", dir)
