@@ -78,28 +78,22 @@ func CreateAnonymized(ctx context.Context, dir string, settings Settings, games 
 // undoMove takes back the files of a Create that was killed in moveDataset. It knows
 // them by the hashes in the staged manifest, so it touches nothing of a user's.
 func undoMove(dir string) error {
-	const releasedStagingName = ".staging"
-	for _, name := range []string{stagingName, releasedStagingName} {
-		staging := filepath.Join(dir, name)
-		m, err := readManifest(staging)
-		if err != nil || exists(filepath.Join(dir, manifestName)) {
-			continue
-		}
-		lock, err := outdir.TryLock(dir)
-		if err != nil {
-			return err
-		}
-		for _, part := range m.Parts {
-			staged := filepath.Join(staging, part.File)
-			if _, foreign := part.read(dir); foreign == nil && !exists(staged) && exists(filepath.Join(staging, manifestName)) {
-				err = cmp.Or(err, atomicfile.Rename(filepath.Join(dir, part.File), staged))
-			}
-		}
-		if err := errors.Join(err, lock.Close()); err != nil {
-			return err
+	staging := filepath.Join(dir, stagingName)
+	m, err := readManifest(staging)
+	if err != nil || exists(filepath.Join(dir, manifestName)) {
+		return nil
+	}
+	lock, err := outdir.TryLock(dir)
+	if err != nil {
+		return err
+	}
+	for _, part := range m.Parts {
+		staged := filepath.Join(staging, part.File)
+		if _, foreign := part.read(dir); foreign == nil && !exists(staged) && exists(filepath.Join(staging, manifestName)) {
+			err = cmp.Or(err, atomicfile.Rename(filepath.Join(dir, part.File), staged))
 		}
 	}
-	return nil
+	return errors.Join(err, lock.Close())
 }
 
 func fill(dir string, settings Settings, games iter.Seq2[*Game, error]) error {

@@ -24,16 +24,15 @@ func each(games []*datasets.Game) iter.Seq2[*datasets.Game, error] {
 func TestCreateKilledInItsLastRenamesRunsAgain(t *testing.T) {
 	games := testgames.Brief(8200)
 	whole := testgames.Store(t, settings, games)
-	for _, staging := range []string{".alquerque-staging", ".staging"} {
-		for _, moved := range [][]string{nil, {firstPart}, {firstPart, "games-000001.parquet"}} {
-			dir := t.TempDir()
-			testkit.Check(t, os.CopyFS(filepath.Join(dir, staging), os.DirFS(whole)))
-			for _, name := range moved {
-				testkit.Check(t, os.Rename(filepath.Join(dir, staging, name), filepath.Join(dir, name)))
-			}
-			testkit.Check(t, datasets.Create(dir, settings, each(games[:2])))
-			testgames.Same(t, testgames.Load(t, dir), games[:2])
+	const staging = ".alquerque-staging"
+	for _, moved := range [][]string{nil, {firstPart}, {firstPart, "games-000001.parquet"}} {
+		dir := t.TempDir()
+		testkit.Check(t, os.CopyFS(filepath.Join(dir, staging), os.DirFS(whole)))
+		for _, name := range moved {
+			testkit.Check(t, os.Rename(filepath.Join(dir, staging, name), filepath.Join(dir, name)))
 		}
+		testkit.Check(t, datasets.Create(dir, settings, each(games[:2])))
+		testgames.Same(t, testgames.Load(t, dir), games[:2])
 	}
 }
 

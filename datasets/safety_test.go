@@ -83,7 +83,11 @@ func edit(t *testing.T, path string, change func(string) string) {
 
 func TestKilledWriterLosesNoSavedGame(t *testing.T) {
 	dir := t.TempDir()
-	for round := range 12 {
+	rounds := 12
+	if testing.Short() {
+		rounds = 3
+	}
+	for round := range rounds {
 		writer := exec.Command(os.Args[0])
 		writer.Env = append(os.Environ(), writerVariable+"="+dir)
 		out, err := writer.StdoutPipe()

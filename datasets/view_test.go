@@ -123,6 +123,7 @@ func TestAnonymize(t *testing.T) {
 	games := siteGames()
 	games[0].Note = "ANN_LEE beat Bo's board; Lee, Ann left. Ask 田中さん, Cy Vance or bo@example.org"
 	games[3].Tags = tagsOf("Annotator", "Cy Vance", "Event", "Bo v Sparky", "level", "3", "player", "black", "user_id", "4711")
+	games[0].AddRestart(datasets.Restart{Ending: datasets.Hang, Note: "/home/ann_lee/bot"})
 	anonymize := func(secret string) datasets.Set {
 		set, err := openSet(t, games).Anonymize(t.Context(), datasets.Anonymity{Secret: secret, Keep: []string{"Sparky"}})
 		testkit.Check(t, err)
@@ -138,6 +139,9 @@ func TestAnonymize(t *testing.T) {
 	}
 	if want := fmt.Sprintf("%s beat %s's board; someone, someone left. Ask %sさん, %s or person-", ann, bo, tanaka, cy); !strings.HasPrefix(shown[0].Note, want) || strings.Contains(shown[0].Note, "@") {
 		t.Errorf("the note is %q", shown[0].Note)
+	}
+	if got := shown[0].Restarts()[0].Note; got != "/home/"+ann+"/bot" {
+		t.Errorf("the restart's note is %q", got)
 	}
 	tags := shown[3].Tags
 	got := []string{shown[0].White, shown[2].Black, shown[2].White, shown[3].White, shown[4].White, tags.Get("event"), tags.Get("level"), tags.Get("player")}

@@ -1,5 +1,6 @@
-// Package record holds the parts of a game's record that bots produce. Package
-// datasets exports them; they live here so that a bot links no Parquet.
+// Package record holds the parts of a game's record that bots produce, among them the
+// columns of [Details]. Package datasets exports them; they live here so that a bot
+// links no Parquet.
 package record
 
 import "alquerque/game"
