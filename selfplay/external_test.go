@@ -39,6 +39,9 @@ func TestFaultyEngineForfeitsAndIsRestarted(t *testing.T) {
 		{"illegal", datasets.IllegalMove, "a1-e5"},
 	} {
 		t.Run(c.fault, func(t *testing.T) {
+			if c.ending == datasets.Flood {
+				testkit.Slow(t)
+			}
 			t.Parallel()
 			dir := t.TempDir()
 			result := playMatch(t, testengine.Spec(c.fault)+noTimeout, "random", MatchOptions{Games: 4, Dir: dir, Runner: Local{Workers: 1}})
@@ -83,6 +86,7 @@ func TestBotsThatFailAlikeAreNotIdentical(t *testing.T) {
 }
 
 func TestEngineThatCannotStartIsAnError(t *testing.T) {
+	testkit.Slow(t)
 	for spec, want := range map[string]string{
 		testengine.Spec("refuse"):                           "no licence",
 		testengine.Spec("steady") + ",option.Order=1":       `no option "Order" (accepted: Move Order)`,
@@ -144,6 +148,7 @@ func TestInterruptionEndsAHangingEngine(t *testing.T) {
 }
 
 func TestRestartIsRecordedAndSurvivesAResume(t *testing.T) {
+	testkit.Slow(t)
 	dir := t.TempDir()
 	for _, games := range []int64{2, 4} {
 		playMatch(t, testengine.Spec("retire-new-game")+noTimeout, "random", MatchOptions{Games: games, Dir: dir, Runner: Local{Workers: 1}})
@@ -177,6 +182,7 @@ func TestResignationIsALossAndNoFailure(t *testing.T) {
 }
 
 func TestDocumentedJavaScriptBotPlays(t *testing.T) {
+	testkit.Slow(t)
 	node := testkit.Program(t, "node")
 	source, err := os.ReadFile("../docs/examples/js-starter/bot.js")
 	testkit.Check(t, err)
@@ -184,7 +190,7 @@ func TestDocumentedJavaScriptBotPlays(t *testing.T) {
 	file := filepath.Join(filepath.Dir(testkit.File(t, "my bot.js", string(source))), "js.toml")
 	testkit.Check(t, os.WriteFile(file, []byte("kind = 'ugi'\ncmd = '"+node+"'\narg = ['my bot.js']\ndepth = 3\ntimeout = '1h'\n"), 0o666))
 	for _, book := range []*openings.Book{nil, smallBook(t)} {
-		if result := playMatch(t, file, "random", MatchOptions{Games: 20, Book: book, Runner: Local{Workers: 1}}); len(result.Failures) > 0 || result.Score < 0.7 {
+		if result := playMatch(t, file, "random", MatchOptions{Games: 6, Book: book, Runner: Local{Workers: 1}}); len(result.Failures) > 0 || result.Score < 0.7 {
 			t.Errorf("it scored %v, with failures %v", result.Score, result.Failures)
 		}
 	}

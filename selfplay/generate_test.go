@@ -91,6 +91,7 @@ func TestSummaryCountsRepeatedGamesOnce(t *testing.T) {
 }
 
 func TestDefaultBotsBothWinAndDraw(t *testing.T) {
+	testkit.Slow(t)
 	dir := t.TempDir()
 	generated(t, dir, Options{Games: 100})
 	summary, err := Summarize(t.Context(), dir)

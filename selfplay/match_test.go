@@ -125,6 +125,7 @@ func TestMatchResumesExactly(t *testing.T) {
 }
 
 func TestIdenticalBotsEndPromptly(t *testing.T) {
+	testkit.Slow(t)
 	for test, want := range map[stats.SPRT]stats.Verdict{{Elo1: 5}: stats.Fail, {Elo0: -5}: stats.Pass, {Elo0: -2, Elo1: 2}: stats.Undecided} {
 		result := playMatch(t, shallowBot, shallowBot, MatchOptions{SPRT: &test})
 		if result.Verdict != want || result.Pairs != (stats.Pairs{2: samePairsToStopIfAlike}) {
@@ -138,6 +139,7 @@ func TestIdenticalBotsEndPromptly(t *testing.T) {
 }
 
 func TestBotsThatNeverVaryRunOutOfOpenings(t *testing.T) {
+	testkit.Slow(t)
 	// We know that the first is deterministic, and can only see it of the second.
 	for opponent, games := range map[string]int64{shallowBot: 6, testengine.Spec("steady") + noTimeout: 6 + 200} {
 		options := MatchOptions{Book: smallBook(t), Dir: t.TempDir()}

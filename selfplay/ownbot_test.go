@@ -66,6 +66,7 @@ func randomBot(t *testing.T) bot.Spec {
 }
 
 func TestOwnBotPlaysIsGradedAndResumesOnlyAsTheSameVersion(t *testing.T) {
+	testkit.Slow(t)
 	dir := t.TempDir()
 	generate := func(version string, games int64) (int64, error) {
 		bots := []bot.Spec{defineCounter(t, version, "name=mine"), randomBot(t)}
@@ -98,6 +99,7 @@ func TestOwnBotsMeetInATournament(t *testing.T) {
 }
 
 func TestOwnBotsPanicIsAForfeitWhateverTheWorkers(t *testing.T) {
+	testkit.Slow(t)
 	var results []*selfplay.MatchResult
 	for _, workers := range []int{1, 3} {
 		result, err := selfplay.Match(t.Context(), defineCounter(t, "1", "fragile=true"), randomBot(t),
@@ -118,6 +120,7 @@ func TestOwnBotsPanicIsAForfeitWhateverTheWorkers(t *testing.T) {
 }
 
 func TestOwnBotsKeysAreTuned(t *testing.T) {
+	testkit.Slow(t)
 	spec, dir := defineCounter(t, "1", "fear=0"), t.TempDir()
 	fear, err := spsa.ParseParameter(t.Context(), spec, "fear")
 	testkit.Check(t, err)
@@ -134,6 +137,7 @@ func TestOwnBotsKeysAreTuned(t *testing.T) {
 }
 
 func TestOwnBotTakesASuite(t *testing.T) {
+	testkit.Slow(t)
 	problems, err := suite.Make(t.Context(), suite.MakeOptions{Oracle: solver.OracleOptions{Tables: testtables.Build(t, 5)}, Count: 30, MaxPieces: 5})
 	testkit.Check(t, err)
 	result, err := problems.Run(t.Context(), defineCounter(t, "1"), suite.RunOptions{})

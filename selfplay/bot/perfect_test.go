@@ -50,6 +50,7 @@ func TestPerfectKeepsTheValueAndWinsWonGames(t *testing.T) {
 }
 
 func TestPerfectsTrapsCatchMoreMistakes(t *testing.T) {
+	testkit.Slow(t)
 	dir := testtables.Dir(t, 5, game.Rules{})
 	truth := testtables.Open(t, dir, game.Rules{})
 	// pitfalls adds up, over drawn positions, the share of replies that lose after the bot's move.

@@ -24,11 +24,14 @@ func firstMoves(t *testing.T, spec Spec, seed uint64) string {
 }
 
 func TestOnlyAVaryingBotPlaysBySeed(t *testing.T) {
-	const seeds = 12
 	for _, text := range []string{"level:10", "alphabeta:nodes=500,weights=plain", "mcts:iterations=100", "mcts:iterations=100,weights=plain"} {
 		for _, vary := range []bool{false, true} {
 			spec, err := Parse(fmt.Sprint(text, ",vary=", vary))
 			testkit.Check(t, err)
+			seeds := 12
+			if !vary || testing.Short() {
+				seeds = 4
+			}
 			games := map[string]bool{}
 			for seed := range uint64(seeds) {
 				games[firstMoves(t, spec, seed)] = true

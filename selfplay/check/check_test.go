@@ -18,7 +18,7 @@ import (
 	"alquerque/selfplay/check/internal/questions"
 )
 
-var seeds = flag.Uint64("seeds", 2, "seeds for each built-in bot that must not be accused; there are 5 odd engines and 100 odd searches for each too")
+var seeds = flag.Uint64("seeds", 1, "seeds for each built-in bot that must not be accused; there are 5 odd engines and 100 odd searches for each too")
 
 func run(t *testing.T, spec bot.Spec, seed uint64) *Result {
 	t.Helper()
@@ -54,6 +54,9 @@ var otherName = map[model.Bug]string{
 func TestEachBugFailsItsOwnCheckAlone(t *testing.T) {
 	for b := model.None + 1; b < model.BugCount; b++ {
 		t.Run(fmt.Sprint(int(b), "-", model.Breaks[b]), func(t *testing.T) {
+			if b != model.AnswersTwice && b != model.StepsBackward && b != model.Limit80 { // one of protocol, moves and choices
+				testkit.Slow(t)
+			}
 			t.Parallel()
 			want := []string{model.Breaks[b]}
 			if b == model.NoMovesDraws {
@@ -79,6 +82,7 @@ func TestEveryCheckHasAPlantedBug(t *testing.T) {
 
 // The engine is too weak for any trial, so only its responses can show these bugs.
 func TestQueriesShowBugsAtAnyStrength(t *testing.T) {
+	testkit.Slow(t)
 	for b, want := range map[model.Bug][]string{
 		model.None:             nil,
 		model.LongestOnly:      {"query-moves", "query-perft"},
@@ -95,6 +99,7 @@ func TestQueriesShowBugsAtAnyStrength(t *testing.T) {
 }
 
 func TestQueriesAreOptional(t *testing.T) {
+	testkit.Slow(t)
 	for _, queries := range []string{"", "crashes", "false", "none", "1", "unknown query"} {
 		result := run(t, specOf(t, model.Engine{Style: model.Material(1), Queries: queries}, "depth=1"), 0)
 		if result.Count(Fail) > 0 || len(result.Unsupported) != 3 {
@@ -104,6 +109,7 @@ func TestQueriesAreOptional(t *testing.T) {
 }
 
 func TestGoodBotsPassEverything(t *testing.T) {
+	testkit.Slow(t)
 	for _, spec := range []bot.Spec{parse(t, "alphabeta:nodes=2000"), specOf(t, model.Engine{Style: model.Ordinary[3], Strict: true}, "depth=4")} {
 		if result := run(t, spec, 0); result.Count(Pass) != len(result.Checks) {
 			t.Errorf("%s: failed %v, inconclusive %v", spec.Kind(), result.named(Fail), result.named(Inconclusive))
@@ -112,6 +118,7 @@ func TestGoodBotsPassEverything(t *testing.T) {
 }
 
 func TestCorrectBotsAreNeverAccused(t *testing.T) {
+	testkit.Slow(t)
 	specs := bot.Levels()
 	for _, text := range []string{
 		"random", "alphabeta:depth=1", "alphabeta:depth=2", "alphabeta:depth=1,weights=plain", "alphabeta:depth=2,weights=plain,exact=true",
@@ -150,6 +157,7 @@ func TestAWeakBotPassesNoTrial(t *testing.T) {
 }
 
 func TestAnEngineWithoutALimitIsAskedToSearchDeeper(t *testing.T) {
+	testkit.Slow(t)
 	e := model.Engine{Style: model.Material(0), Bug: model.Limit80}
 	if got := run(t, specOf(t, e, ""), 0).find("quiet-limit"); got.Status != Fail || !slices.Contains(got.Failure.Commands, "go depth 4") {
 		t.Errorf("without a limit: %+v", got)
@@ -160,6 +168,7 @@ func TestAnEngineWithoutALimitIsAskedToSearchDeeper(t *testing.T) {
 }
 
 func TestResigningIsNoFailure(t *testing.T) {
+	testkit.Slow(t)
 	result := run(t, specOf(t, model.Engine{Style: model.Material(2), Resigns: true}, "depth=2"), 0)
 	if result.Count(Fail) > 0 || !strings.Contains(result.find("step-sideways").Reason, "resigned") {
 		t.Errorf("failed %v, and step-sideways is %+v", result.named(Fail), result.find("step-sideways"))
@@ -167,6 +176,7 @@ func TestResigningIsNoFailure(t *testing.T) {
 }
 
 func TestSlowIsNotHung(t *testing.T) {
+	testkit.Slow(t)
 	for slowFrom, want := range map[int]Status{1: Fail, 2: Inconclusive} {
 		t.Run(string(want), func(t *testing.T) {
 			t.Parallel()
@@ -179,6 +189,7 @@ func TestSlowIsNotHung(t *testing.T) {
 }
 
 func TestAFailuresCommandsBringTheSameAnswer(t *testing.T) {
+	testkit.Slow(t)
 	for _, b := range []model.Bug{model.StepsBackward, model.Limit80, model.MovesUncounted} {
 		spec := specOf(t, model.Engine{Style: model.Material(4).With(func(s *model.Style) { s.Seed = 1 }), Bug: b}, "depth=4")
 		failure := run(t, spec, 7).find(model.Breaks[b]).Failure

@@ -12,6 +12,7 @@ import (
 
 // The manual's bot, as it stands and with the bugs that a match does not notice.
 func TestTheDocumentedJavaScriptBot(t *testing.T) {
+	testkit.Slow(t)
 	node := testkit.Program(t, "node")
 	source := documentedBot(t)
 	for fails, edit := range map[string][2]string{
@@ -42,6 +43,7 @@ func nodeSubject(t *testing.T, script string) *subject {
 }
 
 func TestACrashOnAMoveSentNamesThatMove(t *testing.T) {
+	testkit.Slow(t)
 	source := strings.Replace(documentedBot(t), "return forced;", "return forced.filter((a) => forced.every((b) => a.path.length >= b.path.length));", 1)
 	s := nodeSubject(t, testkit.File(t, "bot.js", source))
 	c, err := testRule(t.Context(), s, rule{name: "capture-choice"})
@@ -56,6 +58,7 @@ func TestACrashOnAMoveSentNamesThatMove(t *testing.T) {
 
 // The example answers isready at once, and a query in its turn.
 func TestQueuedQueriesAreFound(t *testing.T) {
+	testkit.Slow(t)
 	s := nodeSubject(t, "../../docs/examples/js-bot/bot.js")
 	if c, err := testMoveLists(t.Context(), s, rule{}); c.Status != Pass || err != nil {
 		t.Errorf("got %+v, %v", c, err)

@@ -41,6 +41,7 @@ func unseenStyle(seed uint64) model.Style {
 }
 
 func TestOddBotsAreNeverAccused(t *testing.T) {
+	testkit.Slow(t)
 	for seed := range 100 * *seeds {
 		odd := unseenStyle(seed)
 		for _, c := range failedTrials(t, odd) {

@@ -74,6 +74,7 @@ func TestSeveralRunsShareWorkersAndLeaveNothingBehind(t *testing.T) {
 }
 
 func TestInstalledServerWithSmallMessages(t *testing.T) {
+	testkit.Slow(t)
 	t.Parallel()
 	access := startInstalledServer(t, fmt.Sprintf("max_payload: 4096\njetstream { store_dir: %q }\nauthorization { user: ann, password: pw, timeout: 600 }", t.TempDir()))
 	access.URL = strings.Replace(access.URL, "//", "//ann:pw@", 1)
@@ -88,6 +89,7 @@ func TestInstalledServerWithSmallMessages(t *testing.T) {
 }
 
 func TestWorkersComeAndGo(t *testing.T) {
+	testkit.Slow(t)
 	t.Parallel()
 	access, _ := startServer(t, ServeOptions{})
 	var stop func()
@@ -105,6 +107,7 @@ func TestWorkersComeAndGo(t *testing.T) {
 }
 
 func TestRunOutlivesTheServersStore(t *testing.T) {
+	testkit.Slow(t)
 	t.Parallel()
 	access, stop := startServer(t, ServeOptions{})
 	startWorker(t, WorkOptions{Server: access})
@@ -205,6 +208,7 @@ func TestOutcomeOnItsWayIsNotTakenForLost(t *testing.T) {
 }
 
 func TestBatchThatAlwaysFailsEndsTheRun(t *testing.T) {
+	testkit.Slow(t)
 	t.Parallel()
 	setup := setupOf(t, "random", "ugi:cmd="+testkit.Program(t, "false"))
 	access, _ := startServer(t, ServeOptions{})

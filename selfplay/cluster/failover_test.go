@@ -94,6 +94,7 @@ func infoOf(t *testing.T, l *connection, name string) *jetstream.StreamInfo {
 }
 
 func TestRunsOutliveTheNodeThatHeldTheFirstCopy(t *testing.T) {
+	testkit.Slow(t)
 	t.Parallel()
 	nodes := startThreeNodes(t, startKillableServer)
 	l := declareSingleCopies(t, nodes.admin)
@@ -123,6 +124,7 @@ func TestRunsOutliveTheNodeThatHeldTheFirstCopy(t *testing.T) {
 }
 
 func TestRunStartsThoughTheOnlyCopyIsOnALostNode(t *testing.T) {
+	testkit.Slow(t)
 	t.Parallel()
 	nodes := startThreeNodes(t, startLibraryServer)
 	l := declareSingleCopies(t, nodes.admin)

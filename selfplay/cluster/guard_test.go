@@ -20,10 +20,10 @@ import (
 	"alquerque/internal/outdir"
 	"alquerque/internal/testgames"
 	"alquerque/internal/testkit"
+	"alquerque/internal/testtables"
 	"alquerque/selfplay"
 	"alquerque/selfplay/bot"
 	"alquerque/selfplay/openings"
-	"alquerque/solver"
 )
 
 func noWeights(string) (*eval.Weights, error) { return nil, errors.New("none") }
@@ -70,11 +70,7 @@ func TestJobsNameNoCommandOrPath(t *testing.T) {
 }
 
 func TestBotsUseTheWorkersOwnTables(t *testing.T) {
-	tables := func(pieces int) string {
-		dir := t.TempDir()
-		testkit.Check(t, solver.BuildTables(t.Context(), dir, solver.BuildOptions{Pieces: pieces}))
-		return dir
-	}
+	tables := func(pieces int) string { return testtables.Dir(t, pieces, game.Rules{}) }
 	o, err := configOf(setupOf(t, "alphabeta:tables="+tables(3)).Bots[0], game.Rules{})
 	testkit.Check(t, err)
 	own := tables(3)

@@ -70,6 +70,7 @@ func permissionsWithout(t *testing.T, text string) string {
 }
 
 func TestDocumentedPermissionsSufficeWithinTightLimits(t *testing.T) {
+	testkit.Slow(t)
 	t.Parallel()
 	withNewSubjects := func(t *testing.T, config string) (Access, func()) {
 		return startLibraryServer(t, "feature_flags { js_ack_fc_v2: true }\n"+config)
@@ -101,6 +102,7 @@ func TestDocumentedPermissionsSufficeWithinTightLimits(t *testing.T) {
 }
 
 func TestRefusalsAreNamed(t *testing.T) {
+	testkit.Slow(t)
 	t.Parallel()
 	for want, shared := range map[string]sharedServer{
 		`Publish to "$JS.API.STREAM.INFO.ALQUERQUE_JOBS"`:      {permissions: permissionsWithout(t, "$JS.API.STREAM")},

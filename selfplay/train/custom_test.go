@@ -25,6 +25,7 @@ func walkers(t *testing.T, factor int) *eval.FeatureSet {
 }
 
 func TestGenerationsFitCustomFeaturesAndNoOthers(t *testing.T) {
+	testkit.Slow(t)
 	for _, noNetwork := range []bool{true, false} {
 		options, dir := smallRun(t), t.TempDir()
 		options.Features, options.NoNetwork, options.Generations, options.Games = walkers(t, 1), noNetwork, 1, 300

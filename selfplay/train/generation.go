@@ -40,7 +40,7 @@ func (r *run) nextGeneration(ctx context.Context) error {
 		return err
 	}
 	g.AgainstStart = againstStart.Estimate
-	if g.Errors, err = r.exam.take(ctx, r.Judge, fitted.Weights, r.Workers); err != nil {
+	if g.Errors, err = r.exam().take(ctx, r.Judge, fitted.Weights, r.Workers); err != nil {
 		return err
 	}
 	if g.Promoted {

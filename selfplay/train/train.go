@@ -10,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"sync"
 
 	"alquerque/eval/fit"
 	"alquerque/internal/atomicfile"
@@ -25,7 +26,8 @@ type run struct {
 	Options
 	dir   string
 	state *State
-	exam  exam
+	// exam is made when it is first taken, which a refused or finished run never does.
+	exam func() exam
 }
 
 // Run trains in dir, which must be new, empty or that of an earlier run. An earlier
@@ -47,7 +49,7 @@ func Run(ctx context.Context, dir string, options Options) (*State, error) {
 		}
 		defer options.Tables.Close()
 	}
-	r := &run{Options: options, dir: dir, exam: newExam(options.Tables, options.Rules)}
+	r := &run{Options: options, dir: dir, exam: sync.OnceValue(func() exam { return newExam(options.Tables, options.Rules) })}
 	if r.state, err = resume(dir, options.settings()); err != nil {
 		return nil, err
 	}
@@ -74,7 +76,7 @@ func (r *run) begin(ctx context.Context) error {
 	if err := r.writeState(); err != nil { // first, so that the folder is known as ours
 		return err
 	}
-	errorRate, err := r.exam.take(ctx, r.Judge, r.From, r.Workers)
+	errorRate, err := r.exam().take(ctx, r.Judge, r.From, r.Workers)
 	if err = errors.Join(err, r.From.Save(r.weightsPath(0))); err != nil {
 		return err
 	}

@@ -34,6 +34,7 @@ func smallRun(t *testing.T) Options {
 }
 
 func TestRunLearnsAndResumesExactly(t *testing.T) {
+	testkit.Slow(t)
 	options, whole, broken := smallRun(t), t.TempDir(), t.TempDir()
 	want, err := Run(t.Context(), whole, options)
 	testkit.Check(t, err)
@@ -93,6 +94,7 @@ func TestFolderOfOtherFilesOrAnotherRunIsRefused(t *testing.T) {
 }
 
 func TestZeroOptionsFindTablesAndStart(t *testing.T) {
+	testkit.Slow(t)
 	t.Setenv("ALQUERQUE_CACHE", t.TempDir())
 	var got Settings
 	started := errors.New("started")

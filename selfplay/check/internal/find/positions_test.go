@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"alquerque/game"
+	"alquerque/internal/testkit"
 	"alquerque/internal/testtables"
 	"alquerque/selfplay/check/internal/model"
 	"alquerque/selfplay/check/internal/questions"
@@ -44,6 +45,7 @@ func TestAnUnknownSetIsRefused(t *testing.T) {
 }
 
 func TestTrialsPositionsAreProved(t *testing.T) {
+	testkit.Slow(t)
 	prover := solver.NewProver(testtables.Build(t, 6), 64<<20)
 	value := func(p game.Position) solver.Value { return prover.Solve(t.Context(), p, solver.Limits{}).Value }
 	for _, plan := range trialPlans {
@@ -74,6 +76,7 @@ func TestTrialsPositionsAreProved(t *testing.T) {
 }
 
 func TestDepthControlsAreProved(t *testing.T) {
+	testkit.Slow(t)
 	prover := solver.NewProver(testtables.Build(t, 6), 64<<20)
 	value := func(p game.Position) solver.Value { return prover.Solve(t.Context(), p, solver.Limits{}).Value }
 	for _, plies := range []int{2, 3} {
@@ -91,6 +94,7 @@ func TestDepthControlsAreProved(t *testing.T) {
 }
 
 func TestPositionsHoldUnderTheOtherLimit(t *testing.T) {
+	testkit.Slow(t)
 	prover := solver.NewProver(testtables.Open(t, testtables.Dir(t, 6, game.Rules{QuietLimit: questions.OtherLimit}), game.Rules{QuietLimit: questions.OtherLimit}), 64<<20)
 	value := func(p game.Position) solver.Value { return prover.Solve(t.Context(), p, solver.Limits{}).Value }
 	for _, q := range questions.UnderOtherLimit(slices.Concat(questions.Sets()["limit-late/test"], questions.Sets()["limit-late/control"], questions.Sets()[questions.DepthSet(3)])) {
