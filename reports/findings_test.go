@@ -1,7 +1,6 @@
 package reports_test
 
 import (
-	"encoding/json"
 	"fmt"
 	"math"
 	"regexp"
@@ -104,10 +103,9 @@ type adviceNumbers struct {
 }
 
 func TestEveryFindingIsRecomputedFromTheExport(t *testing.T) {
+	testkit.Slow(t)
 	set, openingSet, tables := gamesWithRepeats(t), gamesWithATrap(t), testtables.Build(t, 6)
-	result, text := reported(t, set, reports.Options{Tables: tables, OpeningGames: openingSet}, "report.json")
-	var numbers adviceNumbers
-	testkit.Check(t, json.Unmarshal([]byte(text), &numbers))
+	numbers, findings := numbersOf[adviceNumbers](t, set, reports.Options{Tables: tables, OpeningGames: openingSet})
 	e := export(t, set, tables)
 
 	// Each sentence is known by a phrase, and must have these figures.
@@ -119,7 +117,7 @@ func TestEveryFindingIsRecomputedFromTheExport(t *testing.T) {
 		"Avoid 1. d3-c3: it loses":    export(t, openingSet, nil).firstMove("d3-c3"),
 	}
 	for phrase := range sentences {
-		if !strings.Contains(strings.Join(result.Findings, " "), phrase) {
+		if !strings.Contains(strings.Join(findings, " "), phrase) {
 			t.Errorf("no finding has %q", phrase)
 		}
 	}
@@ -131,13 +129,13 @@ func TestEveryFindingIsRecomputedFromTheExport(t *testing.T) {
 		if want := append([]float64{change, positions}, sentences[check.byProof]...); !slices.EqualFunc(got, want, near) {
 			t.Errorf("%s: the export gives %.2f, but report.json %.2f", check.inPlay, want, got)
 		}
-		for _, finding := range result.Findings {
+		for _, finding := range findings {
 			if strings.Contains(finding, check.inPlay) && strings.Contains(finding, "more per 100") != (change > 0) {
 				t.Errorf("the change is %+.1f, but the report says: %s", change, finding)
 			}
 		}
 	}
-	for _, finding := range result.Findings {
+	for _, finding := range findings {
 		checked := false
 		for phrase, figures := range sentences {
 			known := strings.Contains(finding, phrase)
@@ -170,7 +168,8 @@ func expectPhrases(t *testing.T, html string, phrases map[string]bool) {
 }
 
 func TestGeneratedOpeningsAreCalledRandomAndGetNoScores(t *testing.T) {
-	_, html := reported(t, playedSet(t, 200, "random", "random"), reports.Options{}, "index.html")
+	testkit.Slow(t)
+	html := pageOf(t, playedSet(t, 200, "random", "random"))
 	expectPhrases(t, html, map[string]bool{
 		"Alquerque is solved": true, "Every game began with random moves": true, "No opening line was chosen": true, `class="tree"`: false,
 	})
@@ -179,7 +178,7 @@ func TestGeneratedOpeningsAreCalledRandomAndGetNoScores(t *testing.T) {
 func TestAnotherLimitHasNoProvedOpening(t *testing.T) {
 	short := game.Rules{QuietLimit: 10}
 	set := stored(t, datasets.Settings{Rules: short}, []*datasets.Game{testgames.Random(short, 0)})
-	_, html := reported(t, set, reports.Options{}, "index.html")
+	html := pageOf(t, set)
 	expectPhrases(t, html, map[string]bool{"Alquerque is solved": false, "proved only for the usual limit of 40": true, "four first moves": false})
 	usual := stored(t, datasets.Settings{}, testgames.Many(2))
 	if _, err := reports.Write(t.Context(), t.TempDir(), set, reports.Options{OpeningGames: usual}); err == nil {
@@ -188,12 +187,13 @@ func TestAnotherLimitHasNoProvedOpening(t *testing.T) {
 }
 
 func TestColoursAreComparedOnlyIfPlayersHadBoth(t *testing.T) {
+	testkit.Slow(t)
 	games := slices.DeleteFunc(testgames.Many(600), func(g *datasets.Game) bool { return g.Result == game.BlackWins && g.ID%3 > 0 })
 	for i, g := range games {
 		g.Black, g.White = fmt.Sprint("person ", i%60), "computer"
 	}
 	set := stored(t, datasets.Settings{}, games)
-	_, html := reported(t, set, reports.Options{}, "index.html")
+	html := pageOf(t, set)
 	expectPhrases(t, html, map[string]bool{"did better than": false, "No player changed colour": true, "The other 55 players": true})
 	if rows := strings.Count(html, `<td class="words">person`); rows > 10 {
 		t.Errorf("people have %d rows", rows)
@@ -203,7 +203,7 @@ func TestColoursAreComparedOnlyIfPlayersHadBoth(t *testing.T) {
 		g.Black, g.White = []string{"a", "b"}[i%2], []string{"b", "a"}[i%2]
 	}
 	set = stored(t, datasets.Settings{}, games)
-	_, html = reported(t, set, reports.Options{}, "index.html")
+	html = pageOf(t, set)
 	score := 0.0
 	for _, g := range export(t, set, nil).games {
 		score += 100 * g.score(game.White) / float64(len(games))
@@ -219,12 +219,11 @@ func TestAContestWithoutItsRepeatsCountsItsFairSample(t *testing.T) {
 		for _, g := range games {
 			g.OpeningPlies = 0
 		}
-		_, text := reported(t, openSet(t, testgames.StoreAsVersionOne(t, datasets.Settings{Kind: "match"}, games)), reports.Options{}, "report.json")
-		var numbers struct {
+		type counted struct {
 			Warnings []string
 			Summary  struct{ Games int }
 		}
-		testkit.Check(t, json.Unmarshal([]byte(text), &numbers))
+		numbers, _ := numbersOf[counted](t, openSet(t, testgames.StoreAsVersionOne(t, datasets.Settings{Kind: "match"}, games)), reports.Options{})
 		if numbers.Summary.Games != want || strings.Count(strings.Join(numbers.Warnings, ""), "Not counted: 2 games") != lost {
 			t.Errorf("with %d pairs missing, %d games count, and the warnings are %q", lost, numbers.Summary.Games, numbers.Warnings)
 		}

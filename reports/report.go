@@ -74,21 +74,18 @@ func Write(ctx context.Context, dir string, set datasets.Set, options Options) (
 	if err := cmp.Or(checkReportable(set), view.CheckFolder(dir, view.ReportPage)); err != nil {
 		return Result{}, err
 	}
-	site, err := gatherSite(ctx, set, options)
-	if err != nil {
-		return Result{}, err
-	}
 	numbers, err := gatherReport(ctx, set, options)
 	if err != nil {
 		return Result{}, err
 	}
-	numbers.siteNumbers = site
-	result := Result{
+	return Result{
 		Page: filepath.Join(dir, view.IndexFile), Numbers: filepath.Join(dir, view.NumbersFile),
-		Findings: slices.Concat(peopleFindings(site.People), view.Findings(numbers.Findings).Sentences()),
-		Warnings: slices.Concat(numbers.Warnings, site.warnings()),
-	}
-	return result, numbers.view(options.Title).WriteFolder(dir)
+		Findings: numbers.sentences(), Warnings: slices.Concat(numbers.Warnings, numbers.warnings()),
+	}, numbers.view(options.Title).WriteFolder(dir)
+}
+
+func (n *reportNumbers) sentences() []string {
+	return slices.Concat(peopleFindings(n.People), view.Findings(n.Findings).Sentences())
 }
 
 func checkReportable(set datasets.Set) error {
@@ -154,7 +151,11 @@ func (p *reportPool) add(games []*datasets.Game) {
 }
 
 func gatherReport(ctx context.Context, set datasets.Set, options Options) (*reportNumbers, error) {
-	n := &reportNumbers{Header: view.HeaderOf(view.ReportPage), Program: version.String(), Fit: options.Fit, Match: options.Match}
+	site, err := gatherSite(ctx, set, options)
+	if err != nil {
+		return nil, err
+	}
+	n := &reportNumbers{Header: view.HeaderOf(view.ReportPage), Program: version.String(), Fit: options.Fit, Match: options.Match, siteNumbers: site}
 	set, n.Warnings = set.Unbiased()
 	fit, match := options.Fit, options.Match
 	if fit != nil && match != nil && fit.Hash != "" && fit.Hash != match.New.Weights && fit.Hash != match.Old.Weights {

@@ -19,6 +19,7 @@ import (
 	"alquerque/internal/testgames"
 	"alquerque/internal/testkit"
 	"alquerque/internal/testtables"
+	"alquerque/internal/view"
 	"alquerque/reports"
 	"alquerque/selfplay"
 	"alquerque/selfplay/bot"
@@ -48,31 +49,50 @@ func openSet(t testing.TB, dirs ...string) (set datasets.Set) {
 	return set
 }
 
-// reported writes a report and returns it with the text of one of its files.
-func reported(t *testing.T, set datasets.Set, options reports.Options, file string) (reports.Result, string) {
+func htmlOf(t *testing.T, v view.View) string {
 	t.Helper()
-	dir := t.TempDir()
-	result, err := reports.Write(t.Context(), dir, set, options)
+	path := filepath.Join(t.TempDir(), "page.html")
+	testkit.Check(t, v.WriteFile(path))
+	html, err := os.ReadFile(path)
 	testkit.Check(t, err)
-	text, err := os.ReadFile(filepath.Join(dir, file))
+	return string(html)
+}
+
+// pageOf returns the page of a report with no options.
+func pageOf(t *testing.T, set datasets.Set) string {
+	t.Helper()
+	v, _ := reports.Gather(t, set, reports.Options{})
+	return htmlOf(t, v)
+}
+
+// numbersOf decodes a report's JSON as a T, and returns it with the findings.
+func numbersOf[T any](t *testing.T, set datasets.Set, options reports.Options) (numbers T, findings []string) {
+	t.Helper()
+	v, findings := reports.Gather(t, set, options)
+	text, err := json.Marshal(v.Data)
 	testkit.Check(t, err)
-	return result, string(text)
+	testkit.Check(t, json.Unmarshal(text, &numbers))
+	return numbers, findings
 }
 
 func TestReportInBrowser(t *testing.T) {
+	testkit.Slow(t)
 	const hostile = `<script>alert(1)</script>`
+	browser := testbrowser.Start(t)
 	set := playedSet(t, 600, "alphabeta:nodes=100,name="+hostile, "mcts:iterations=20,name==1+1")
 	options := reports.Options{Tables: testtables.Build(t, 6), Workers: 1}
-	result, html := reported(t, set, options, "index.html")
+	v, findings := reports.Gather(t, set, options)
+	html, dir := htmlOf(t, v), t.TempDir()
 	options.Workers = 3
-	if len(html) > 500_000 || len(result.Findings) < 3 {
-		t.Errorf("the page has %d bytes and the findings %q", len(html), result.Findings)
+	if len(html) > 500_000 || len(findings) < 3 {
+		t.Errorf("the page has %d bytes and the findings %q", len(html), findings)
 	}
-	if _, again := reported(t, set, options, "index.html"); again != html {
+	if again, _ := reports.Gather(t, set, options); htmlOf(t, again) != html {
 		t.Error("without solving time, the page still depends on the run")
 	}
 
-	tab := testbrowser.Start(t).Open(t, testbrowser.FileURL(result.Page))
+	testkit.Check(t, v.WriteFolder(dir))
+	tab := browser.Open(t, testbrowser.FileURL(filepath.Join(dir, view.IndexFile)))
 	for what, expression := range map[string]string{
 		"names stay text":         `document.body.innerText.includes("` + hostile + `") && document.scripts.length === 1`,
 		"no figure is missing":    `!/NaN|Inf\b|%!/.test(document.querySelector("main").textContent)`,
@@ -95,9 +115,10 @@ func TestReportInBrowser(t *testing.T) {
 
 func TestTwoGamesSupportNoFinding(t *testing.T) {
 	set := openSet(t, testgames.Store(t, datasets.Settings{}, testgames.Many(2)))
-	result, html := reported(t, set, reports.Options{SolveTime: 20 * time.Millisecond}, "index.html")
-	if len(result.Findings) != 0 || !strings.Contains(html, "too few") || strings.Contains(html, "NaN%") {
-		t.Errorf("findings from two games: %q", result.Findings)
+	v, findings := reports.Gather(t, set, reports.Options{SolveTime: 20 * time.Millisecond})
+	html := htmlOf(t, v)
+	if len(findings) != 0 || !strings.Contains(html, "too few") || strings.Contains(html, "NaN%") {
+		t.Errorf("findings from two games: %q", findings)
 	}
 }
 
@@ -107,11 +128,10 @@ func TestVersionsOfABotAreNotPooled(t *testing.T) {
 		bots := []datasets.Bot{{Name: "one", Spec: "alphabeta", Weights: weights}, {Name: "two", Spec: "random"}}
 		dirs = append(dirs, testgames.Store(t, datasets.Settings{Bots: bots}, testgames.Many(10 * (i + 1))[10*i:]))
 	}
-	_, text := reported(t, openSet(t, dirs...), reports.Options{}, "report.json")
-	var numbers struct {
+	type players struct {
 		Summary struct{ Players []struct{ Name string } }
 	}
-	testkit.Check(t, json.Unmarshal([]byte(text), &numbers))
+	numbers, _ := numbersOf[players](t, openSet(t, dirs...), reports.Options{})
 	if got := fmt.Sprint(numbers.Summary.Players); got != "[{two} {one (001/games)} {one (002/games)}]" {
 		t.Errorf("the players are %s", got)
 	}

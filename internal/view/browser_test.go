@@ -15,6 +15,7 @@ import (
 )
 
 func TestReplayInBrowser(t *testing.T) {
+	testkit.Slow(t)
 	dir := t.TempDir()
 	testkit.Check(t, sample().WriteFolder(dir))
 	tab := testbrowser.Start(t).Open(t, testbrowser.FileURL(filepath.Join(dir, view.IndexFile)))
@@ -43,6 +44,7 @@ func TestReplayInBrowser(t *testing.T) {
 }
 
 func TestAPuzzleIsSolvedOnItsBoard(t *testing.T) {
+	testkit.Slow(t)
 	g, dir := testgames.Played(t, "2w2/1w3/5/1b1b1/1b3 w 0", "b4-c3 b2xd4 c5xe3xc1xa1"), t.TempDir()
 	puzzle := view.Puzzle{Replay: view.Replay{Start: g.Start, Moves: g.Moves}, Solution: "Give a piece."}
 	testkit.Check(t, view.Of(numbers, puzzle).WriteFolder(dir))

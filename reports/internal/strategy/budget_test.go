@@ -13,6 +13,7 @@ import (
 )
 
 func TestNodesGiveTheSameNumbersWithAnyWorkersAndCache(t *testing.T) {
+	testkit.Slow(t)
 	tables, games := testtables.Build(t, 4), testgames.Many(12)
 	cache, err := solver.OpenCache(filepath.Join(t.TempDir(), "values"), game.Rules{})
 	testkit.Check(t, err)

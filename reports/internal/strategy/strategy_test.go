@@ -113,6 +113,7 @@ func TestKindsOfDraw(t *testing.T) {
 
 // Every proved claim is checked against larger tables than it was made with.
 func TestProvedClaimsAreTrue(t *testing.T) {
+	testkit.Slow(t)
 	small, large := testtables.Build(t, 4), testtables.Build(t, 6)
 	c := collect(testgames.Many(3000), small.Pieces())
 	var captureChoices study[choice]
