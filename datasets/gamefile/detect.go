@@ -25,7 +25,7 @@ func (s *source) readAny(r io.Reader) error {
 	if table == nil {
 		return s.readText(bufio.NewReaderSize(text, headBytes))
 	}
-	if file, ok := r.(*os.File); ok && file != os.Stdin {
+	if file, ok := r.(*os.File); ok {
 		s.takeDatasetRules(file.Name())
 	}
 	return s.readTable(table)
