@@ -106,14 +106,16 @@ func (f *analyzeFlags) run(ctx context.Context, atPly bool) (err error) {
 		return f.publish(ctx, reports.Position(analyst.Position(ctx, g.After(f.ply))))
 	}
 	found := analyst.Recorded(ctx, g)
-	if err := f.publish(ctx, reports.Game(g, found)); err != nil || f.pdn == "" {
-		return err
+	if f.pdn != "" && ctx.Err() == nil {
+		var text bytes.Buffer
+		if err := gamefile.WritePDN(&text, g, found.Annotations()); err != nil {
+			return err
+		}
+		if err := atomicfile.Write(f.pdn, text.Bytes()); err != nil {
+			return err
+		}
 	}
-	var text bytes.Buffer
-	if err := gamefile.WritePDN(&text, g, found.Annotations()); err != nil {
-		return err
-	}
-	return atomicfile.Write(f.pdn, text.Bytes())
+	return f.publish(ctx, reports.Game(g, found))
 }
 
 func (f *analyzeFlags) check(g *datasets.Game) error {
@@ -145,5 +147,5 @@ func (f *analyzeFlags) publish(ctx context.Context, v view.View) error {
 	if f.html == "" {
 		return show(v)
 	}
-	return cmp.Or(show(v), v.WriteFile(f.html))
+	return cmp.Or(v.WriteFile(f.html), show(v))
 }

@@ -72,17 +72,17 @@ func (dir pageFolder) check(kind view.Kind) error {
 	return view.CheckFolder(string(dir), kind)
 }
 
-// publish shows a result and writes its page. Neither is lost if the other fails.
+// publish writes a result's page and shows it. Neither is lost if the other fails.
 func (dir pageFolder) publish(v view.View) error {
-	shown := show(v)
 	if dir == "" {
-		return shown
+		return show(v)
 	}
-	if err := v.WriteFolder(string(dir)); err != nil {
+	// The page goes first, because a closed pipe ends the program.
+	if err := cmp.Or(v.WriteFolder(string(dir)), show(v)); err != nil {
 		return err
 	}
 	notef("report: %s", dir.index())
-	return shown
+	return nil
 }
 
 func (dir pageFolder) index() string { return filepath.Join(string(dir), view.IndexFile) }
