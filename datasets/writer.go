@@ -70,14 +70,21 @@ func (w *Writer) Len() int {
 	return w.games
 }
 
+// holdManifest keeps writes and saves waiting until release is called.
+func (w *Writer) holdManifest() (m *manifest, release func()) {
+	w.mu.Lock()
+	w.saving.Lock()
+	return &w.folder.manifest, func() {
+		w.saving.Unlock()
+		w.mu.Unlock()
+	}
+}
+
 // Expect records how many games all shards of the run will hold together, so that
 // [Merge] can tell an unfinished one. It ignores a number that is already exceeded.
 func (w *Writer) Expect(runGames int64) error {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	w.saving.Lock()
-	defer w.saving.Unlock()
-	m := &w.folder.manifest
+	m, release := w.holdManifest()
+	defer release()
 	if err := w.failed(nil); err != nil || w.closed || m.Settings.Shard.Count == 0 || m.Settings.Shard.Len(runGames) < int64(w.games) {
 		return err
 	}
@@ -88,11 +95,8 @@ func (w *Writer) Expect(runGames int64) error {
 // AddBot adds a bot to the end of the dataset's settings, unless they list it. From
 // then on, [Append] needs the longer list.
 func (w *Writer) AddBot(b Bot) error {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	w.saving.Lock()
-	defer w.saving.Unlock()
-	m := &w.folder.manifest
+	m, release := w.holdManifest()
+	defer release()
 	switch err := w.failed(nil); {
 	case err != nil || slices.Contains(m.Settings.Bots, b):
 		return err
