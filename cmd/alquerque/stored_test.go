@@ -28,7 +28,7 @@ func storedReleases(t *testing.T) []string {
 
 // Each folder of testdata/stored holds files as one release wrote them, and the commands that open them.
 func TestStoredFilesOpen(t *testing.T) {
-	t.Parallel()
+	slow(t)
 	for _, release := range storedReleases(t) {
 		t.Run(release, func(t *testing.T) {
 			t.Parallel()
