@@ -70,7 +70,7 @@ func TestReadyAndStopDuringASearch(t *testing.T) {
 		expect := func(command string, answers ...string) {
 			fmt.Fprintln(send, command)
 			for _, want := range answers {
-				if lines.Scan(); !strings.HasPrefix(lines.Text(), want) {
+				if lines.Scan(); lines.Err() != nil || !strings.HasPrefix(lines.Text(), want) {
 					t.Fatalf("%s, %s: got %q, want %s", search, command, lines.Text(), want)
 				}
 			}
