@@ -75,7 +75,7 @@ func (f *contestFlags) addTo(command *cobra.Command, outUsage string) {
 }
 
 func (f *contestFlags) addOpeningKindTo(command *cobra.Command) {
-	command.Flags().StringVar(&f.kind, "opening-kind", string(openings.ForMatches), "`KIND` of generated openings: "+openings.Kinds())
+	command.Flags().StringVar(&f.kind, "opening-kind", string(openings.ForMatches), "`KIND` of generated openings: "+openings.Kinds()+"; see openings --help")
 	command.MarkFlagsMutuallyExclusive("openings", "opening-kind")
 }
 
