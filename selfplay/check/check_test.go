@@ -18,7 +18,7 @@ import (
 	"alquerque/selfplay/check/internal/questions"
 )
 
-var seeds = flag.Uint64("seeds", 1, "seeds for each built-in bot that must not be accused; there are 5 odd engines and 100 odd searches for each too")
+var seeds = flag.Uint64("seeds", 2, "seeds for each built-in bot that must not be accused; there are 5 odd engines and 100 odd searches for each too")
 
 func run(t *testing.T, spec bot.Spec, seed uint64) *Result {
 	t.Helper()
