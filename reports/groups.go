@@ -12,8 +12,8 @@ import (
 	"alquerque/internal/chart"
 	"alquerque/internal/clustered"
 	"alquerque/internal/format"
+	"alquerque/internal/people"
 	"alquerque/internal/view"
-	"alquerque/selfplay/people"
 	"alquerque/stats"
 )
 

@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"alquerque/internal/chart"
+	"alquerque/internal/people"
 	"alquerque/internal/view"
-	"alquerque/selfplay/people"
 	"alquerque/stats"
 )
 

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"alquerque/internal/format"
+	"alquerque/internal/people"
 	"alquerque/internal/view"
-	"alquerque/selfplay/people"
 	"alquerque/stats"
 )
 

@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"alquerque/datasets"
+	"alquerque/internal/people"
 	"alquerque/internal/view"
 	"alquerque/selfplay/ladder"
-	"alquerque/selfplay/people"
 )
 
 // siteNumbers is the part of report.json on people's games and on tags.

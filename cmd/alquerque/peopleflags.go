@@ -8,11 +8,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"alquerque/datasets"
+	"alquerque/internal/people"
 	"alquerque/internal/view"
 	"alquerque/reports"
 	"alquerque/selfplay"
 	"alquerque/selfplay/ladder"
-	"alquerque/selfplay/people"
 )
 
 // peopleFlags are the flags of the commands that study a site's log.

@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"alquerque/datasets"
+	"alquerque/internal/people"
 	"alquerque/internal/progress"
-	"alquerque/selfplay/people"
 )
 
 // PeopleOptions says how to rate people. The zero value works.

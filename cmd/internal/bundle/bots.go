@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"strconv"
 
-	"alquerque/cmd/internal/view"
+	"alquerque/cmd/internal/board"
 	"alquerque/eval"
 	"alquerque/selfplay/bot"
 )
@@ -61,7 +61,7 @@ func (s *Site) addBot(spec bot.Spec, vary bool) (err error) {
 		return err
 	}
 	if vary {
-		if spec, err = view.TurnOn(spec, "vary"); err != nil {
+		if spec, err = board.TurnOn(spec, "vary"); err != nil {
 			return err
 		}
 	}
@@ -73,7 +73,7 @@ func (s *Site) addBot(spec bot.Spec, vary bool) (err error) {
 			return err
 		}
 	}
-	entry := botEntry{Name: name, Level: view.Level(name), Spec: resolved.String()}
+	entry := botEntry{Name: name, Level: board.Level(name), Spec: resolved.String()}
 	if entry.Weights, err = s.addWeights(weights); err != nil {
 		return err
 	}

@@ -16,7 +16,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"alquerque/cmd/internal/view"
+	"alquerque/cmd/internal/board"
 	"alquerque/game"
 	"alquerque/internal/atomicfile"
 	"alquerque/internal/outdir"
@@ -58,7 +58,7 @@ type manifest struct {
 var web embed.FS
 
 func pageFiles() map[string][]byte {
-	files := filesIn(view.Files(), ".")
+	files := filesIn(board.Files(), ".")
 	maps.Copy(files, filesIn(web, "web"))
 	return files
 }

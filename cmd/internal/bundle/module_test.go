@@ -17,7 +17,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"alquerque/cmd/internal/view"
+	"alquerque/cmd/internal/board"
 	"alquerque/datasets"
 	"alquerque/datasets/gamefile"
 	"alquerque/game"
@@ -53,7 +53,7 @@ type gameSetup struct {
 }
 
 // nativeGame lets a native bot play both sides.
-func nativeGame(t *testing.T, spec string, setup gameSetup) (moves []game.Move, boards []view.Board) {
+func nativeGame(t *testing.T, spec string, setup gameSetup) (moves []game.Move, boards []board.Board) {
 	turn := bot.At(testkit.FEN(t, setup.FEN))
 	var players [2]bot.Player
 	for side := range players {
@@ -63,11 +63,11 @@ func nativeGame(t *testing.T, spec string, setup gameSetup) (moves []game.Move, 
 		defer players[side].Close()
 		testkit.Check(t, players[side].NewGame(t.Context(), setup.Seed))
 	}
-	for boards = append(boards, view.Of(turn.Position, game.Move{})); len(turn.Position.Moves()) > 0; {
+	for boards = append(boards, board.Of(turn.Position, game.Move{})); len(turn.Position.Moves()) > 0; {
 		choice, err := bot.Ask(t.Context(), players[turn.Position.Side()], turn)
 		testkit.Check(t, err)
 		turn.Position, turn.Moves = turn.Position.Play(choice.Move), append(turn.Moves, choice.Move)
-		boards = append(boards, view.Of(turn.Position, choice.Move))
+		boards = append(boards, board.Of(turn.Position, choice.Move))
 	}
 	return turn.Moves, boards
 }
@@ -145,7 +145,7 @@ func testModule(t *testing.T, site *Site, evaluate evaluator) {
 		moves, boards := nativeGame(t, b.Spec, setup)
 		got := call[[]struct {
 			Moves  []game.Move
-			Boards []view.Board
+			Boards []board.Board
 			Record string
 		}](t, evaluate, "playGames", []gameSetup{setup})[0]
 		if !slices.Equal(got.Moves, moves) {

@@ -6,9 +6,9 @@ import (
 	"strconv"
 	"strings"
 
+	"alquerque/cmd/internal/board"
 	"alquerque/cmd/internal/serve/refusal"
 	"alquerque/cmd/internal/serve/rooms"
-	"alquerque/cmd/internal/view"
 	"alquerque/datasets"
 	"alquerque/game"
 	"alquerque/internal/version"
@@ -21,10 +21,10 @@ type description struct {
 	Levels  []string `json:"levels"`
 	Bots    []string `json:"bots"`
 	// Start is the board of the start position.
-	Start    view.Board `json:"start"`
-	Openings bool       `json:"openings"`
-	Saving   bool       `json:"saving"`
-	Dataset  bool       `json:"dataset"`
+	Start    board.Board `json:"start"`
+	Openings bool        `json:"openings"`
+	Saving   bool        `json:"saving"`
+	Dataset  bool        `json:"dataset"`
 	// Unsaved is set while the server fails to write its folder.
 	Unsaved bool `json:"unsaved,omitempty"`
 }
@@ -32,7 +32,7 @@ type description struct {
 func (s *Server) describe(*http.Request) (description, error) {
 	o := s.options
 	return description{
-		Program: version.String(), Levels: namesOf(o.Levels), Bots: namesOf(o.Bots), Start: view.Of(o.Rules.Start(), game.Move{}),
+		Program: version.String(), Levels: namesOf(o.Levels), Bots: namesOf(o.Bots), Start: board.Of(o.Rules.Start(), game.Move{}),
 		Openings: o.Book != nil, Saving: o.Dir != "", Dataset: s.index != nil, Unsaved: s.lobby.Unsaved(),
 	}, nil
 }
@@ -115,19 +115,19 @@ func wholeNumber(name, text string) (int64, error) {
 }
 
 type pickRequest struct {
-	FEN   string       `json:"fen"`
-	Path  []view.Point `json:"path"`
-	Point *view.Point  `json:"point"`
+	FEN   string        `json:"fen"`
+	Path  []board.Point `json:"path"`
+	Point *board.Point  `json:"point"`
 }
 
-func (s *Server) pick(_ *http.Request, in pickRequest) (view.Picked, error) {
+func (s *Server) pick(_ *http.Request, in pickRequest) (board.Picked, error) {
 	p, err := rooms.ParsePosition(s.options.Rules, in.FEN)
 	if err != nil {
-		return view.Picked{}, err
+		return board.Picked{}, err
 	} else if in.Point == nil {
-		return view.Picked{}, refusal.New(refusal.Invalid, `The request lacks its "point".`)
+		return board.Picked{}, refusal.New(refusal.Invalid, `The request lacks its "point".`)
 	}
-	picked, err := view.Pick(p, in.Path, *in.Point)
+	picked, err := board.Pick(p, in.Path, *in.Point)
 	if err != nil {
 		return picked, refusal.New(refusal.Invalid, "The request cannot be followed: %v.", err)
 	}

@@ -5,9 +5,9 @@ import (
 	"errors"
 	"net/http"
 
+	"alquerque/cmd/internal/board"
 	"alquerque/cmd/internal/serve/refusal"
 	"alquerque/cmd/internal/serve/rooms"
-	"alquerque/cmd/internal/view"
 	"alquerque/datasets"
 	"alquerque/datasets/gamefile"
 	"alquerque/game"
@@ -82,7 +82,7 @@ type replayRequest struct {
 type replayed struct {
 	Game record `json:"game"`
 	// Boards has the start and the position after each move.
-	Boards []view.Board `json:"boards"`
+	Boards []board.Board `json:"boards"`
 	// Fault says why Game is only a part of the record.
 	Fault string `json:"fault,omitempty"`
 }
@@ -94,9 +94,9 @@ func (s *Server) replay(_ *http.Request, in replayRequest) (out replayed, err er
 	} else if err != nil {
 		out.Fault = err.Error()
 	}
-	out.Game, out.Boards = recordOf(g), []view.Board{view.Of(g.Start, game.Move{})}
+	out.Game, out.Boards = recordOf(g), []board.Board{board.Of(g.Start, game.Move{})}
 	for ply, p := range g.Positions() {
-		out.Boards = append(out.Boards, view.Of(p.Play(g.Moves[ply]), g.Moves[ply]))
+		out.Boards = append(out.Boards, board.Of(p.Play(g.Moves[ply]), g.Moves[ply]))
 	}
 	return out, nil
 }

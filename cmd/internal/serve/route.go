@@ -11,8 +11,8 @@ import (
 	"path"
 	"strings"
 
+	"alquerque/cmd/internal/board"
 	"alquerque/cmd/internal/serve/refusal"
-	"alquerque/cmd/internal/view"
 	"alquerque/datasets"
 	"alquerque/datasets/gamefile"
 )
@@ -138,7 +138,7 @@ func pageFile(w http.ResponseWriter, r *http.Request) error {
 	name := cmp.Or(strings.TrimPrefix(r.URL.Path, "/"), "index.html")
 	content, err := embedded.ReadFile("web/" + name)
 	if err != nil {
-		content, err = fs.ReadFile(view.Files(), name)
+		content, err = fs.ReadFile(board.Files(), name)
 	}
 	if err != nil || r.Method != http.MethodGet && r.Method != http.MethodHead {
 		return unknownRoute(w, r)

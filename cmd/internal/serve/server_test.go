@@ -12,8 +12,8 @@ import (
 	"testing"
 	"time"
 
+	"alquerque/cmd/internal/board"
 	"alquerque/cmd/internal/serve/rooms"
-	"alquerque/cmd/internal/view"
 	"alquerque/datasets"
 	"alquerque/datasets/gamefile"
 	"alquerque/game"
@@ -123,7 +123,7 @@ func TestPageLoadsNothingFromOutside(t *testing.T) {
 	s := start(t, Options{})
 	files, err := fs.ReadDir(embedded, "web")
 	testkit.Check(t, err)
-	shared, err := fs.ReadDir(view.Files(), ".")
+	shared, err := fs.ReadDir(board.Files(), ".")
 	testkit.Check(t, err)
 	for _, file := range append(files, shared...) {
 		response, err := s.client.Get(s.url + file.Name())

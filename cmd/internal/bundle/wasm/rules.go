@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"syscall/js"
 
-	"alquerque/cmd/internal/view"
+	"alquerque/cmd/internal/board"
 	"alquerque/game"
 	"alquerque/selfplay/bot"
 )
@@ -46,7 +46,7 @@ func (e *engine) describe(request js.Value) (object, error) {
 	}
 	return object{
 		"start": now.Start.String(), "moves": texts(now.Moves), "legalMoves": texts(now.Position.Moves()),
-		"board": boardObject(view.Of(now.Position, last)),
+		"board": boardObject(board.Of(now.Position, last)),
 	}, nil
 }
 
@@ -56,13 +56,13 @@ func (e *engine) pick(request js.Value) (object, error) {
 		return nil, err
 	}
 	names := request.Get("points")
-	points := make([]view.Point, names.Length())
+	points := make([]board.Point, names.Length())
 	for i := range points {
 		if err := points[i].UnmarshalText([]byte(names.Index(i).String())); err != nil {
 			return nil, err
 		}
 	}
-	picked, err := view.Pick(p, points[:len(points)-1], points[len(points)-1])
+	picked, err := board.Pick(p, points[:len(points)-1], points[len(points)-1])
 	result := object{"board": boardObject(picked.Board)}
 	if picked.Move != (game.Move{}) {
 		result["move"] = picked.Move.String()
@@ -74,7 +74,7 @@ func (e *engine) pick(request js.Value) (object, error) {
 }
 
 // boardObject is what encoding/json, which is too large to link, makes of b. A test compares the two.
-func boardObject(b view.Board) object {
+func boardObject(b board.Board) object {
 	board := object{
 		"fen": b.FEN, "black": texts(b.Black), "white": texts(b.White), "side": string(b.Side),
 		"quiet": b.Quiet, "quiet_limit": b.QuietLimit, "result": b.Result.String(), "must_jump": b.MustJump,

@@ -3,8 +3,8 @@ package rooms
 import (
 	"slices"
 
+	"alquerque/cmd/internal/board"
 	"alquerque/cmd/internal/serve/refusal"
-	"alquerque/cmd/internal/view"
 	"alquerque/datasets"
 	"alquerque/game"
 	"alquerque/internal/format"
@@ -65,7 +65,7 @@ func (l *Lobby) apply(r *room, token Token, action Action) error {
 		}
 		r.play(m, datasets.Search{})
 	case OfferDraw:
-		r.DrawOffer = view.ColourOf(side)
+		r.DrawOffer = board.ColourOf(side)
 	case AcceptDraw:
 		r.end(game.Draw, datasets.Agreement)
 	case DeclineDraw:
@@ -100,7 +100,7 @@ func (r *room) actor(held []game.Side, verb Verb) game.Side {
 
 // forbids says why a side cannot do something now, or nothing if it can.
 func (r *room) forbids(side game.Side, verb Verb) string {
-	own, other := view.ColourOf(side), view.ColourOf(side.Opponent())
+	own, other := board.ColourOf(side), board.ColourOf(side.Opponent())
 	switch {
 	case verb == Rename:
 	case r.seats[side.Opponent()].open() && verb != Move:
@@ -132,7 +132,7 @@ func (r *room) forbids(side game.Side, verb Verb) string {
 func (l *Lobby) again(r *room, side game.Side) {
 	if r.mode == Linked {
 		if r.AgainOffer == "" {
-			r.AgainOffer = view.ColourOf(side)
+			r.AgainOffer = board.ColourOf(side)
 			return
 		}
 		slices.Reverse(r.seats[:])

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"alquerque/alphabeta"
-	"alquerque/cmd/internal/view"
+	"alquerque/cmd/internal/board"
 	"alquerque/datasets"
 	"alquerque/eval"
 	"alquerque/game"
@@ -71,7 +71,7 @@ func asOpponent(spec bot.Spec, options Options) (bot.Spec, error) {
 	if options.NoVary {
 		return spec, nil
 	}
-	return view.TurnOn(spec, "vary")
+	return board.TurnOn(spec, "vary")
 }
 
 // checkStart reports a bot that cannot start, before any visitor chooses it.

@@ -6,8 +6,8 @@ import (
 	"strconv"
 	"time"
 
+	"alquerque/cmd/internal/board"
 	"alquerque/cmd/internal/serve/refusal"
-	"alquerque/cmd/internal/view"
 	"alquerque/datasets"
 	"alquerque/game"
 )
@@ -56,8 +56,8 @@ func (r *room) tags(ended time.Time) Tags {
 		if !s.Bot {
 			continue
 		}
-		tags["computer"], tags["level"] = string(view.ColourOf(game.Side(side))), s.Name
-		if level := view.Level(s.Name); level > 0 {
+		tags["computer"], tags["level"] = string(board.ColourOf(game.Side(side))), s.Name
+		if level := board.Level(s.Name); level > 0 {
 			tags["level"] = strconv.Itoa(level)
 		}
 	}

@@ -8,7 +8,7 @@ import (
 	"testing"
 	"time"
 
-	"alquerque/cmd/internal/view"
+	"alquerque/cmd/internal/board"
 	"alquerque/datasets"
 	"alquerque/internal/testgames"
 	"alquerque/internal/testkit"
@@ -84,7 +84,7 @@ func TestTaggedGamesJoinAnUntaggedDataset(t *testing.T) {
 	began := time.Now()
 	l := open(t, Options{Dir: dir, Levels: bot.Levels()}, "random:name=mine")
 	create(t, l, Setup{Mode: AgainstBot, Bot: "level:3"}).do("c2-c3 take-back resign")
-	create(t, l, Setup{Mode: AgainstBot, Bot: "mine", Side: view.White}).do("resign")
+	create(t, l, Setup{Mode: AgainstBot, Bot: "mine", Side: board.White}).do("resign")
 	create(t, l, Setup{Mode: Shared}).do("resign")
 	testkit.Check(t, l.Close())
 	today := strings.NewReplacer(began.UTC().Format(time.DateOnly), "today", time.Now().UTC().Format(time.DateOnly), "today")

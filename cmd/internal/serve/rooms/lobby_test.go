@@ -9,7 +9,7 @@ import (
 	"testing/synctest"
 	"time"
 
-	"alquerque/cmd/internal/view"
+	"alquerque/cmd/internal/board"
 	"alquerque/datasets"
 	"alquerque/game"
 	"alquerque/internal/testengine"
@@ -130,7 +130,7 @@ func same[T any](t *testing.T, got T, want string) {
 
 func TestEachSeatMovesOnlyItsOwnSide(t *testing.T) {
 	l := open(t, Options{})
-	white := create(t, l, Setup{Mode: Linked, Side: view.White})
+	white := create(t, l, Setup{Mode: Linked, Side: board.White})
 	white.cannot("c2-c3", "Black's turn")
 	white.cannot("resign", "No one has taken the other seat")
 	black := white.guest("")
@@ -221,7 +221,7 @@ func TestBotRepliesAndMovesAreTakenBackInPairs(t *testing.T) {
 	same(t, black.until(answered).Moves, "[c2-c3 c4xc2]")
 	same(t, black.do("take-back").Moves, "[]")
 
-	white := create(t, l, Setup{Mode: AgainstBot, Bot: "plain", Side: view.White})
+	white := create(t, l, Setup{Mode: AgainstBot, Bot: "plain", Side: board.White})
 	same(t, len(white.until(answered).Moves), "1")
 	white.cannot("take-back", "no move to take back")
 }
@@ -270,7 +270,7 @@ func TestFailingEngineForfeits(t *testing.T) {
 		ending    game.Ending
 	}{"crash": {time.Hour, datasets.Crash}, "illegal": {time.Hour, datasets.IllegalMove}, "hang": {time.Nanosecond, datasets.OutOfTime}} {
 		l := open(t, Options{ThinkTime: c.thinkTime}, testengine.Spec(fault))
-		state := create(t, l, Setup{Mode: AgainstBot, Bot: fault, Side: view.White}).until(over)
+		state := create(t, l, Setup{Mode: AgainstBot, Bot: fault, Side: board.White}).until(over)
 		same(t, fmt.Sprint(state.Result, " ", state.Ending), "white "+string(c.ending))
 	}
 }
@@ -279,7 +279,7 @@ func TestSeedDecidesTheBotsMoves(t *testing.T) {
 	firstMoves := func(seed uint64, workers int) (moves []game.Move) {
 		l := open(t, Options{Seed: seed, Workers: workers}, "random")
 		for range 12 {
-			moves = append(moves, create(t, l, Setup{Mode: AgainstBot, Bot: "random", Side: view.White}).until(answered).Moves...)
+			moves = append(moves, create(t, l, Setup{Mode: AgainstBot, Bot: "random", Side: board.White}).until(answered).Moves...)
 		}
 		return moves
 	}

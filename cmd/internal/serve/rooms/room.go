@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"alquerque/cmd/internal/view"
+	"alquerque/cmd/internal/board"
 	"alquerque/datasets"
 	"alquerque/game"
 	"alquerque/selfplay/openings"
@@ -44,9 +44,9 @@ type gameState struct {
 // Offers names the sides whose offers of a draw and of a new game wait for an answer,
 // and, until the next move, the side that declined a draw.
 type Offers struct {
-	DrawOffer    view.Colour `json:"draw_offer,omitempty"`
-	DrawDeclined view.Colour `json:"draw_declined,omitempty"`
-	AgainOffer   view.Colour `json:"again_offer,omitempty"`
+	DrawOffer    board.Colour `json:"draw_offer,omitempty"`
+	DrawDeclined board.Colour `json:"draw_declined,omitempty"`
+	AgainOffer   board.Colour `json:"again_offer,omitempty"`
 }
 
 func (r *room) announce() {
@@ -70,7 +70,7 @@ func (r *gameState) unplayed() bool { return len(r.game.Moves) == r.game.Opening
 
 // play makes a legal move. Moving instead of answering an offer declines it.
 func (r *gameState) play(m game.Move, search datasets.Search) {
-	waiting := view.ColourOf(r.position.Side().Opponent())
+	waiting := board.ColourOf(r.position.Side().Opponent())
 	if r.DrawOffer == waiting {
 		r.DrawOffer = ""
 	}
@@ -90,7 +90,7 @@ func (r *gameState) end(result game.Result, ending game.Ending) {
 	r.Offers = Offers{}
 }
 
-func (r *gameState) declineDraw(by game.Side) { r.DrawDeclined, r.DrawOffer = view.ColourOf(by), "" }
+func (r *gameState) declineDraw(by game.Side) { r.DrawDeclined, r.DrawOffer = board.ColourOf(by), "" }
 
 // beforeMoveOf returns the number of plies before a side's last move. It is less
 // than the opening's if the side has chosen none.
@@ -135,13 +135,13 @@ type State struct {
 	Black Player `json:"black"`
 	White Player `json:"white"`
 	// You lists the visitor's sides, and Can what the visitor may do now.
-	You    []view.Colour `json:"you"`
-	Can    []Verb        `json:"can"`
-	Start  string        `json:"start"`
-	Moves  []game.Move   `json:"moves"`
-	Board  view.Board    `json:"board"`
-	Result game.Result   `json:"result"`
-	Ending game.Ending   `json:"ending,omitempty"`
+	You    []board.Colour `json:"you"`
+	Can    []Verb         `json:"can"`
+	Start  string         `json:"start"`
+	Moves  []game.Move    `json:"moves"`
+	Board  board.Board    `json:"board"`
+	Result game.Result    `json:"result"`
+	Ending game.Ending    `json:"ending,omitempty"`
 	// OpeningPlies counts the first moves, which the server's opening gave.
 	OpeningPlies int `json:"opening_plies,omitempty"`
 	Offers
@@ -175,13 +175,13 @@ func (l *Lobby) state(r *room, token Token) State {
 	s := State{
 		ID: r.id, Mode: r.mode, Version: r.version, Round: r.round, Earlier: r.earlier(), OpeningPlies: r.game.OpeningPlies,
 		Black: l.player(r.seats[game.Black]), White: l.player(r.seats[game.White]),
-		You: []view.Colour{}, Can: []Verb{},
-		Start: r.game.Start.String(), Moves: append([]game.Move{}, r.game.Moves...), Board: view.Of(r.position, last),
+		You: []board.Colour{}, Can: []Verb{},
+		Start: r.game.Start.String(), Moves: append([]game.Move{}, r.game.Moves...), Board: board.Of(r.position, last),
 		Result: r.game.Result, Ending: r.game.Ending, Offers: r.Offers, Unsaved: l.store.failing(),
 	}
 	held := r.held(token)
 	for _, side := range held {
-		s.You = append(s.You, view.ColourOf(side))
+		s.You = append(s.You, board.ColourOf(side))
 	}
 	for _, verb := range verbs {
 		if len(held) > 0 && r.forbids(r.actor(held, verb), verb) == "" {

@@ -11,8 +11,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"alquerque/cmd/internal/board"
 	"alquerque/cmd/internal/serve/refusal"
-	"alquerque/cmd/internal/view"
 	"alquerque/game"
 )
 
@@ -34,7 +34,7 @@ var modes = []Mode{AgainstBot, Shared, Linked}
 type Setup struct {
 	Mode Mode `json:"mode"`
 	// Side is the creator's, Black if empty.
-	Side view.Colour `json:"side"`
+	Side board.Colour `json:"side"`
 	// Bot is the name of one of the lobby's bots. It is looked up, never parsed.
 	Bot  string `json:"bot"`
 	Name string `json:"name"`

@@ -1,7 +1,7 @@
-// Package view describes a board so fully that the page needs no rule of its own,
+// Package board describes a board so fully that the page needs no rule of its own,
 // and turns the points that a person picks into moves. It also holds what else the pages
 // of serve and bundle share: the board's drawing, and how a bot becomes an opponent.
-package view
+package board
 
 import (
 	"fmt"
