@@ -17,7 +17,7 @@ export class Stage {
   #waiting = 0;
   #rules;
 
-  // rules.pick({ fen, path, point }, signal) answers as view.Pick does, and not in the middle
+  // rules.pick({ fen, path, point }, signal) answers as board.Pick does, and not in the middle
   // of a click. rules.onFailure(show) returns a handler that shows the errors meant for visitors.
   constructor(rules) {
     this.#rules = rules;
