@@ -147,10 +147,7 @@ func (r *Referee) playOut(ctx context.Context, g *datasets.Game, players [2]bot.
 		asked := time.Since(began)
 		choice, err := bot.Ask(ctx, players[side], turn)
 		spent := time.Since(began) - asked
-		if err == nil {
-			err = clocks[side].charge(spent)
-		}
-		if err != nil {
+		if err := clocks[side].charge(spent, err); err != nil {
 			return side, err
 		}
 		r.moves = append(r.moves, choice.Move)

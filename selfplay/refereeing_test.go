@@ -22,12 +22,12 @@ import (
 
 func TestClockHasOneMargin(t *testing.T) {
 	clock := newGameClock(bot.Clock{Left: time.Second, Increment: 10 * time.Millisecond}, DefaultTimeMargin)
-	testkit.Check(t, clock.charge(300*time.Millisecond))
+	testkit.Check(t, clock.charge(300*time.Millisecond, nil))
 	if got := clock.shown().Left; got != 710*time.Millisecond {
 		t.Errorf("%v left", got)
 	}
-	testkit.Check(t, clock.charge(800*time.Millisecond))
-	if forfeit, ok := errors.AsType[*bot.Forfeit](clock.charge(30 * time.Millisecond)); !ok || forfeit.Ending != datasets.OutOfTime || clock.shown().Left <= 0 {
+	testkit.Check(t, clock.charge(800*time.Millisecond, nil))
+	if forfeit, ok := errors.AsType[*bot.Forfeit](clock.charge(30*time.Millisecond, nil)); !ok || forfeit.Ending != datasets.OutOfTime || clock.shown().Left <= 0 {
 		t.Errorf("a second overrun: %v, showing %v", forfeit, clock.shown())
 	}
 }

@@ -67,21 +67,25 @@ func (s Spec) Save(path string) error {
 	if key, err := s.kind.key(s.kind.folderKey); err == nil && s.values(key.Name) == nil {
 		s, _ = s.With(key.Name, ".") // or the file would mean its own folder
 	}
-	values, options := map[string]any{}, map[string]string{}
+	values := map[string]any{}
+	var options []map[string]any
 	for _, set := range s.settings {
 		switch key, _ := s.kind.key(set.key); {
 		case key.prefix:
-			options[strings.TrimPrefix(set.key, optionPrefix)] = set.value
-			values[strings.TrimSuffix(optionPrefix, ".")] = options
+			options = append(options, map[string]any{strings.TrimPrefix(set.key, optionPrefix): set.value})
 		case key.repeats:
 			values[set.key] = s.values(set.key)
 		default:
 			values[set.key] = key.fileValue(filepath.Dir(path), set.value)
 		}
 	}
-	// The encoder sorts keys, and these two belong at the top.
+	// The encoder sorts keys, so each key whose place matters is a part of its own.
+	head := []map[string]any{{"version": fileVersion}, {"kind": s.kind.fullName()}, values}
 	var text bytes.Buffer
-	for _, part := range []map[string]any{{"version": fileVersion}, {"kind": s.kind.fullName()}, values} {
+	for i, part := range append(head, options...) {
+		if i == len(head) {
+			text.WriteString("\n[option]\n")
+		}
 		encoded, err := tomlfile.Encode(part)
 		if err != nil {
 			return fmt.Errorf("%s: %w", path, err)

@@ -44,3 +44,16 @@ func TestWindowsPathInDoubleQuotesIsExplained(t *testing.T) {
 		}
 	}
 }
+
+func TestOptionsKeepTheirOrder(t *testing.T) {
+	const want = "option.Preset=fast,option.Depth=9,option.Book=no"
+	file := testkit.File(t, "b.toml", "kind = 'ugi'\ncmd = 'x'\n[option]\nPreset = 'fast'\nDepth = 2\nBook = 'no'")
+	for _, text := range []string{file, "ugi:option.Preset=fast,timeout=1s,option.Depth=2,cmd=x,option.Book=no"} {
+		spec, err := parsed(t, text).With("option.Depth", "9")
+		testkit.Check(t, err)
+		testkit.Check(t, spec.Save(file+".toml"))
+		if saved := parsed(t, file+".toml"); !strings.Contains(spec.String(), want) || !strings.Contains(saved.String(), want) {
+			t.Errorf("got %v, and %v once saved", spec, saved)
+		}
+	}
+}

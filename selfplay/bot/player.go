@@ -1,6 +1,7 @@
 package bot
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -51,10 +52,13 @@ type Limits struct {
 	Infinite bool
 }
 
-// Clock is a side's time for the rest of the game, and what each move adds.
+// Clock is a side's time, and what each move adds.
 type Clock struct {
 	Left      time.Duration `json:"left"`
 	Increment time.Duration `json:"increment"`
+	// Moves is how many moves Left is for, after which the time at the start is
+	// added again. Zero means the rest of the game.
+	Moves int `json:"moves,omitempty"`
 }
 
 // Choice is a move and what the search behind it found.
@@ -102,7 +106,8 @@ func (t Turn) limits(own, fallback Limits) Limits {
 	}
 	if clock := t.Clocks[t.Position.Side()]; clock != (Clock{}) {
 		const movesToPlan = 20
-		share := max(time.Microsecond, min(clock.Left/movesToPlan+clock.Increment*3/4, clock.Left/2))
+		moves := time.Duration(min(cmp.Or(clock.Moves, movesToPlan), movesToPlan))
+		share := max(time.Microsecond, min(clock.Left/moves+clock.Increment*3/4, clock.Left/2))
 		if own.Time == 0 || share < own.Time {
 			own.Time = share
 		}

@@ -14,12 +14,20 @@ import (
 )
 
 // ServeUGI plays as a UGI engine until "quit" or the end of in. The spec's keys
-// are the engine's options, and seed varies games for which none is sent. A panic
-// in a user's code ends the session, with a [*Forfeit] that has the stack.
+// are the engine's options, and seed varies games for which none is sent. A user's
+// player is made when a game begins, after the options. A panic in it ends
+// the session, with a [*Forfeit] that has the stack.
 func (s Spec) ServeUGI(ctx context.Context, in io.Reader, out io.Writer, rules game.Rules, seed uint64) error {
 	engine := &servedBot{spec: s, rules: rules, seed: seed}
-	if err := engine.NewGame(ctx); err != nil {
-		return err
+	// Our own bots report a bad spec at once. A user's may need its options first.
+	if s.kindOrNone().version == "" {
+		var err error
+		if engine.player, err = s.New(rules); err == nil {
+			err = engine.NewGame(ctx)
+		}
+		if err != nil {
+			return err
+		}
 	}
 	defer engine.closePlayer()
 	return ugi.Serve(ctx, in, out, fmt.Sprintf("alquerque %s %s", version.String(), s.Name()), engine)
@@ -31,7 +39,7 @@ type servedBot struct {
 	rules game.Rules
 	// seed is for the next game.
 	seed uint64
-	// player is nil after a change of settings.
+	// player is nil until a game needs it, and after a change of settings.
 	player Player
 }
 
@@ -47,7 +55,7 @@ func (b *servedBot) closePlayer() {
 func (b *servedBot) NewGame(ctx context.Context) (err error) {
 	if b.player == nil {
 		if b.player, err = b.spec.New(b.rules); err != nil {
-			return err
+			return fmt.Errorf("%w: %w", ugi.ErrNoPlayer, err)
 		}
 	}
 	seed := b.seed
@@ -74,7 +82,10 @@ func (b *servedBot) Search(ctx context.Context, s ugi.Search) (ugi.Answer, error
 		Report: func(c Choice) { s.Report(b.answer(c)) },
 	}
 	for side := range turn.Clocks {
-		turn.Clocks[side] = Clock{s.Limits.Time[side], s.Limits.Increment[side]}
+		turn.Clocks[side] = Clock{Left: s.Limits.Time[side], Increment: s.Limits.Increment[side]}
+	}
+	if clock := &turn.Clocks[s.Position.Side()]; *clock != (Clock{}) {
+		clock.Moves = s.Limits.MovesToGo
 	}
 	choice, err := b.player.Choose(ctx, turn)
 	err = b.fatalIfPanic(err)

@@ -2,10 +2,12 @@ package bot
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strings"
 	"testing"
 
+	"alquerque/eval"
 	"alquerque/game"
 	"alquerque/internal/testkit"
 	"alquerque/selfplay/bot/internal/ugi"
@@ -69,5 +71,19 @@ func TestServedBotResigns(t *testing.T) {
 	testkit.Check(t, spec.ServeUGI(t.Context(), strings.NewReader("go depth 1\n"), &out, game.Rules{}, 0))
 	if out.String() != "bestmove resign\n" {
 		t.Errorf("got %q", out.String())
+	}
+}
+
+func TestServedEvaluatorIsMadeAfterTheOptions(t *testing.T) {
+	var nets []string
+	spec, err := Define(Definition{Name: "own", Version: "1", Keys: []Key{{Name: "net", Type: Text}}, NewEvaluator: func(s Spec) (eval.Evaluator, error) {
+		nets = append(nets, s.Value("net"))
+		return nil, errors.New("no such net")
+	}})
+	testkit.Check(t, err)
+	var out strings.Builder
+	testkit.Check(t, spec.ServeUGI(t.Context(), strings.NewReader("ugi\nisready\nsetoption name net value a.bin\nuginewgame\n"), &out, game.Rules{}, 0))
+	if !slices.Equal(nets, []string{"a.bin"}) || !strings.Contains(out.String(), ugi.ErrNoPlayer.Error()+": bot own@1:net=a.bin: no such net") {
+		t.Errorf("made with %q, and said %q", nets, out.String())
 	}
 }

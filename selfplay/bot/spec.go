@@ -24,7 +24,7 @@ import (
 // changes no game. The zero Spec is no bot: its Kind is empty, and it cannot start.
 type Spec struct {
 	kind     *kind
-	settings []setting     // sorted by key
+	settings []setting     // sorted by key, but an engine's options stay in the order written
 	weights  *eval.Weights // nil for the default
 	fileName string        // names a bot from a file that gives no name
 	// evaluator is a user's own. It is set only in the copy that starts a search.
@@ -99,9 +99,14 @@ func (s Spec) With(key, value string) (Spec, error) {
 	if err != nil {
 		return Spec{}, err
 	}
+	place := s.indexOf(k.Name)
 	s = s.without(k.Name)
 	if err := s.add(k, value); err != nil {
 		return Spec{}, err
+	}
+	if at := s.indexOf(k.Name); place >= 0 && at != place { // an option keeps its turn
+		set := s.settings[at]
+		s.settings = slices.Insert(slices.Delete(s.settings, at, at+1), place, set)
 	}
 	return s, s.check()
 }
@@ -208,8 +213,20 @@ func (s *Spec) add(k Key, value string) error {
 		}
 	}
 	s.settings = append(s.settings, setting{k.Name, value})
-	slices.SortStableFunc(s.settings, func(a, b setting) int { return cmp.Compare(a.key, b.key) })
+	slices.SortStableFunc(s.settings, func(a, b setting) int { return cmp.Compare(a.sortKey(), b.sortKey()) })
 	return nil
+}
+
+// sortKey is the same for all of an engine's options, because one may reset another.
+func (set setting) sortKey() string {
+	if strings.HasPrefix(set.key, optionPrefix) {
+		return optionPrefix
+	}
+	return set.key
+}
+
+func (s Spec) indexOf(key string) int {
+	return slices.IndexFunc(s.settings, func(set setting) bool { return set.key == key })
 }
 
 // openWeights lets a file use the custom features of the weights that it replaces.

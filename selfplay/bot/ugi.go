@@ -35,7 +35,7 @@ func init() {
 			{Name: "cmd", Type: Text, Help: "the program: a path, or a name in PATH; no shell reads it"},
 			{Name: "arg", Type: Text, repeats: true, Help: "an argument; give it once for each"},
 			{Name: "dir", Type: Path, Help: "the working folder, from which cmd and arg are read (in a bot file, by default its own)"},
-			{Name: optionPrefix, Type: Text, prefix: true, Help: "the value of one of the engine's options"},
+			{Name: optionPrefix, Type: Text, prefix: true, Help: "the value of one of the engine's options; they are sent in the order written"},
 			fileKey, ignoreKey, nodesKey, depthKey, moveTimeKey,
 			{Name: "timeout", Type: Duration, Min: 1e-3, Max: 86400, Help: "how long past its limit the engine may take before it has hung (default 10s, more for deep searches)"},
 		},
@@ -191,7 +191,7 @@ func (e *external) Choose(ctx context.Context, turn Turn) (Choice, error) {
 		limits.Time = defaultMoveTime
 	}
 	search := ugi.Search{Start: turn.Start, Position: turn.Position, Moves: turn.Moves,
-		Limits: ugi.Limits{Nodes: limits.Nodes, Depth: limits.Depth, MoveTime: limits.Time}}
+		Limits: ugi.Limits{Nodes: limits.Nodes, Depth: limits.Depth, MoveTime: limits.Time, MovesToGo: clock.Moves}}
 	for side, c := range turn.Clocks {
 		if clock == (Clock{}) {
 			break

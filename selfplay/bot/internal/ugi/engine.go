@@ -92,7 +92,10 @@ func (e *Engine) Sync(ctx context.Context) (complaint string, err error) {
 // NewGame tells the engine to forget the last game, and waits until it has.
 func (e *Engine) NewGame(ctx context.Context) error {
 	e.request = append(e.request, "uginewgame\n"...)
-	_, err := e.Sync(ctx)
+	complaint, err := e.Sync(ctx)
+	if _, cause, ok := strings.Cut(complaint, ErrNoPlayer.Error()); ok {
+		return fmt.Errorf("%w%s", ErrNoPlayer, cause)
+	}
 	return err
 }
 

@@ -2,6 +2,7 @@ package ugi
 
 import (
 	"fmt"
+	"math"
 	"strconv"
 	"strings"
 	"time"
@@ -24,9 +25,12 @@ func (a *Answer) readInfo(line string) {
 		if word == "string" {
 			break
 		}
+		if previous == "score" && word != "cp" && word != "mate" {
+			previous = "cp" // many engines leave the unit out
+		}
 		switch previous {
 		case "nodes", "depth", "cp", "mate", "multipv":
-			if n, err := strconv.ParseInt(word, 10, 64); err == nil {
+			if n, ok := nearestWhole(word); ok {
 				read.set(previous, n)
 				principal = principal && (previous != "multipv" || n <= 1)
 			}
@@ -38,6 +42,16 @@ func (a *Answer) readInfo(line string) {
 		*a = read
 	}
 	a.Nodes = read.Nodes
+}
+
+// nearestWhole reads a number as a script may print it: 12.5, 1e6 or -Infinity.
+func nearestWhole(word string) (n int64, ok bool) {
+	const largest = 1 << 53
+	x, err := strconv.ParseFloat(word, 64)
+	if err != nil || math.IsNaN(x) {
+		return 0, false
+	}
+	return int64(math.Round(min(max(x, -largest), largest))), true
 }
 
 func (a *Answer) set(field string, n int64) {

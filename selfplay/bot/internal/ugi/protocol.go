@@ -19,7 +19,9 @@ type Limits struct {
 	MoveTime time.Duration
 	// Time and Increment are the clocks, by side.
 	Time, Increment [2]time.Duration
-	Infinite        bool
+	// MovesToGo is how many moves the mover must make before its clock is refilled.
+	MovesToGo int
+	Infinite  bool
 }
 
 // resignWord follows "bestmove" in place of a move.
@@ -93,6 +95,9 @@ func appendGo(b []byte, l Limits) []byte {
 		field(" p1inc ", l.Increment[game.Black].Milliseconds())
 		field(" p2inc ", l.Increment[game.White].Milliseconds())
 	}
+	if l.MovesToGo > 0 {
+		field(" movestogo ", int64(l.MovesToGo))
+	}
 	if l.MoveTime > 0 {
 		field(" movetime ", max(1, l.MoveTime.Milliseconds()))
 	}
@@ -134,9 +139,10 @@ func parseGo(words []string) (l Limits, err error) {
 			l.Time[name[1]-'1'] = max(span, 1)
 		case "p1inc", "p2inc":
 			l.Increment[name[1]-'1'] = span
-		case "movestogo": // the length of a game is not known in advance
+		case "movestogo":
+			l.MovesToGo = int(min(max(n, 0), 1<<20))
 		default:
-			return l, fmt.Errorf("unknown limit %.40q (accepted: nodes, depth, movetime, p1time, p2time, p1inc, p2inc, infinite)", name)
+			return l, fmt.Errorf("unknown limit %.40q (accepted: nodes, depth, movetime, p1time, p2time, p1inc, p2inc, movestogo, infinite)", name)
 		}
 	}
 	return l, nil

@@ -31,6 +31,10 @@ type Fatal struct{ Err error }
 func (f Fatal) Error() string { return f.Err.Error() }
 func (f Fatal) Unwrap() error { return f.Err }
 
+// ErrNoPlayer marks a Bot that cannot play with the options that it was given. An
+// [Engine] knows it by its text, and ends the run where a crash would lose one game.
+var ErrNoPlayer = errors.New("the bot cannot be made with these options")
+
 // errorPrefix starts the line with which a command is refused.
 const errorPrefix = "info string error: "
 
