@@ -14,6 +14,7 @@ import (
 	"alquerque/internal/format"
 	"alquerque/internal/people"
 	"alquerque/internal/view"
+	"alquerque/reports/internal/tally"
 	"alquerque/stats"
 )
 
@@ -40,11 +41,10 @@ type tagGroup struct {
 	samples map[sampleKey]stats.Games
 }
 
-// sampleKey names games that are not independent: one person's, or one pair.
+// sampleKey names games that are not independent: one person's, or those from one opening.
 type sampleKey struct {
 	person  string
-	dataset int
-	pair    int64
+	opening uint64
 }
 
 const noValue = "(none)"
@@ -68,22 +68,25 @@ func groupGames(ctx context.Context, set datasets.Set, tag string, ofPeople bool
 	for _, value := range values {
 		t.Groups = append(t.Groups, &tagGroup{Value: cmp.Or(value, noValue), samples: map[sampleKey]stats.Games{}})
 	}
-	for i, d := range set {
-		for g, err := range d.Games() {
-			if err := cmp.Or(err, ctx.Err()); err != nil {
-				return nil, err
+	for _, d := range set {
+		err := tally.EachPair(ctx, d, func(games []*datasets.Game) {
+			opening := datasets.OpeningHash(games...)
+			for _, g := range games {
+				sides, sample := []game.Side{game.Black}, sampleKey{opening: opening}
+				if grouping.BySide {
+					sides = append(sides, game.White)
+				} else if computer, ok := computers.Side(g); ofPeople && ok {
+					sides, sample = []game.Side{computer.Opponent()}, sampleKey{person: computers.Person(g, computer.Opponent())}
+				} else if ofPeople {
+					continue
+				}
+				for _, side := range sides {
+					t.Groups[slices.Index(values, grouping.Of(g, side))].add(g, side, sample)
+				}
 			}
-			sides, sample := []game.Side{game.Black}, sampleKey{dataset: i, pair: g.Pair}
-			if grouping.BySide {
-				sides = append(sides, game.White)
-			} else if computer, ok := computers.Side(g); ofPeople && ok {
-				sides, sample = []game.Side{computer.Opponent()}, sampleKey{person: computers.Person(g, computer.Opponent())}
-			} else if ofPeople {
-				continue
-			}
-			for _, side := range sides {
-				t.Groups[slices.Index(values, grouping.Of(g, side))].add(g, side, sample)
-			}
+		})
+		if err != nil {
+			return nil, err
 		}
 	}
 	t.Groups = slices.DeleteFunc(t.Groups, func(g *tagGroup) bool { return g.Games.Total()+g.Unfinished == 0 })

@@ -139,13 +139,12 @@ type reportPool struct {
 	strategy *strategy.Collector
 }
 
-func newReportPool(set datasets.Set, tables *solver.Tables) *reportPool {
+func newReportPool(set datasets.Set, reused tally.Reused, tables *solver.Tables) *reportPool {
 	rules := set[0].Settings.Rules
-	return &reportPool{tally.NewLedger(set.Len()), summary.NewCollector(rules), strategy.NewCollector(rules, set.Len(), tables.Pieces())}
+	return &reportPool{tally.NewLedger(set.Len(), reused), summary.NewCollector(rules), strategy.NewCollector(rules, set.Len(), tables.Pieces())}
 }
 
-func (p *reportPool) add(games []*datasets.Game) {
-	pair := p.ledger.Enter(games)
+func (p *reportPool) add(pair tally.Pair) {
 	p.summary.Add(pair)
 	p.strategy.Add(pair)
 }
@@ -162,12 +161,16 @@ func gatherReport(ctx context.Context, set datasets.Set, options Options) (*repo
 		n.Warnings = append(n.Warnings,
 			"Neither bot of the checking match is known to have played with the fitted weights, so it may say nothing about them.")
 	}
+	reused, err := tally.FindReused(ctx, set)
+	if err != nil {
+		return nil, err
+	}
 	var all *reportPool
 	if sameRules(set) {
 		if err := checkTables(options.Tables, set[0].Settings.Rules); err != nil {
 			return nil, err
 		}
-		all = newReportPool(set, options.Tables)
+		all = newReportPool(set, reused, options.Tables)
 	} else {
 		n.Warnings = append(n.Warnings, "These datasets were played under different quiet limits, so they are only compared, never pooled. "+
 			"Report on one alone for its strategy part.")
@@ -175,7 +178,7 @@ func gatherReport(ctx context.Context, set datasets.Set, options Options) (*repo
 	if err := n.readOpenings(ctx, set, options.OpeningGames, all); err != nil {
 		return nil, err
 	}
-	if err := n.read(ctx, set, all, options); err != nil {
+	if err := n.read(ctx, set, reused, all, options); err != nil {
 		return nil, err
 	}
 	if all == nil {
@@ -217,7 +220,11 @@ func (n *reportNumbers) readOpenings(ctx context.Context, set, openings datasets
 	if !sameRules(slices.Concat(set, openings)) {
 		return errors.New("the games for the table of openings need the same quiet limit as all the others")
 	}
-	ledger := tally.NewLedger(openings.Len())
+	reused, err := tally.FindReused(ctx, openings)
+	if err != nil {
+		return err
+	}
+	ledger := tally.NewLedger(openings.Len(), reused)
 	for i, name := range datasetNames(openings) {
 		d := openings[i]
 		if err := tally.EachPair(ctx, d, func(games []*datasets.Game) { all.strategy.AddOpenings(ledger.Enter(games)) }); err != nil {
@@ -229,23 +236,24 @@ func (n *reportNumbers) readOpenings(ctx context.Context, set, openings datasets
 }
 
 // read passes every game to its dataset's own pool, and to all unless that is nil.
-func (n *reportNumbers) read(ctx context.Context, set datasets.Set, all *reportPool, options Options) error {
+func (n *reportNumbers) read(ctx context.Context, set datasets.Set, reused tally.Reused, all *reportPool, options Options) error {
 	done, total, names := int64(0), int64(set.Len()), datasetNames(set)
 	for i, d := range set {
 		var own *reportPool
 		if len(set) > 1 {
-			own = newReportPool(set[i:i+1], nil)
+			own = newReportPool(set[i:i+1], reused, nil)
 		}
 		aliases := versionedNames(set, i, names[i])
 		err := tally.EachPair(ctx, d, func(games []*datasets.Game) {
 			if own != nil {
-				own.add(games)
+				own.add(own.ledger.Enter(games))
 			}
 			if all != nil {
+				pair := all.ledger.Enter(games) // under the names that FindReused saw
 				for _, g := range games {
 					g.Black, g.White = cmp.Or(aliases[g.Black], g.Black), cmp.Or(aliases[g.White], g.White)
 				}
-				all.add(games)
+				all.add(pair)
 			}
 			done += int64(len(games))
 			options.Progress.Report("reading games", done, total)

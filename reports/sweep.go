@@ -53,7 +53,11 @@ func measureSweepPoint(ctx context.Context, swept sweep.Point) (sweepPoint, erro
 	if err != nil {
 		return sweepPoint{}, err
 	}
-	ledger := tally.NewLedger(d.Len())
+	reused, err := tally.FindReused(ctx, datasets.Set{d})
+	if err != nil {
+		return sweepPoint{}, err
+	}
+	ledger := tally.NewLedger(d.Len(), reused)
 	collector := summary.NewCollector(d.Settings.Rules)
 	if err := tally.EachPair(ctx, d, func(games []*datasets.Game) { collector.Add(ledger.Enter(games)) }); err != nil {
 		return sweepPoint{}, err

@@ -18,16 +18,10 @@ type Sums struct {
 }
 
 // Add counts a cluster of so many observations, which add up to total.
-func (s *Sums) Add(total, count float64) { s.AddRepeat(total, count, 0) }
-
-// AddRepeat counts a cluster that is a copy of so many earlier ones. All copies
-// count in the mean, but together they are one cluster.
-func (s *Sums) AddRepeat(total, count float64, earlier int) {
-	// k copies taken together weigh k² in a sum of squares, and k² = 1 + 3 + 5...
-	weight := float64(2*earlier + 1)
-	s.totalSquared += weight * total * total
-	s.product += weight * total * count
-	s.countSquared += weight * count * count
+func (s *Sums) Add(total, count float64) {
+	s.totalSquared += total * total
+	s.product += total * count
+	s.countSquared += count * count
 	s.Total += total
 	s.Count += count
 }

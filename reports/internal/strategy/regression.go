@@ -1,6 +1,7 @@
 package strategy
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -64,8 +65,8 @@ func (t terms) centred(sum *terms) terms {
 // is fixed within a level, so only differences between sites have a meaning.
 type model struct {
 	worth      mat.VecDense
-	covariance *mat.Dense // cluster-robust, with pairs as the clusters
-	// occupied counts the pieces seen on each site, and informing the pairs in
+	covariance *mat.Dense // cluster-robust, with openings as the clusters
+	// occupied counts the pieces seen on each site, and informing the openings in
 	// which the two sides differed there.
 	occupied         weights
 	informing        [sites]int
@@ -99,14 +100,14 @@ func fitModel(all []observation, keep func(observation) bool) *model {
 	if !curvature.Factorize(xx) || curvature.SolveVecTo(&m.worth, mat.NewVecDense(sites, xy[:])) != nil {
 		return &model{}
 	}
+	slices.SortStableFunc(kept, func(a, b observation) int { return cmp.Compare(a.pair.Opening, b.pair.Opening) })
 	for len(kept) > 0 {
 		n := 1
-		for n < len(kept) && kept[n].pair == kept[0].pair {
+		for n < len(kept) && kept[n].pair.SharesOpening(kept[0].pair) {
 			n++
 		}
-		gradient := m.addPair(kept[:n], sums)
-		// Copies of a pair are one cluster; see clustered.Sums.AddRepeat.
-		regression.AddSquare(scatter, float64(2*kept[0].pair.Repeat+1), gradient[:])
+		gradient := m.addOpening(kept[:n], sums)
+		regression.AddSquare(scatter, 1, gradient[:])
 		kept = kept[n:]
 	}
 	m.covariance = regression.Sandwich(&curvature, scatter)
@@ -130,11 +131,10 @@ func (m *model) count(o observation, sums map[[3]uint8]*terms) {
 	}
 }
 
-// addPair counts the observations of one pair, and returns their gradient at the fit.
-func (m *model) addPair(pair []observation, sums map[[3]uint8]*terms) (gradient weights) {
+// addOpening counts the observations from one opening, and returns their gradient at the fit.
+func (m *model) addOpening(opening []observation, sums map[[3]uint8]*terms) (gradient weights) {
 	var differed [sites]bool
-	fresh := pair[0].pair.Repeat == 0
-	for _, o := range pair {
+	for _, o := range opening {
 		raw := o.terms()
 		t := raw.centred(sums[o.level()])
 		residual := t.y
@@ -143,15 +143,13 @@ func (m *model) addPair(pair []observation, sums map[[3]uint8]*terms) (gradient 
 		}
 		for i, x := range t.x {
 			gradient[i] += x * residual
-			if fresh && raw.x[i] != 0 && !differed[i] {
+			if raw.x[i] != 0 && !differed[i] {
 				differed[i] = true
 				m.informing[i]++
 			}
 		}
 	}
-	if fresh {
-		m.pairs++
-	}
+	m.pairs++
 	return gradient
 }
 

@@ -70,12 +70,15 @@ func TestModelNeedsEvidence(t *testing.T) {
 	}
 }
 
-func TestCopiesOfAPairDoNotNarrowTheModel(t *testing.T) {
+func TestReusedOpeningsDoNotNarrowTheModel(t *testing.T) {
 	dice := rng.Source(4)
 	once := invented(&dice, 200, -0.1)
+	for i := range once {
+		once[i].pair.Opening = once[i].pair.Serial + 1
+	}
 	twice := slices.Clone(once)
 	for _, o := range once {
-		o.pair = tally.Unit{Serial: o.pair.Serial + 200, Repeat: 1}
+		o.pair.Serial += 200
 		twice = append(twice, o)
 	}
 	a, b := fitModel(once, everything).difference(farRank, backRank), fitModel(twice, everything).difference(farRank, backRank)

@@ -20,7 +20,7 @@ import (
 )
 
 func collect(games []*datasets.Game, tablePieces int) *Collector {
-	ledger := tally.NewLedger(len(games))
+	ledger := tally.NewLedger(len(games), nil)
 	c := NewCollector(game.Rules{}, len(games), tablePieces)
 	for i := range games {
 		c.Add(ledger.Enter(games[i : i+1]))
@@ -55,7 +55,7 @@ func (c *gameCounter) conclude(stage, *evidence) part {
 func TestATopicNeedsOnlyItsLine(t *testing.T) {
 	c := NewCollector(game.Rules{}, 2, 0)
 	c.topics = append(c.topics, &topic{key: "counted", collector: new(gameCounter)})
-	c.Add(tally.NewLedger(2).Enter(testgames.Many(2)))
+	c.Add(tally.NewLedger(2, nil).Enter(testgames.Many(2)))
 	s := solved(t, c, Budget{})
 	text, err := json.Marshal(s)
 	testkit.Check(t, err)

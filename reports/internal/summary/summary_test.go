@@ -11,7 +11,7 @@ import (
 )
 
 func summarise(rules game.Rules, games []*datasets.Game) Summary {
-	ledger := tally.NewLedger(len(games))
+	ledger := tally.NewLedger(len(games), nil)
 	c := NewCollector(rules)
 	for i := range games {
 		c.Add(ledger.Enter(games[i : i+1]))

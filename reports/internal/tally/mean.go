@@ -1,6 +1,6 @@
-// Package tally streams games and averages over them. The two games of a pair,
-// and all positions of a game, are not independent, so every interval here takes
-// the pair as its unit of evidence. All intervals are 95% intervals.
+// Package tally streams games and averages over them. Games from one opening, and
+// all positions of a game, are not independent, so every interval here takes the
+// opening as its unit of evidence. All intervals are 95% intervals.
 package tally
 
 import (
@@ -20,25 +20,47 @@ type Unit struct {
 	Serial int32
 	// Repeat is the number of earlier pairs that were the same in every move.
 	Repeat int32
+	// Opening is its number in [Reused], or zero if no other pair shares its opening.
+	Opening int32
 }
 
-// Mean averages observations. Those of one unit must be added in a row. Identical
-// pairs all count in the average, but as one unit in its interval.
-type Mean struct {
-	unit         Unit
-	total, count float64 // of the current unit
-	closed       clustered.Sums
-	units        int // distinct ones
+// SharesOpening reports whether two units are one sample.
+func (u Unit) SharesOpening(other Unit) bool {
+	return u == other || u.Opening != 0 && u.Opening == other.Opening
 }
+
+// Mean averages observations. Those of one pair must be added in a row. Pairs from
+// one opening all count in the average, but as one sample in its interval.
+type Mean struct {
+	unit     Unit
+	current  subtotal // of unit's opening
+	reused   map[int32]subtotal
+	sums     clustered.Sums
+	openings int
+}
+
+type subtotal struct{ total, count float64 }
 
 // Add counts an observation.
 func (m *Mean) Add(u Unit, value float64) {
 	if u != m.unit {
-		m.closeUnit()
-		m.unit = u
+		m.turnTo(u)
 	}
-	m.total += value
-	m.count++
+	if m.current.count == 0 {
+		m.openings++
+	}
+	m.sums.Grow(m.current.total, m.current.count, value)
+	m.current = subtotal{m.current.total + value, m.current.count + 1}
+}
+
+func (m *Mean) turnTo(u Unit) {
+	if m.unit.Opening != 0 {
+		if m.reused == nil {
+			m.reused = map[int32]subtotal{}
+		}
+		m.reused[m.unit.Opening] = m.current
+	}
+	m.unit, m.current = u, m.reused[u.Opening]
 }
 
 // Count adds one if hit is true, and zero if not.
@@ -50,40 +72,30 @@ func (m *Mean) Count(u Unit, hit bool) {
 	m.Add(u, value)
 }
 
-func (m *Mean) closeUnit() {
-	if m.count > 0 && m.unit.Repeat == 0 {
-		m.units++
-	}
-	m.closed.AddRepeat(m.total, m.count, int(m.unit.Repeat))
-	m.total, m.count = 0, 0
-}
-
 // Len returns the number of observations.
-func (m *Mean) Len() int { return int(m.closed.Count + m.count) }
+func (m *Mean) Len() int { return int(m.sums.Count) }
 
 // Share returns the mean of observations from 0 to 1, with Wilson's interval.
 func (m Mean) Share() Estimate {
-	m.closeUnit()
 	if m.Len() == 0 {
 		return Estimate{High: 1}
 	}
-	share := stats.Wilson(m.closed.Effective(clustered.Alike))
-	return Estimate{m.closed.Mean(), share.Low, share.High, m.Len(), m.units}
+	share := stats.Wilson(m.sums.Effective(clustered.Alike))
+	return Estimate{m.sums.Mean(), share.Low, share.High, m.Len(), m.openings}
 }
 
-// Average returns the mean with Student's interval. With fewer than two units
+// Average returns the mean with Student's interval. With fewer than two openings
 // there is no interval, and Low equals High.
 func (m Mean) Average() Estimate {
-	m.closeUnit()
 	if m.Len() == 0 {
 		return Estimate{}
 	}
-	mean, margin := m.closed.Mean(), 0.0
-	if m.units > 1 {
-		standardError, freedom := m.closed.StandardError()
+	mean, margin := m.sums.Mean(), 0.0
+	if m.openings > 1 {
+		standardError, freedom := m.sums.StandardError()
 		margin = Student(freedom) * standardError
 	}
-	return Estimate{mean, mean - margin, mean + margin, m.Len(), m.units}
+	return Estimate{mean, mean - margin, mean + margin, m.Len(), m.openings}
 }
 
 // Student returns how many standard errors a 95% interval reaches to each side.
@@ -96,7 +108,7 @@ type Estimate struct {
 	Value float64 `json:"value"`
 	Low   float64 `json:"lo95"`
 	High  float64 `json:"hi95"`
-	// N is the number of observations, and Pairs of the distinct pairs they come from.
+	// N is the number of observations, and Pairs of the openings that they come from.
 	N     int `json:"n"`
 	Pairs int `json:"pairs"`
 }

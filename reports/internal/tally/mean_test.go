@@ -7,6 +7,7 @@ import (
 	"alquerque/datasets"
 	"alquerque/internal/rng"
 	"alquerque/internal/testgames"
+	"alquerque/internal/testkit"
 )
 
 // Each unit draws its own rate and then many observations. Intervals that took
@@ -37,11 +38,19 @@ func TestIntervalsCoverTheTruthWithDependentObservations(t *testing.T) {
 	}
 }
 
+func openingsOf(pairs []*datasets.Game) Reused {
+	reused := Reused{}
+	for i := 0; i < len(pairs); i += 2 {
+		reused[datasets.OpeningHash(pairs[i:i+2]...)] = int32(i + 1)
+	}
+	return reused
+}
+
 func TestRepeatedPairsAreNoNewEvidence(t *testing.T) {
 	games := testgames.Many(40)
 	share := func(rounds int) (e Estimate, fresh int) {
 		var m Mean
-		ledger := NewLedger(rounds * 40)
+		ledger := NewLedger(rounds*40, openingsOf(games))
 		for i := range rounds * 20 {
 			pair := ledger.Enter([]*datasets.Game{games[2*i%40], games[(2*i+1)%40]})
 			fresh += pair.Fresh
@@ -53,8 +62,56 @@ func TestRepeatedPairsAreNoNewEvidence(t *testing.T) {
 	}
 	once, _ := share(1)
 	often, fresh := share(50)
-	if math.Abs(once.Low-often.Low) > 1e-9 || often.N != 2000 || often.Pairs != 20 || fresh != 40 {
+	if math.Abs(once.Low-often.Low) > 1e-9 || often.N != 2000 || often.Pairs != len(openingsOf(games)) || fresh != 40 {
 		t.Errorf("once %+v, fifty times %+v with %d distinct games", once, often, fresh)
+	}
+}
+
+// Each opening has a usual result, from which three pairs in ten depart.
+func TestIntervalsCoverTheTruthOnAReusedBook(t *testing.T) {
+	const trials, truth = 1000, 0.4
+	dice := rng.Source(1)
+	for _, book := range []int{30, 150} {
+		var shares, averages float64
+		for range trials {
+			var m Mean
+			usual := make([]bool, book)
+			for serial := range 600 {
+				opening, won := serial%book, dice.Float64() < truth
+				if serial < book {
+					usual[opening] = won
+				} else if dice.Float64() > 0.3 {
+					won = usual[opening]
+				}
+				m.Count(Unit{Serial: int32(serial), Opening: int32(opening + 1)}, won)
+			}
+			if e := m.Share(); e.Low < truth && truth < e.High {
+				shares += 1.0 / trials
+			}
+			if e := m.Average(); e.Low < truth && truth < e.High && e.Pairs == book {
+				averages += 1.0 / trials
+			}
+		}
+		t.Logf("%d openings: shares cover %.3f and averages %.3f", book, shares, averages)
+		if min(shares, averages) < 0.93 || max(shares, averages) > 0.98 {
+			t.Error("want 0.93 to 0.98")
+		}
+	}
+}
+
+func TestReusedOpeningsAreFoundAcrossDatasets(t *testing.T) {
+	open := func(games int) datasets.Set {
+		stored := testgames.Many(games)
+		for i, g := range stored {
+			g.Pair, g.OpeningPlies, g.Searches = int64(i), min(len(g.Moves), 20), nil
+		}
+		set, err := datasets.OpenAll(testgames.Store(t, datasets.Settings{Kind: "import"}, stored))
+		testkit.Check(t, err)
+		return set
+	}
+	reused, err := FindReused(t.Context(), append(open(10), open(4)...))
+	if len(reused) != 4 || err != nil {
+		t.Errorf("got %v, %v", reused, err)
 	}
 }
 

@@ -28,18 +28,22 @@ type Ledger struct {
 	serial       int32
 	games, pairs hashSet
 	repeats      map[uint64]int32
+	reused       Reused
 }
 
 // NewLedger returns a ledger for so many games.
-func NewLedger(games int) *Ledger {
+func NewLedger(games int, reused Reused) *Ledger {
 	games = min(games, remembered)
-	return &Ledger{games: newHashSet(games), pairs: newHashSet(games), repeats: map[uint64]int32{}}
+	return &Ledger{games: newHashSet(games), pairs: newHashSet(games), repeats: map[uint64]int32{}, reused: reused}
 }
 
 // Enter returns the next pair.
 func (l *Ledger) Enter(games []*datasets.Game) Pair {
 	l.serial++
 	pair := Pair{Games: games, Hash: datasets.PairHash(games...), Unit: Unit{Serial: l.serial}}
+	if len(l.reused) > 0 {
+		pair.Opening = l.reused[datasets.OpeningHash(games...)]
+	}
 	for _, g := range games {
 		if !l.games.add(g.MovesHash()) {
 			pair.Fresh++
