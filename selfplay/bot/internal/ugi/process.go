@@ -26,6 +26,7 @@ const (
 
 // process is a running program with all that it starts.
 type process struct {
+	pid             int
 	in, out, errOut *os.File
 	lines           *bufio.Reader
 	// killGroup ends the program and its descendants.
@@ -37,6 +38,9 @@ type process struct {
 	recent, stderr  tail
 	log             func(line string)
 }
+
+// PID returns the id of the engine's process.
+func (e *Engine) PID() int { return e.process.pid }
 
 func spawn(c Command) (*process, error) {
 	var theirs [3]*os.File
@@ -78,7 +82,7 @@ func (p *process) supervise(cmd *exec.Cmd, started chan<- error) {
 		started <- err
 		return
 	}
-	p.killGroup = sync.OnceFunc(kill)
+	p.pid, p.killGroup = cmd.Process.Pid, sync.OnceFunc(kill)
 	started <- nil
 	_ = cmd.Wait() // the state tells
 	p.killGroup()
