@@ -107,7 +107,7 @@ func Match(ctx context.Context, newBot, oldBot bot.Spec, options MatchOptions) (
 		return nil, errors.New("the number of games is negative")
 	}
 	s := &series{
-		kind: matchKind, setup: Setup{bot.Distinct(newBot, oldBot), options.Rules, options.Seed, options.Refereeing},
+		kind: matchKind, setup: Setup{Bots: bot.Distinct(newBot, oldBot), Rules: options.Rules, Seed: options.Seed, Refereeing: options.Refereeing},
 		book: options.Book, pairings: [][2]int{{0, 1}}, rounds: min(cmp.Or(games/2+games%2, endless), endless), runner: options.Runner, dir: options.Dir,
 	}
 	if err := s.prepare(); err != nil {

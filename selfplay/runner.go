@@ -26,6 +26,8 @@ type Setup struct {
 	Seed  uint64
 	// Refereeing adds clocks, adjudication and a protocol log.
 	Refereeing Refereeing
+	// Standby, unless nil, lets [Local] keep engines running for its next Play.
+	Standby *Standby
 }
 
 // Fixture is a game to be played.
@@ -56,8 +58,8 @@ func (l Local) Play(ctx context.Context, setup Setup, fixtures iter.Seq[Fixture]
 		return err
 	}
 	start := func() parallel.Worker[Fixture, *datasets.Game] {
-		referee := NewReferee(setup)
-		return parallel.Worker[Fixture, *datasets.Game]{Do: referee.Play, Close: referee.Close}
+		referee := setup.Standby.take(setup)
+		return parallel.Worker[Fixture, *datasets.Game]{Do: referee.Play, Close: func() { setup.Standby.keep(referee) }}
 	}
 	for g, err := range parallel.Ordered(ctx, l.Workers, parallel.Jobs(fixtures), start) {
 		if err == nil {

@@ -85,7 +85,8 @@ func Tournament(ctx context.Context, bots []bot.Spec, options TournamentOptions)
 		return nil, err
 	}
 	s := &series{
-		kind: tournamentKind, plan: options.plan(), setup: Setup{bots, options.Rules, options.Seed, options.Refereeing}, book: options.Book,
+		kind: tournamentKind, plan: options.plan(), book: options.Book,
+		setup:    Setup{Bots: bots, Rules: options.Rules, Seed: options.Seed, Refereeing: options.Refereeing},
 		pairings: options.pairings(len(bots)), rounds: (cmp.Or(options.Games, DefaultTournamentGames) + 1) / 2, runner: options.Runner, dir: options.Dir,
 	}
 	if err := s.followStoredOrder(); err != nil {

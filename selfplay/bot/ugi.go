@@ -71,6 +71,8 @@ type external struct {
 	engine  *ugi.Engine
 	// restarted is the failure that the last NewGame found, if any.
 	restarted *Forfeit
+	// retuned says that the spec has options that the running engine has not been sent.
+	retuned bool
 }
 
 func newExternal(s Spec, rules game.Rules) (*external, error) {
@@ -148,8 +150,11 @@ func (e *external) configure(ctx context.Context) error {
 }
 
 func (e *external) NewGame(ctx context.Context, seed uint64) error {
+	if e.retuned && e.engine != nil && e.configure(ctx) != nil {
+		_ = e.Close() // a new engine may take the options, or else will say why not
+	}
 	// An engine that died after its last game has lost nothing by it.
-	e.restarted = nil
+	e.restarted, e.retuned = nil, false
 	if e.engine != nil {
 		err := e.beginGame(ctx, seed)
 		if e.restarted, _ = errors.AsType[*Forfeit](err); e.restarted == nil {

@@ -61,6 +61,20 @@ func (b *Book) Shuffled(seed uint64) *Book {
 	return &Book{name: b.name + ", shuffled", titles: b.titles, round: func(uint64) iter.Seq[Opening] { return slices.Values(list) }}
 }
 
+// Only returns the openings of b that keep accepts. The label says which, in the book's name.
+func (b *Book) Only(label string, keep func(Opening) bool) *Book {
+	round := func(n uint64) iter.Seq[Opening] {
+		return func(yield func(Opening) bool) {
+			for opening := range b.round(n) {
+				if keep(opening) && !yield(opening) {
+					return
+				}
+			}
+		}
+	}
+	return &Book{name: b.name + ", " + label, generated: b.generated, round: round}
+}
+
 // Endless yields openings for ever, in bounded memory. They are distinct within
 // a round of 65,536, or of the whole book if it is shorter.
 func (b *Book) Endless() iter.Seq[Opening] {
