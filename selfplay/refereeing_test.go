@@ -49,7 +49,7 @@ func TestLogShowsThatClocksFollowTheBots(t *testing.T) {
 		want   []string
 	}{
 		{bot.Clock{Left: 2 * time.Hour}, []string{"game 0 a < go p1time 3600000 p2time 7200000 p1inc 1000 p2inc 0 nodes 1", "game 1 b < go p1time 7200000 p2time 3600000 p1inc 0 p2inc 1000 nodes 1"}},
-		{bot.Clock{}, []string{"game 0 a < go p1time 3600000 p2time 3600000 p1inc 1000 p2inc 1000 nodes 1", "game 1 b < go nodes 1"}},
+		{bot.Clock{}, []string{"game 0 a < go p1time 3600000 p2time 3600000 p1inc 1000 p2inc 1000 nodes 1", "game 1 b < position startpos\ngame 1 b < go nodes 1"}},
 	} {
 		var log strings.Builder
 		setup := Setup{

@@ -109,11 +109,16 @@ type Search struct {
 	Report func(Answer)
 }
 
-// Search asks for a legal move. The engine has timeout to take in the position, and again to answer.
+// Search asks for a legal move. Under a limit of time, the engine has timeout to take in the
+// position, and again to answer, so a slow set-up is not taken from its search. Other limits
+// need no such care, and save the second round trip.
 func (e *Engine) Search(ctx context.Context, s Search, timeout time.Duration) (Answer, error) {
-	e.request = append(appendPosition(e.request, s.Start, s.Moves), "isready\n"...)
-	if err := e.exchange(ctx, "readyok", timeout, func(string, string) {}); err != nil {
-		return Answer{}, err
+	e.request = appendPosition(e.request, s.Start, s.Moves)
+	if s.Limits.MoveTime > 0 || s.Limits.Time != [2]time.Duration{} {
+		e.request = append(e.request, "isready\n"...)
+		if err := e.exchange(ctx, "readyok", timeout, func(string, string) {}); err != nil {
+			return Answer{}, err
+		}
 	}
 	e.request = appendGo(e.request, s.Limits)
 	var answer Answer

@@ -26,9 +26,10 @@ const (
 
 // process is a running program with all that it starts.
 type process struct {
-	pid             int
-	in, out, errOut *os.File
-	lines           *bufio.Reader
+	pid        int
+	in, errOut *os.File
+	out        answerPipe
+	lines      *bufio.Reader
 	// killGroup ends the program and its descendants.
 	killGroup func()
 	// exited is closed once state is set, and drained once errOut has ended.
@@ -47,7 +48,7 @@ func spawn(c Command) (*process, error) {
 	p := &process{log: c.Log, exited: make(chan struct{}), drained: make(chan struct{})}
 	var errs [3]error
 	theirs[0], p.in, errs[0] = os.Pipe()
-	p.out, theirs[1], errs[1] = os.Pipe()
+	p.out, theirs[1], errs[1] = newAnswerPipe()
 	p.errOut, theirs[2], errs[2] = os.Pipe()
 	err := errors.Join(errs[:]...)
 	if err == nil {
@@ -59,7 +60,7 @@ func spawn(c Command) (*process, error) {
 	}
 	closeAll(theirs[:]...)
 	if err != nil {
-		closeAll(p.in, p.out, p.errOut)
+		closeAll(p.in, p.out.File, p.errOut)
 		return nil, err
 	}
 	p.lines = bufio.NewReaderSize(p.out, maxLine)
@@ -123,7 +124,7 @@ func (p *process) logLines(mark string, lines []byte) {
 // kill ends the program, and with it any read or write that waits for it.
 func (p *process) kill() {
 	p.killGroup()
-	closeAll(p.in, p.out)
+	closeAll(p.in, p.out.File)
 }
 
 // end waits up to grace for the program to exit, and reports whether it did.
