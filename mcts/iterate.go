@@ -27,8 +27,10 @@ func (s *Searcher) iterate(p game.Position) {
 		at = n.first
 		switch {
 		case n.children == 1:
-		case s.options.Playouts:
+		case !s.hasPriors:
 			at += s.pickByUCB(n)
+		case s.options.Playouts:
+			at += s.pickByWeightedUCB(n)
 		default:
 			at += s.pickByPrior(n)
 		}
@@ -62,7 +64,10 @@ func (s *Searcher) expand(at nodeIndex, p game.Position) bool {
 		return true
 	}
 	for i := range children {
-		children[i].updateMean()
+		s.updateMean(&children[i])
+	}
+	if s.hasPriors {
+		s.askPolicy(children, p)
 	}
 	return true
 }
@@ -79,17 +84,41 @@ func (s *Searcher) pickByUCB(parent *node) nodeIndex {
 	return nodeIndex(^uint32(best))
 }
 
+// pickByWeightedUCB is pickByUCB with each bonus in proportion to the move's prior, so
+// equal priors change nothing. Untried moves come first, the likeliest before the others.
+func (s *Searcher) pickByWeightedUCB(parent *node) nodeIndex {
+	children := s.tree.childrenOf(parent)
+	best, exploration := uint64(0), s.explore*squareRoot(2*logarithm(parent.visits))*float32(len(children))
+	for i := range children {
+		child := &children[i]
+		bound := child.estimate
+		switch {
+		case child.proven != solver.Unknown:
+		case child.visits == 0:
+			bound *= 1 + child.bonusWeight
+		default:
+			bound += exploration * child.bonusWeight / squareRoot(float32(child.visits))
+		}
+		best = max(best, rankOf(bound, i))
+	}
+	return nodeIndex(^uint32(best))
+}
+
 // updateMean prepares the terms of a node's UCB1 bound.
-func (n *node) updateMean() {
+func (s *Searcher) updateMean(n *node) {
 	const untried = 1e9
+	var weight float32
 	switch {
 	case n.proven != solver.Unknown:
-		n.estimate, n.bonusWeight = provenWorth(n.proven), 0
+		n.estimate = provenWorth(n.proven)
 	case n.visits == 0:
 		n.estimate = untried
 	default:
 		share := 1 / float32(n.visits)
-		n.estimate, n.bonusWeight = float32(n.total)*share, squareRoot(share)
+		n.estimate, weight = float32(n.total)*share, squareRoot(share)
+	}
+	if !s.hasPriors {
+		n.bonusWeight = weight
 	}
 }
 
@@ -157,7 +186,7 @@ func (s *Searcher) backUp(result float32) {
 		}
 		proving = n.proven != solver.Unknown
 		if s.options.Playouts {
-			n.updateMean()
+			s.updateMean(n)
 		} else {
 			s.updateMinimax(n)
 		}

@@ -21,8 +21,8 @@ func (s *Searcher) valueLeaf(n *node, p game.Position) float32 {
 // priorWidth is how much worse than the best a move may look and keep half its prior.
 const priorWidth = 0.1
 
-// evaluateChildren gives each child its evaluation, and a prior that falls with
-// its distance from the best.
+// evaluateChildren gives each child its evaluation and a prior. Without a policy,
+// that falls with its distance from the best.
 func (s *Searcher) evaluateChildren(children []node, p game.Position) {
 	var best, sum float32
 	for i := range children {
@@ -33,6 +33,10 @@ func (s *Searcher) evaluateChildren(children []node, p game.Position) {
 			child.estimate = s.scorer.Expected(-s.scorer.AfterCaptures(p.Play(child.move)))
 		}
 		best = max(best, child.estimate)
+	}
+	if s.options.Policy != nil {
+		s.askPolicy(children, p)
+		return
 	}
 	for i := range children {
 		children[i].bonusWeight = priorWidth / (priorWidth + best - children[i].estimate)

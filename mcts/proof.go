@@ -99,8 +99,7 @@ func (s *Searcher) anyAsGoodAs(best nodeIndex) nodeIndex {
 	children := s.tree.childrenOf(n)
 	for i := range children {
 		child := &children[i]
-		equal := child.proven == standard.proven && provenRank(child) == provenRank(standard) &&
-			child.visits >= visitShare*standard.visits && s.worth(child) >= s.worth(standard)-worthSlack
+		equal := provenAlike(child, standard) && child.visits >= visitShare*standard.visits && s.worth(child) >= s.worth(standard)-worthSlack
 		if lot := rng.Derive(s.seed, s.tree.position.Play(child.move).Key()); equal && lot >= highest {
 			chosen, highest = n.first+nodeIndex(i), lot
 		}

@@ -18,8 +18,8 @@ type node struct {
 	move   game.Move
 	total  float64 // the sum of the leaves' results; float32 would stop counting at 2^24
 	visits float64
-	// With playouts, estimate is the mean and bonusWeight is 1/sqrt(visits). With the
-	// evaluation, they are the minimax value and the prior.
+	// estimate is the minimax value, or with playouts the mean. bonusWeight is the
+	// prior, or 1/sqrt(visits) in a search that has no priors.
 	estimate, bonusWeight float32
 	first                 nodeIndex
 	children              uint16
@@ -34,8 +34,10 @@ type tree struct {
 	position     game.Position
 }
 
+// mostMoves is more than any position has. The root's children must always fit.
+const mostMoves = 1 << 13
+
 func newTree(bytes int) tree {
-	const mostMoves = 1 << 13 // the root's children must always fit
 	return tree{limit: min(max(bytes/2/int(unsafe.Sizeof(node{})), mostMoves), 1<<31-1)}
 }
 

@@ -10,11 +10,12 @@ import (
 
 	"alquerque/eval"
 	"alquerque/game"
+	"alquerque/mcts"
 	"alquerque/selfplay/bot/internal/ugi"
 )
 
 // Definition describes a kind of bot of your own: a whole player, or an evaluation
-// for one of our searches. docs/your-bot.md is the guide.
+// or a policy for one of our searches. docs/your-bot.md is the guide.
 type Definition struct {
 	// Name is the kind, in lower-case letters, digits, hyphens and underscores.
 	Name string
@@ -39,8 +40,11 @@ type Definition struct {
 	// NewEvaluator, in place of NewPlayer, starts an evaluation. Each player has one
 	// of its own, which it calls from one goroutine at a time.
 	NewEvaluator func(Spec) (eval.Evaluator, error)
-	// Search plays with that evaluation: "alphabeta", the default, or "mcts". The
-	// bot has the keys of its search too, except those that choose an evaluation.
+	// NewPolicy, in place of NewPlayer, starts a policy for MCTS in the same way. Without
+	// NewEvaluator, the bot evaluates as its keys "weights" and "leaf" say.
+	NewPolicy func(Spec) (mcts.Policy, error)
+	// Search is "alphabeta" or "mcts". The default is the first, or with a policy the second.
+	// The bot has the keys of its search too, except those that NewEvaluator replaces.
 	Search string
 }
 
@@ -80,8 +84,8 @@ func (d Definition) kind() (k *kind, err error) {
 	switch {
 	case !isVersion(d.Version):
 		return nil, fmt.Errorf("its Version cannot be %.80q (accepted: a word of up to 64 letters, digits and . _ + -, such as 1.0)", d.Version)
-	case (d.NewPlayer == nil) == (d.NewEvaluator == nil):
-		return nil, errors.New("it needs either NewPlayer or NewEvaluator")
+	case (d.NewPlayer == nil) == (d.NewEvaluator == nil && d.NewPolicy == nil):
+		return nil, errors.New("it needs either NewPlayer or NewEvaluator; NewPolicy may join or replace the latter")
 	case d.NewPlayer != nil:
 		k, err = d.playerKind()
 	default:
@@ -101,7 +105,7 @@ func (d Definition) kind() (k *kind, err error) {
 
 func (d Definition) playerKind() (*kind, error) {
 	if d.Search != "" {
-		return nil, errors.New("a Search goes with NewEvaluator, not NewPlayer")
+		return nil, errors.New("a Search goes with NewEvaluator or NewPolicy, not NewPlayer")
 	}
 	k := &kind{keys: []Key{nameKey}, start: d.NewPlayer, seeded: func(Spec) bool { return !d.Deterministic }}
 	if d.TakesWeights {
@@ -112,6 +116,11 @@ func (d Definition) playerKind() (*kind, error) {
 
 func (d Definition) searchKind() (*kind, error) {
 	name := cmp.Or(d.Search, "alphabeta")
+	if d.NewPolicy != nil {
+		if name = cmp.Or(d.Search, "mcts"); name != "mcts" {
+			return nil, fmt.Errorf("with NewPolicy, its Search cannot be %.60q (accepted: mcts)", name)
+		}
+	}
 	if name != "alphabeta" && name != "mcts" {
 		return nil, fmt.Errorf("its Search cannot be %.60q (accepted: alphabeta, mcts)", name)
 	}
@@ -119,23 +128,37 @@ func (d Definition) searchKind() (*kind, error) {
 		return nil, errors.New("TakesWeights goes with NewPlayer; to train an evaluation, make it of custom features")
 	}
 	search, k := kinds[name], *kinds[name]
-	k.keys = slices.DeleteFunc(slices.Clone(k.keys), func(key Key) bool { return key.Name == weightsKey.Name || key.Name == "leaf" })
+	k.keys = slices.DeleteFunc(slices.Clone(k.keys), func(key Key) bool {
+		return d.NewEvaluator != nil && (key.Name == weightsKey.Name || key.Name == "leaf")
+	})
 	k.start = func(s Spec, rules game.Rules) (_ Player, err error) {
-		if s.evaluator, err = d.NewEvaluator(s); err != nil {
+		if s.evaluator, err = startPart("NewEvaluator", d.NewEvaluator, s); err != nil {
 			return nil, err
 		}
-		if s.evaluator == nil {
-			return nil, errors.New("NewEvaluator returned nil")
+		if s.policy, err = startPart("NewPolicy", d.NewPolicy, s); err != nil {
+			return nil, err
 		}
 		return search.start(s, rules)
 	}
 	return &k, nil
 }
 
+// startPart starts an evaluation or a policy, if the definition has one.
+func startPart[T comparable](field string, start func(Spec) (T, error), s Spec) (part T, err error) {
+	var none T
+	if start == nil {
+		return none, nil
+	}
+	if part, err = start(s); err == nil && part == none {
+		err = fmt.Errorf("%s returned nil", field)
+	}
+	return part, err
+}
+
 // reservedKeys lists the names that mean something else in a spec, a bot file or UGI.
 func (d Definition) reservedKeys() []string {
 	reserved := []string{d.Name, "kind", "version", nameKey.Name, endgameKey.Name, strings.ToLower(ugi.SeedOption), strings.ToLower(ugi.QuietLimitOption)}
-	if d.NewEvaluator != nil {
+	if d.NewPlayer == nil {
 		reserved = append(reserved, depthKey.Name, nodesKey.Name, "iterations", "leaf") // either search would read them
 	}
 	return reserved

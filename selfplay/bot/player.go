@@ -72,6 +72,9 @@ type Choice struct {
 	// Line is the expected play, starting with Move. It may be empty, and is
 	// valid until the player's next call.
 	Line []game.Move
+	// Visits is empty, or has a tree search's count for each legal move, in the order
+	// of [game.Move.Compare]. It is stored with the game, and valid as long as Line.
+	Visits []int32
 }
 
 // Forfeit is the error of a player that has failed and loses this game, but can

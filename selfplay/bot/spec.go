@@ -17,6 +17,7 @@ import (
 	"alquerque/game"
 	"alquerque/internal/bundled"
 	"alquerque/internal/record"
+	"alquerque/mcts"
 )
 
 // Spec describes a bot. It never changes once made, and is safe for concurrent
@@ -27,8 +28,9 @@ type Spec struct {
 	settings []setting     // sorted by key, but an engine's options stay in the order written
 	weights  *eval.Weights // nil for the default
 	fileName string        // names a bot from a file that gives no name
-	// evaluator is a user's own. It is set only in the copy that starts a search.
+	// evaluator and policy are a user's own. They are set only in the copy that starts a search.
 	evaluator eval.Evaluator
+	policy    mcts.Policy
 }
 
 type setting struct{ key, value string }
