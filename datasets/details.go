@@ -1,6 +1,7 @@
 package datasets
 
 import (
+	"cmp"
 	"io"
 	"reflect"
 
@@ -18,16 +19,24 @@ func writeDetails[T any](out []*parquet.ColumnWriter, first int, details []T) er
 	empty := layout.Deconstruct(nil, new(T))
 	columns := make([][]parquet.Value, len(out)-first)
 	var filled parquet.Row
+	rest, counted := new(T), countColumnsOf[T](layout)
+	fields := reflect.ValueOf(rest).Elem()
 	for i := range details {
+		*rest = details[i]
+		for _, c := range counted {
+			lists := c.of(fields)
+			columns[c.column], *lists = appendCounts(columns[c.column], *lists, first+c.column), nil
+		}
 		row := empty
-		if !reflect.ValueOf(&details[i]).Elem().IsZero() {
-			filled = layout.Deconstruct(filled[:0], &details[i])
+		if !fields.IsZero() {
+			filled = layout.Deconstruct(filled[:0], rest)
 			row = filled
 		}
 		for _, v := range row {
-			c := v.Column()
-			v.SetColumnIndex(first + c)
-			columns[c] = append(columns[c], v)
+			if c := v.Column(); !holdsCounts(counted, c) {
+				v.SetColumnIndex(first + c)
+				columns[c] = append(columns[c], v)
+			}
 		}
 		if (i+1)%rowsAtOnce != 0 && i+1 != len(details) {
 			continue
@@ -45,8 +54,11 @@ func writeDetails[T any](out []*parquet.ColumnWriter, first int, details []T) er
 // readDetails reads a struct for each game. A file from before its last columns has fewer chunks.
 func readDetails[T any](chunks []parquet.ColumnChunk, games int) ([]T, error) {
 	layout, details := parquet.SchemaOf(new(T)), make([]T, games)
-	cursors := make([]cursor, len(chunks))
+	cursors, counted := make([]cursor, len(layout.Columns())), countColumnsOf[T](layout)
 	for c, chunk := range chunks {
+		if holdsCounts(counted, c) {
+			continue
+		}
 		values := parquet.NewColumnChunkValueReader(chunk)
 		defer values.Close()
 		cursors[c] = cursor{values: values, column: c, buffer: make([]parquet.Value, 256)}
@@ -56,20 +68,31 @@ func readDetails[T any](chunks []parquet.ColumnChunk, games int) ([]T, error) {
 		row = row[:0]
 		for c := range cursors {
 			var err error
-			if row, err = cursors[c].appendCell(row); err != nil {
+			if cursors[c].values == nil {
+				row = append(row, parquet.NullValue().Level(0, 0, c))
+			} else if row, err = cursors[c].appendCell(row); err != nil {
 				return nil, err
 			}
 		}
 		if isEmpty(row) {
 			continue
 		}
-		for c := len(chunks); c < len(layout.Columns()); c++ {
-			row = append(row, parquet.NullValue().Level(0, 0, c))
-		}
 		if err := layout.Reconstruct(&details[i], row); err != nil {
 			return nil, err
 		}
 		record.Detach(&details[i], validText)
+	}
+	for _, c := range counted {
+		if c.column >= len(chunks) {
+			break
+		}
+		cells, err := readCounts(chunks[c.column])
+		if err != nil || len(cells) != games {
+			return nil, cmp.Or(err, io.ErrUnexpectedEOF)
+		}
+		for i, cell := range cells {
+			*c.of(reflect.ValueOf(&details[i]).Elem()) = cell
+		}
 	}
 	return details, nil
 }

@@ -11,10 +11,15 @@ import (
 	"alquerque/internal/testkit"
 )
 
-// grown is Details with one more column, a list of lists.
+// early is details as a file has them that lacks the columns of grown.
+type early struct {
+	Restarted []record.Restart `parquet:"restarts,list"`
+}
+
 type grown struct {
 	Restarted []record.Restart `parquet:"restarts,list"`
 	Counts    [][]int32        `parquet:"counts,list" parquet-element:",list"`
+	Words     [][]string       `parquet:"words,list" parquet-element:",list"`
 }
 
 // reread stores rows after another column, and reads them as grown.
@@ -35,20 +40,21 @@ func reread[T any](t *testing.T, layout any, rows []T) []grown {
 }
 
 func TestANewColumnNeedsOnlyItsField(t *testing.T) {
-	want, before := make([]grown, 200), make([]record.Details, 200)
+	want, before := make([]grown, 200), make([]early, 200)
 	for i := 0; i < len(want); i += 3 {
 		want[i].Restarted = []record.Restart{{Side: "black", Ending: Hang, Note: string(rune('a' + i))}, {Side: "white"}}
 		before[i].Restarted = want[i].Restarted
 	}
 	type older struct {
 		ID int64
-		record.Details
+		early
 	}
 	if diff := cmp.Diff(want, reread(t, older{}, before)); diff != "" {
 		t.Errorf("a file without the column:\n%s", diff)
 	}
 	for i := 0; i < len(want); i += 2 {
 		want[i].Counts = [][]int32{nil, {int32(i), 0, 7}, make([]int32, 3*i+1), nil}
+		want[i+i/2%2].Words = [][]string{{"a", "b"}, nil, {"c"}}
 	}
 	type newer struct {
 		ID int64

@@ -89,6 +89,15 @@ func (g *Game) Positions() iter.Seq2[int, game.Position] {
 	}
 }
 
+// VisitsAt returns the visit counts of the tree search that chose a ply's move, or nil.
+// There is one for each legal move, in the order of [game.Move.Compare].
+func (g *Game) VisitsAt(ply int) []int32 {
+	if ply >= len(g.Visits) {
+		return nil
+	}
+	return g.Visits[ply]
+}
+
 // After returns the position after the first plies moves.
 func (g *Game) After(plies int) game.Position {
 	p := g.Start
@@ -141,6 +150,9 @@ func (g *Game) Check() error {
 			}
 			return fmt.Errorf("ply %d: %w", ply+1, cause)
 		}
+		if err := record.CheckVisits(p, g.VisitsAt(ply)); err != nil {
+			return fmt.Errorf("ply %d: %w", ply+1, err)
+		}
 		p = p.Play(m)
 	}
 	return g.checkResult(p)
@@ -156,6 +168,8 @@ func (g *Game) checkShape() error {
 		return fmt.Errorf("the opening has %d plies, but the game has %d", g.OpeningPlies, len(g.Moves))
 	case len(g.Searches) != 0 && len(g.Searches) != len(g.Moves):
 		return fmt.Errorf("there are %d searches for %d moves", len(g.Searches), len(g.Moves))
+	case len(g.Visits) != 0 && len(g.Visits) != len(g.Moves):
+		return fmt.Errorf("there are %d lists of visits for %d moves", len(g.Visits), len(g.Moves))
 	}
 	return record.Check(&g.Details)
 }

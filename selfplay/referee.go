@@ -9,6 +9,7 @@ import (
 
 	"alquerque/datasets"
 	"alquerque/game"
+	"alquerque/internal/record"
 	"alquerque/internal/rng"
 	"alquerque/selfplay/bot"
 )
@@ -21,6 +22,8 @@ type Referee struct {
 	players  map[playerKey]bot.Player
 	moves    []game.Move
 	searches []datasets.Search
+	visits   [][]int32
+	counts   []int32 // the memory of visits
 	log      protocolLog
 }
 
@@ -92,6 +95,7 @@ func (r *Referee) Play(ctx context.Context, f Fixture) (_ *datasets.Game, err er
 	}
 	r.moves = append(r.moves[:0], f.Opening.Moves...)
 	r.searches = append(r.searches[:0], make([]datasets.Search, len(r.moves))...)
+	r.visits, r.counts = append(r.visits[:0], make([][]int32, len(r.moves))...), r.counts[:0]
 	restarts, failed, err := r.begin(ctx, g.ID, players)
 	if err == nil {
 		failed, err = r.playOut(ctx, g, players, clocks, f.Opening.Position())
@@ -107,7 +111,7 @@ func (r *Referee) Play(ctx context.Context, f Fixture) (_ *datasets.Game, err er
 	for _, restart := range restarts {
 		g.AddRestart(restart)
 	}
-	g.Moves, g.Searches = slices.Clone(r.moves), slices.Clone(r.searches)
+	g.Moves, g.Searches, g.Visits = slices.Clone(r.moves), slices.Clone(r.searches), record.CloneVisits(r.visits)
 	return g, r.log.failure()
 }
 
@@ -150,6 +154,11 @@ func (r *Referee) playOut(ctx context.Context, g *datasets.Game, players [2]bot.
 		if err := clocks[side].charge(spent, err); err != nil {
 			return side, err
 		}
+		if err := record.CheckVisits(p, choice.Visits); err != nil {
+			return side, err
+		}
+		r.counts = append(r.counts, choice.Visits...)
+		r.visits = append(r.visits, r.counts[len(r.counts)-len(choice.Visits):])
 		r.moves = append(r.moves, choice.Move)
 		r.searches = append(r.searches, datasets.Search{Score: int32(choice.Score), Scored: choice.Scored, Nodes: choice.Nodes, Time: spent})
 		p = p.Play(choice.Move)

@@ -116,10 +116,16 @@ var mirroredFiles = strings.NewReplacer("a", "e", "b", "d", "d", "b", "e", "a")
 
 // mirror swaps left and right in a game.
 func mirror(g *datasets.Game) {
+	mirrorVisits(g)
 	g.Start = g.Start.Mirror()
 	for i, m := range g.Moves {
-		_ = g.Moves[i].UnmarshalText([]byte(mirroredFiles.Replace(m.String()))) // The lines are symmetric.
+		g.Moves[i] = mirrored(m)
 	}
+}
+
+func mirrored(m game.Move) game.Move {
+	_ = m.UnmarshalText([]byte(mirroredFiles.Replace(m.String()))) // The lines are symmetric.
+	return m
 }
 
 // otherSetup follows a game that has an illegal move on the board whose middle

@@ -70,6 +70,8 @@ func (d *draft) readRow(row *tablefile.Row, columns []tablefile.Column, fields [
 			for i, name := range tagNames[:min(len(tagNames), len(list))] {
 				d.addTag(name, list[i])
 			}
+		case c.Depth == 2 && c.Name != "tags" && fields[i] == unknownField:
+			d.addTag(c.Name, nestedJSON(row.Lists(i)))
 		default:
 			d.stateList(fields[i], c, list)
 		}

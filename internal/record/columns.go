@@ -59,11 +59,11 @@ func detach(v reflect.Value, edit func(string) string) {
 		}
 	case v.Kind() == reflect.Slice && v.Len() == 0:
 		v.SetZero()
+	case v.Type() == reflect.TypeFor[[][]int32]():
+		lists := v.Addr().Interface().(*[][]int32)
+		*lists = CloneVisits(*lists)
 	case v.Kind() == reflect.Slice:
 		v.Set(reflect.AppendSlice(reflect.Zero(v.Type()), v))
-		if first := v.Index(0); first.CanInt() || first.CanUint() {
-			return
-		}
 		for i := range v.Len() {
 			detach(v.Index(i), edit)
 		}

@@ -16,6 +16,9 @@ import (
 type Details struct {
 	// Restarted lists the engines that were started again before the game.
 	Restarted []Restart `json:"restarts,omitempty" parquet:"restarts,list"`
+	// Visits is empty, or has a list for each move. That is empty too, unless a tree search chose
+	// the move: then it has a count for each legal move, in the order of [game.Move.Compare].
+	Visits [][]int32 `json:"visits,omitempty" parquet:"visits,list" parquet-element:",list"`
 }
 
 // DetailsVersion is the version of a dataset that has every column of [Details].

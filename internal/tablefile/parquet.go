@@ -133,6 +133,8 @@ type cursor struct {
 	batch      []parquet.Value
 	used, read int
 	list       []string
+	// outer holds where each element of the outermost list begins in list.
+	outer []int
 }
 
 // value is the cell, unless that is a list.
@@ -143,7 +145,7 @@ func (c *cursor) advance() error {
 		c.used++
 		return nil
 	}
-	c.list = nil
+	c.list, c.outer = nil, c.outer[:0]
 	for first := true; ; first = false {
 		if c.used == c.read {
 			n, err := c.values.ReadValues(c.batch)
@@ -159,6 +161,9 @@ func (c *cursor) advance() error {
 		}
 		if c.used++; c.Depth == 0 {
 			return nil
+		}
+		if c.value().RepetitionLevel() <= 1 {
+			c.outer = append(c.outer, len(c.list))
 		}
 		c.list = append(c.list, c.textOf(c.value()))
 	}

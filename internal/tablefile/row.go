@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 
 	"alquerque/internal/format"
@@ -55,6 +56,19 @@ func (r *Row) List(column int) []string {
 		return list
 	}
 	return nil
+}
+
+// Lists is List for a Depth of two, with the inner lists kept apart.
+func (r *Row) Lists(column int) [][]string {
+	c := &r.cursors[column]
+	lists, rest := make([][]string, len(c.outer)), c.list
+	for i, from := range slices.Backward(c.outer) {
+		if list := rest[from:]; len(list) > 1 || list[0] != "" {
+			lists[i] = list
+		}
+		rest = rest[:from]
+	}
+	return lists
 }
 
 // Number returns NaN for an empty cell. The row must be Whole.

@@ -105,7 +105,7 @@ func readPart(_ context.Context, part datasets.Part) ([]*datasets.Game, error) {
 		if err != nil {
 			return nil, err
 		}
-		g.Searches = nil
+		g.Searches, g.Visits = nil, nil
 		games = append(games, g)
 	}
 	return games, nil
