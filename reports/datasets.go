@@ -69,6 +69,14 @@ func PositionRows(path string, s positions.Summary, options positions.WriteOptio
 	if options.Values != nil {
 		blocks = append(blocks, view.Textf("With a true value: %s.", format.Plural(s.Valued, "row")))
 	}
+	if options.Policy {
+		blocks = append(blocks, view.Textf("With visits: %s.", format.Plural(s.Visited, "row")))
+		if options.Values != nil {
+			blocks = append(blocks, view.Textf("With right moves: %s.", format.Plural(s.Settled, "row")))
+		} else if s.Visited == 0 {
+			warnings = append(warnings, "No row has visits to learn from. Play games with mcts, or add --values for the right moves.")
+		}
+	}
 	v := view.Of(s, append(blocks, view.Text("Columns: "+strings.Join(s.Columns, ", ")))...)
 	v.Warnings = warnings
 	return v

@@ -27,7 +27,7 @@ func init() {
 	var flags positionsFlags
 	command := &cobra.Command{
 		Use:   "positions DATASET... --out FILE",
-		Short: "Write a row for each move, to learn an evaluation from",
+		Short: "Write a row for each move, to learn an evaluation or a policy from",
 		Long: `Write a table with a row for each move, as Parquet, CSV or JSON Lines by the
 extension of FILE. Its columns are game, ply (from 0), fen (before the move), move,
 given (true if the opening set the move), score, result (1, 0.5 or 0 for the mover),
@@ -40,9 +40,14 @@ goes to proven_score and leaves score empty, so that it cannot spoil a regressio
 that is not known. It comes from the endgame tables, and from proofs. Those are slow
 for full boards, and are cached, so the same command resumes.
 
+--policy adds two lists in the same order: legal_moves, and the visits that MCTS gave
+them, or null for a move chosen otherwise. With --values it also adds right_moves: all
+that keep the value, or null if that is not known of every move.
+
 Count your own features from the rows, and "fit --table" finds their weights.`,
 		Example: `  alquerque positions games --out positions.parquet
   alquerque positions games --quiet --chosen --finished --held-out --out train.csv
+  alquerque positions games --policy --chosen --mover mcts --out policy.parquet
   alquerque positions games --values --max-pieces 12 --unique --sample 10000 --out solved.jsonl`,
 		Args: cobra.MinimumNArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
@@ -67,6 +72,7 @@ Count your own features from the rows, and "fit --table" finds their weights.`,
 	addSeedFlag(command, &options.Seed)
 	set.BoolVar(&options.Features, "features", false, "add a column for each feature of the built-in evaluation")
 	set.BoolVar(&options.HeldOut, "held-out", false, "add the columns opening and held_out, which marks one opening in ten")
+	set.BoolVar(&options.Policy, "policy", false, "add the lists legal_moves and visits, and with --values right_moves")
 	set.BoolVar(&flags.values, "values", false, "add the column value: the result of perfect play")
 	set.BoolVar(&flags.noProofs, "no-proofs", false, "look values up, but search for none")
 	flags.prover.oracle.Limits.Nodes = defaultProofNodes
@@ -117,7 +123,7 @@ func (f *positionsFlags) run(ctx context.Context, dirs []string) (err error) {
 	if err != nil {
 		return err
 	}
-	if f.values && !f.noProofs && summary.Valued < summary.Rows {
+	if f.values && !f.noProofs && (summary.Valued < summary.Rows || f.options.Policy && summary.Settled < summary.Rows) {
 		notef("Some values are unknown. %s", f.prover.advice())
 	}
 	return show(reports.PositionRows(f.out, summary, f.options))

@@ -29,12 +29,15 @@ type column struct {
 	// optional says that a cell may be null, and varied that cells seldom repeat.
 	optional, varied bool
 	cell             func(*cursor) parquet.Value
+	// list, in place of cell, appends the values of a list. A list without any is null.
+	list func(*cursor, []parquet.Value) []parquet.Value
 }
 
 // cursor is the row that is being written.
 type cursor struct {
 	Row
 	features []float64
+	legal    []game.Move
 	// text holds the words of the cells, until a format has used them.
 	text []byte
 }
@@ -95,6 +98,9 @@ func columnsOf(set datasets.Set, options WriteOptions) []column {
 		columns = append(columns,
 			column{name: "opening", kind: wordKind, cell: func(c *cursor) parquet.Value { return c.fen(c.Opening) }},
 			column{name: "held_out", kind: flagKind, cell: func(c *cursor) parquet.Value { return parquet.BooleanValue(c.HeldOut()) }})
+	}
+	if options.Policy {
+		columns = append(columns, policyColumns(options)...)
 	}
 	if options.Features {
 		for i, f := range eval.Features() {

@@ -44,7 +44,9 @@ func schemaOf(columns []column) *parquet.Schema {
 		if !c.varied && c.kind != flagKind {
 			node = parquet.Encoded(nodes[c.kind], &parquet.RLEDictionary)
 		}
-		if c.optional {
+		if c.list != nil {
+			node = parquet.Optional(parquet.List(node))
+		} else if c.optional {
 			node = parquet.Optional(node)
 		}
 		layout.Add(c.name, node)
@@ -54,6 +56,10 @@ func schemaOf(columns []column) *parquet.Schema {
 
 func (p *parquetWriter) write(at *cursor) error {
 	for i := range p.columns {
+		if list := p.columns[i].list; list != nil {
+			p.batch[i] = asList(list(at, p.batch[i]), len(p.batch[i]), i)
+			continue
+		}
 		cell := p.columns[i].cell(at)
 		if p.columns[i].optional && !cell.IsNull() {
 			cell.SetDefinitionLevel(1)
@@ -73,6 +79,19 @@ func (p *parquetWriter) write(at *cursor) error {
 		return p.file.Flush()
 	}
 	return nil
+}
+
+// asList makes one cell of the values from first on.
+func asList(values []parquet.Value, first, column int) []parquet.Value {
+	if first == len(values) {
+		return append(values, parquet.NullValue().Level(0, 0, column))
+	}
+	for i := first; i < len(values); i++ {
+		values[i].SetColumnIndex(column)
+		values[i].SetRepetitionLevel(min(i-first, 1))
+		values[i].SetDefinitionLevel(2) // the list is there, and so is an element
+	}
+	return values
 }
 
 func (p *parquetWriter) writeBatch() error {

@@ -1,5 +1,5 @@
 // Package positions turns games into a table with a row for each move, from which
-// a program in any language can learn an evaluation.
+// a program in any language can learn an evaluation or a policy.
 //
 // [Rows] yields the rows, and [Write] stores them as Parquet, CSV or JSON Lines.
 // Both stream, so their memory does not grow with the games, except for
@@ -39,6 +39,9 @@ type Options struct {
 	Seed   uint64
 	// Values, unless nil, says where to find the true value of each row.
 	Values *solver.OracleOptions
+	// Policy finds [Row.RightMoves] if there are Values, and makes [Write] add the
+	// columns legal_moves, visits and right_moves.
+	Policy bool
 	// Progress, unless nil, is told how many games are done.
 	Progress progress.Func
 }
@@ -56,6 +59,9 @@ type Row struct {
 	Opening game.Position
 	// Value is for the mover. It is Unknown unless [Options.Values] found it.
 	Value solver.Value
+	// RightMoves are all the moves that keep Value, or nil if any move's worth is unknown.
+	// They need [Options.Policy].
+	RightMoves []game.Move
 }
 
 // Move returns the move that was played.
@@ -90,7 +96,7 @@ func Rows(ctx context.Context, set datasets.Set, options Options) iter.Seq2[Row,
 	return func(yield func(Row, error) bool) {
 		games := choose(ctx, set, options)
 		if options.Values != nil {
-			games = solver.Map(ctx, *options.Values, games, withValues)
+			games = solver.Map(ctx, *options.Values, games, options.withValues)
 		}
 		var done int64
 		for chosen, err := range games {
@@ -121,11 +127,16 @@ type chosenGame struct {
 	plies   []int
 	// values, unless nil, has an entry for each ply from the first chosen one on.
 	values []solver.Value
+	// right, unless nil, goes with values.
+	right [][]game.Move
 }
 
-func withValues(ctx context.Context, oracle *solver.Oracle, c chosenGame) chosenGame {
+func (o *Options) withValues(ctx context.Context, oracle *solver.Oracle, c chosenGame) chosenGame {
 	if len(c.plies) > 0 {
 		c.values = oracle.Game(ctx, c.game.After(c.plies[0]), c.game.Moves[c.plies[0]:])
+		if o.Policy {
+			c.findRightMoves(ctx, oracle)
+		}
 	}
 	return c
 }
@@ -139,6 +150,9 @@ func (c chosenGame) yieldRows(yield func(Row, error) bool) bool {
 		}
 		if c.values != nil {
 			row.Value = c.values[ply-c.plies[0]]
+		}
+		if c.right != nil {
+			row.RightMoves = c.right[ply-c.plies[0]]
 		}
 		if !yield(row, nil) {
 			return false

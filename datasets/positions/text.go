@@ -25,12 +25,15 @@ type textWriter struct {
 	// escape spells a name, and names keeps its answers.
 	escape func(string) string
 	names  map[string]string
+	// A list is JSON in both formats, so CSV puts it between quotes and doubles those inside.
+	listQuote string
+	list      []parquet.Value
 }
 
 const textBuffer = 1 << 16
 
 func newCSVWriter(w io.Writer, columns []column) *textWriter {
-	t := &textWriter{out: bufio.NewWriterSize(w, textBuffer), columns: columns, end: "\n", escape: csvCell, names: map[string]string{}}
+	t := &textWriter{out: bufio.NewWriterSize(w, textBuffer), columns: columns, end: "\n", listQuote: `"`, escape: csvCell, names: map[string]string{}}
 	separator := ""
 	for _, c := range columns {
 		t.out.WriteString(separator + c.name)
@@ -64,10 +67,34 @@ func (t *textWriter) write(at *cursor) error {
 	line := t.out.AvailableBuffer()
 	at.text = at.text[:0]
 	for i := range t.columns {
-		line = t.appendCell(append(line, t.before[i]...), t.columns[i].kind, t.columns[i].cell(at))
+		line = append(line, t.before[i]...)
+		if c := &t.columns[i]; c.list != nil {
+			t.list = c.list(at, t.list[:0])
+			line = t.appendList(line, c.kind)
+		} else {
+			line = t.appendCell(line, c.kind, c.cell(at))
+		}
 	}
 	_, err := t.out.Write(append(line, t.end...))
 	return err
+}
+
+func (t *textWriter) appendList(line []byte, k kind) []byte {
+	if len(t.list) == 0 {
+		return append(line, t.null...)
+	}
+	line = append(append(line, t.listQuote...), '[')
+	for _, cell := range t.list {
+		if k == wordKind {
+			line = append(append(append(line, t.listQuote...), '"'), cell.ByteArray()...)
+			line = append(append(line, t.listQuote...), '"')
+		} else {
+			line = t.appendCell(line, k, cell)
+		}
+		line = append(line, ',')
+	}
+	line[len(line)-1] = ']'
+	return append(line, t.listQuote...)
 }
 
 func (t *textWriter) appendCell(line []byte, k kind, cell parquet.Value) []byte {

@@ -53,6 +53,9 @@ type Summary struct {
 	// HeldOut rows are of the openings that fits hold out, and Valued ones have a true value.
 	HeldOut int64 `json:"held_out_rows"`
 	Valued  int64 `json:"valued_rows"`
+	// Visited rows have visit counts, and Settled ones right moves. Both need [Options.Policy].
+	Visited int64 `json:"rows_with_visits"`
+	Settled int64 `json:"rows_with_right_moves"`
 	// Columns are in the file's order.
 	Columns []string `json:"columns"`
 }
@@ -91,6 +94,9 @@ func Write(ctx context.Context, w io.Writer, set datasets.Set, options WriteOpti
 			return Summary{}, err
 		}
 		summary.add(row, row.Game != at.Game)
+		if options.Policy {
+			summary.addPolicy(row)
+		}
 		at.Row = row
 		if options.Features {
 			at.features = eval.AppendValues(at.features[:0], row.Position)
@@ -100,6 +106,15 @@ func Write(ctx context.Context, w io.Writer, set datasets.Set, options WriteOpti
 		}
 	}
 	return summary, out.close()
+}
+
+func (s *Summary) addPolicy(row Row) {
+	if row.Visits() != nil {
+		s.Visited++
+	}
+	if row.RightMoves != nil {
+		s.Settled++
+	}
 }
 
 func (s *Summary) add(row Row, opensGame bool) {
