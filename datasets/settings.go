@@ -32,8 +32,8 @@ type Settings struct {
 	Shard Shard `json:"shard,omitzero"`
 }
 
-// Bot describes a player of a dataset: its Name, its Spec, and the SHA-256 of its
-// Weights and of an external engine's Files.
+// Bot describes a player of a dataset: its Name, its Spec, and hashes of what it
+// is made of. Its method Same compares two.
 type Bot = record.Bot
 
 // differences says, a phrase for each, where other departs from s.
@@ -50,15 +50,17 @@ func (s Settings) differences(other Settings) string {
 	compare("the number of bots", strconv.Itoa(len(s.Bots)), strconv.Itoa(len(other.Bots)))
 	for i, have := range s.Bots[:min(len(s.Bots), len(other.Bots))] {
 		bot, got := fmt.Sprintf("bot %d", i+1), other.Bots[i]
-		compare(bot, have.Spec, got.Spec)
-		if have.Spec == got.Spec {
+		switch {
+		case have.Same(got) && have.Files == got.Files: // Files also holds an interpreter
 			compare("the name of "+bot, have.Name, got.Name)
-			if have.Weights != got.Weights {
-				found = append(found, fmt.Sprintf("the weights of %s (%s) are different", bot, have.Spec))
-			}
-			if have.Files != got.Files || have.NamedFiles != got.NamedFiles {
-				found = append(found, fmt.Sprintf("the program or files of %s (%s) are different", bot, have.Spec))
-			}
+		case have.Spec != got.Spec:
+			compare(bot, have.Spec, got.Spec)
+		case have.Weights != got.Weights:
+			found = append(found, fmt.Sprintf("the weights of %s (%s) are different", bot, have.Spec))
+		case have.Identity == got.Identity && have.Files == got.Files && have.Answers != got.Answers:
+			found = append(found, fmt.Sprintf("%s (%s) plays differently, though its files are the same", bot, have.Spec))
+		default:
+			found = append(found, fmt.Sprintf("the program or files of %s (%s) are different", bot, have.Spec))
 		}
 	}
 	compare("the source of openings", s.Openings, other.Openings)
@@ -70,10 +72,11 @@ func (s Settings) differences(other Settings) string {
 	return strings.Join(found, "; ")
 }
 
-// lacksHashes reports whether s has no hash for files that the same bot of other names.
+// lacksHashes reports whether s records too little of a bot to show that other's is unchanged.
 func (s Settings) lacksHashes(other Settings) bool {
 	for i, have := range s.Bots[:min(len(s.Bots), len(other.Bots))] {
-		if got := other.Bots[i]; have.Spec == got.Spec && have.NamedFiles == "" && got.NamedFiles != "" {
+		if got := other.Bots[i]; have.Spec == got.Spec && have.Identity == "" &&
+			(have.NamedFiles == "" && got.NamedFiles != "" || have.Files != "" && got.Identity != "") {
 			return true
 		}
 	}

@@ -141,7 +141,7 @@ func contestSettingsSection(s datasets.Settings) view.Section {
 	table := view.Table{Head: []string{"Setting", "Value"}, TextColumns: 2}
 	for _, b := range s.Bots {
 		text := b.Spec
-		for _, hash := range [][2]string{{"weights", b.Weights}, {"program", b.Files}, {"named files", b.NamedFiles}} {
+		for _, hash := range [][2]string{{"weights", b.Weights}, {"program", b.Files}, {"named files", b.NamedFiles}, {"identity", b.Identity}} {
 			if hash[1] != "" {
 				text += fmt.Sprintf("\n%s %.12s", hash[0], hash[1])
 			}

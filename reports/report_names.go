@@ -37,7 +37,7 @@ func versionedNames(set datasets.Set, index int, label string) map[string]string
 	aliases := map[string]string{}
 	for _, own := range set[index].Settings.Bots {
 		for _, d := range set {
-			if slices.ContainsFunc(d.Settings.Bots, func(b datasets.Bot) bool { return b.Name == own.Name && b != own }) {
+			if slices.ContainsFunc(d.Settings.Bots, func(b datasets.Bot) bool { return b.Name == own.Name && !b.Same(own) }) {
 				aliases[own.Name] = fmt.Sprintf("%s (%s)", own.Name, label)
 			}
 		}

@@ -55,7 +55,10 @@ func Generate(ctx context.Context, dir string, options Options) (added int64, er
 		return 0, err
 	}
 	setup := Setup{Bots: bot.Distinct(options.Bots...), Rules: options.Rules, Seed: options.Seed, Refereeing: options.Refereeing}
-	settings := setup.settings("selfplay", options.Book)
+	settings, err := setup.settings(ctx, "selfplay", options.Book, dir)
+	if err != nil {
+		return 0, err
+	}
 	settings.Shard = options.Shard
 	err = runstore.With(dir, settings, func(store *runstore.Store) error {
 		had, err := store.Skip(options.Games)
@@ -126,12 +129,19 @@ func inShard(fixtures iter.Seq[Fixture], shard datasets.Shard) iter.Seq[Fixture]
 	}
 }
 
-// settings is what a dataset records of the setup.
-func (s Setup) settings(kind string, book *openings.Book) datasets.Settings {
+// settings is what the dataset in dir records of the setup. If no games are kept, no
+// time is spent on identifying the bots.
+func (s Setup) settings(ctx context.Context, kind string, book *openings.Book, dir string) (datasets.Settings, error) {
 	settings := datasets.Settings{Kind: kind, Rules: s.Rules, Seed: s.Seed, Openings: book.String(), Signature: Signature()}
 	settings.Clock, settings.Refereeing = s.Refereeing.Clock.String(), s.Refereeing.String()
-	for _, spec := range s.Bots {
-		settings.Bots = append(settings.Bots, spec.Describe())
+	settings.Bots = make([]datasets.Bot, len(s.Bots))
+	for i, spec := range s.Bots {
+		var err error
+		if dir == "" {
+			settings.Bots[i] = spec.Describe()
+		} else if settings.Bots[i], err = spec.Identify(ctx); err != nil {
+			return settings, err
+		}
 	}
-	return settings
+	return settings, nil
 }

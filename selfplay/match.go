@@ -110,7 +110,7 @@ func Match(ctx context.Context, newBot, oldBot bot.Spec, options MatchOptions) (
 		kind: matchKind, setup: Setup{Bots: bot.Distinct(newBot, oldBot), Rules: options.Rules, Seed: options.Seed, Refereeing: options.Refereeing},
 		book: options.Book, pairings: [][2]int{{0, 1}}, rounds: min(cmp.Or(games/2+games%2, endless), endless), runner: options.Runner, dir: options.Dir,
 	}
-	if err := s.prepare(); err != nil {
+	if err := s.prepare(ctx); err != nil {
 		return nil, err
 	}
 	result.Settings = s.settings

@@ -66,7 +66,7 @@ type series struct {
 var errEnough = errors.New("enough games have been played")
 
 // prepare checks the series and fills in its defaults.
-func (s *series) prepare() (err error) {
+func (s *series) prepare(ctx context.Context) (err error) {
 	if err := cmp.Or(checkBots(s.setup.Bots...), s.setup.Rules.Validate(), s.setup.checkRefereeing()); err != nil {
 		return err
 	}
@@ -79,7 +79,9 @@ func (s *series) prepare() (err error) {
 		}
 	}
 	s.book = s.book.Shuffled(s.setup.Seed) // so that a run that ends early has seen a fair sample
-	s.settings = s.setup.settings(s.kind, s.book)
+	if s.settings, err = s.setup.settings(ctx, s.kind, s.book, s.dir); err != nil {
+		return err
+	}
 	s.settings.Plan = s.plan
 	s.openingLog, s.meters, s.counted = newOpeningLog(len(s.pairings)), newMeters(s.setup.Bots), map[[2]int]int64{}
 	return nil

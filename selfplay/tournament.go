@@ -92,7 +92,7 @@ func Tournament(ctx context.Context, bots []bot.Spec, options TournamentOptions)
 	if err := s.followStoredOrder(); err != nil {
 		return nil, err
 	}
-	if err := s.prepare(); err != nil {
+	if err := s.prepare(ctx); err != nil {
 		return nil, err
 	}
 	var table stats.Crosstable

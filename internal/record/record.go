@@ -15,6 +15,22 @@ type Bot struct {
 	Files string `json:"files_sha256,omitempty"`
 	// NamedFiles is the SHA-256 of the other files that the spec names, such as those in options.
 	NamedFiles string `json:"named_files_sha256,omitempty"`
+	// Identity is the SHA-256 of the bot's settings and all its files, without its name or any path.
+	Identity string `json:"identity,omitempty"`
+	// Answers is the SHA-256 of how an engine or a user's player answers some fixed
+	// positions. It is empty if those answers did not repeat.
+	Answers string `json:"answers_sha256,omitempty"`
+}
+
+// Same reports whether b and other are one version of one bot, whatever their names and
+// folders. If one has no Identity it goes by the spec, and by the files that this names.
+func (b Bot) Same(other Bot) bool {
+	if b.Identity != "" && other.Identity != "" {
+		return b.Identity == other.Identity && (b.Answers == other.Answers || b.Answers == "" || other.Answers == "")
+	}
+	// An engine that is known only by the files it names may have been any version.
+	comparable := b.Identity == other.Identity || b.Files == ""
+	return comparable && b.Spec == other.Spec && b.Weights == other.Weights && b.Files == other.Files && b.NamedFiles == other.NamedFiles
 }
 
 // Resignation is the ending of a game that the loser gave up.

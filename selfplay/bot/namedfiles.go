@@ -9,10 +9,12 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"alquerque/selfplay/bot/internal/sources"
 )
 
 var (
-	fileKey   = Key{Name: "file", Type: Text, repeats: true, Help: "a further file or folder that the engine reads, so that a change to it is noticed"}
+	fileKey   = Key{Name: "file", Type: Text, repeats: true, Help: "a file or folder that the engine reads, though none of its files names it"}
 	ignoreKey = Key{Name: "ignore", Type: Text, repeats: true, Help: "a file or folder that is named but does not change the engine's play, such as its output"}
 )
 
@@ -79,12 +81,12 @@ func checkListedFiles(s Spec) error {
 	return nil
 }
 
-// NamedFiles lists the files that may decide the bot's play, apart from its own
+// namedFiles lists the files that may decide the bot's play, apart from its own
 // weights, program and arguments that are files. They are its [Path] keys, and
 // for an engine whatever its key "file" lists or an option, a part of an argument
 // or a bot file among those names, and for a [Definition] what its keys of the type
 // [Path] name. A folder stands for the files in it.
-func (s Spec) NamedFiles() []string {
+func (s Spec) namedFiles() []string {
 	finder := fileFinder{seen: map[string]bool{}}
 	finder.addSpec(s)
 	own := engineFiles(s)
@@ -94,21 +96,25 @@ func (s Spec) NamedFiles() []string {
 // hashNamedFiles does not depend on where the files are. It is never empty for an
 // engine, so that a dataset without it is known to be older than this check.
 func hashNamedFiles(s Spec) string {
-	paths := s.NamedFiles()
+	paths := s.namedFiles()
 	if len(paths) == 0 && s.Kind() != externalKind {
 		return ""
 	}
 	hash := sha256.New()
 	for _, path := range paths {
-		content := sha256.New()
-		if filepath.Ext(path) == tableExtension {
-			hashTable(content, path)
-		} else {
-			copyFile(content, path)
-		}
-		hash.Write(content.Sum(nil))
+		hash.Write(hashFile(path))
 	}
 	return fmt.Sprintf("%x", hash.Sum(nil))
+}
+
+func hashFile(path string) []byte {
+	hash := sha256.New()
+	if filepath.Ext(path) == tableExtension {
+		hashTable(hash, path)
+	} else {
+		copyFile(hash, path)
+	}
+	return hash.Sum(nil)
 }
 
 const tableExtension = ".table"
@@ -156,7 +162,7 @@ func (f *fileFinder) addEngine(s Spec) {
 	home, _ := os.UserHomeDir()
 	shared := []string{inFolder(s.Value("dir"), "."), home, os.TempDir()}
 	for _, set := range s.settings {
-		if set.key != "arg" && !strings.HasPrefix(set.key, optionPrefix) {
+		if !set.mayNameFiles() {
 			continue
 		}
 		for _, name := range possibleNames(set.value) {
@@ -166,6 +172,10 @@ func (f *fileFinder) addEngine(s Spec) {
 			}
 		}
 	}
+}
+
+func (set setting) mayNameFiles() bool {
+	return set.key == "arg" || strings.HasPrefix(set.key, optionPrefix)
 }
 
 // addPathKeys adds what the keys of a user's own kind name.
@@ -209,19 +219,19 @@ func (f *fileFinder) add(path string) {
 	}
 }
 
-// addFolder leaves out what changes by itself: hidden files, logs, caches and datasets.
+// addFolder leaves out what changes by itself: hidden files, logs, caches and results.
 func (f *fileFinder) addFolder(dir string) {
 	_ = fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
 		if err != nil {
 			return nil // what cannot be read cannot be compared
 		}
 		path := filepath.Join(dir, name)
-		hidden := name != "." && (strings.HasPrefix(entry.Name(), ".") || entry.Name() == "__pycache__")
+		skipped := name != "." && (strings.HasPrefix(entry.Name(), ".") || sources.Incidental(path))
 		if entry.IsDir() {
-			if _, noGames := os.Stat(filepath.Join(path, "games-000000.parquet")); hidden || noGames == nil || within(path, f.ignored...) {
+			if skipped || sources.IsResult(path) || within(path, f.ignored...) {
 				return fs.SkipDir
 			}
-		} else if info, err := os.Stat(path); err == nil && !info.IsDir() && !hidden && !isLog(path) { // a link to a folder may loop
+		} else if info, err := os.Stat(path); err == nil && !info.IsDir() && !skipped { // a link to a folder may loop
 			f.add(path)
 		}
 		return nil

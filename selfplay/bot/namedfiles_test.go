@@ -46,7 +46,7 @@ func TestNamedFiles(t *testing.T) {
 	} {
 		spec, err := Parse("ugi:cmd=./run.exe," + keys)
 		testkit.Check(t, err)
-		if got := filepath.ToSlash(strings.ReplaceAll(strings.Join(spec.NamedFiles(), "|"), here+string(filepath.Separator), "")); got != want {
+		if got := filepath.ToSlash(strings.ReplaceAll(strings.Join(spec.namedFiles(), "|"), here+string(filepath.Separator), "")); got != want {
 			t.Errorf("%s names %q, want %q", keys, got, want)
 		}
 	}

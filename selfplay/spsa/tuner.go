@@ -36,7 +36,11 @@ func (t *tuner) run(ctx context.Context) (err error) {
 		}
 	}
 	book = book.Shuffled(t.Seed)
-	return runstore.With(t.inDir("games"), t.settings(book), func(store *runstore.Store) error { return t.iterate(ctx, store, book) })
+	tuned, err := t.spec.Identify(ctx)
+	if err != nil {
+		return err
+	}
+	return runstore.With(t.inDir("games"), t.settings(tuned, book), func(store *runstore.Store) error { return t.iterate(ctx, store, book) })
 }
 
 func (t *tuner) iterate(ctx context.Context, store *runstore.Store, book *openings.Book) error {
@@ -59,13 +63,13 @@ func (t *tuner) iterate(ctx context.Context, store *runstore.Store, book *openin
 	return ctx.Err()
 }
 
-func (t *tuner) settings(book *openings.Book) datasets.Settings {
+func (t *tuner) settings(tuned datasets.Bot, book *openings.Book) datasets.Settings {
 	plan := fmt.Sprintf("%d games in batches of %d at rate %.6g", t.Games, t.Batch, t.Rate)
 	for _, p := range t.walk.parameters {
 		plan += fmt.Sprintf(", %s=%g:%g:%g", p.Name, p.Min, p.Max, p.Step)
 	}
 	return datasets.Settings{
-		Kind: "tune", Plan: plan, Rules: t.Rules, Seed: t.Seed, Bots: []datasets.Bot{t.spec.Describe()},
+		Kind: "tune", Plan: plan, Rules: t.Rules, Seed: t.Seed, Bots: []datasets.Bot{tuned},
 		Openings: book.String(), Clock: t.Refereeing.Clock.String(), Refereeing: t.Refereeing.String(), Signature: selfplay.Signature(),
 	}
 }
