@@ -1,249 +1,279 @@
 package datasets
 
 import (
-	"alquerque/internal/record"
+	"cmp"
 	"context"
 	"crypto/hmac"
 	"crypto/rand"
 	"crypto/sha256"
 	"encoding/base32"
-	"regexp"
+	"fmt"
+	"iter"
+	"maps"
+	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
+
+	"alquerque/internal/record"
+	"alquerque/internal/sitelog"
+	"alquerque/selfplay/openings"
 )
 
-// Anonymity says how people's names are replaced.
+// Anonymity says what may stay when people are hidden.
 type Anonymity struct {
 	// Secret decides the pseudonyms: with the same one a person always gets the same,
 	// and without it a guessed name cannot be checked. If empty, a random one is used.
 	Secret string
 	// Keep lists names that are not people's, beyond those that Anonymize knows.
 	Keep []string
+	// KeepTags lists tags that stay as they are, whatever they hold.
+	KeepTags []string
+	// Dropped, if set, is told what was left out, once all games have been read.
+	Dropped func(Dropped)
 }
 
-// Anonymize returns a view of the games in which each person has a pseudonym, such
-// as "person-k3v9x2qa", as a player and wherever a tag or a note names them. It reads
-// every game once, so call it before [Set.Select], while it can learn all the names.
+// Dropped is what anonymizing left out. A tag's name may itself name a person.
+type Dropped struct {
+	// Tags names the tags that no game keeps, and Values those that only some games lose.
+	Tags, Values []string
+	// Notes counts the games that lose free text.
+	Notes int
+}
+
+// Anonymize returns a view of the games that holds only what is known to name nobody.
+// It reads every game once. Call it before [Set.Select].
 //
-// Every player is a person, except the datasets' own bots, "Black", "White" and names
-// such as "computer", "level 3" and "mcts:iterations=100". So is the value of a tag
-// such as "annotator", "user_id" or "email".
+// Each person has a pseudonym, such as "person-k3v9x2qa". Every player is a person,
+// except the datasets' own bots and names such as "Black", "computer" and "level 3".
+// A tag stays only if both its name and the form of its value are known, as with a
+// level, a colour, a date or a rating. Notes are empty, paths are gone from the
+// settings, and each Dir is a label: "dataset-1", "dataset-2" and so on.
 func (s Set) Anonymize(ctx context.Context, options Anonymity) (Set, error) {
-	p := &pseudonyms{secret: options.Secret, kept: map[string]bool{}, byName: map[string]string{},
-		byWords: map[string]string{}, nameParts: map[string]bool{}, taken: map[string]bool{}}
-	if p.secret == "" {
-		p.secret = rand.Text()
-	}
-	for _, name := range options.Keep {
-		p.kept[name] = true
-	}
+	a := newAnonymizer(options)
 	for _, d := range s {
 		for _, b := range d.Settings.Bots {
-			p.kept[b.Name] = true
+			a.addBot(b.Name)
 		}
 	}
-	for g, err := range s.Games() {
-		if err != nil {
+	for _, err := range a.learning(s.Games()) {
+		if err := cmp.Or(err, ctx.Err()); err != nil {
 			return nil, err
-		}
-		if err := ctx.Err(); err != nil {
-			return nil, err
-		}
-		p.add(g.Black)
-		p.add(g.White)
-		for _, tag := range g.Tags {
-			if namesPerson(tag.Name) {
-				p.add(tag.Value)
-			}
 		}
 	}
 	views := make(Set, len(s))
 	for i, d := range s {
-		views[i] = d.view()
-		if d.pseudonyms == nil {
-			views[i].pseudonyms, views[i].Selection = p, p.text(d.Selection)
+		view := d.view()
+		if views[i] = view; d.anonymizer != nil {
+			continue
+		}
+		view.anonymizer, view.Dir, view.Settings = a, fmt.Sprintf("dataset-%d", i+1), a.settings(d.Settings)
+		if d.Selection != "" {
+			view.Selection = "some games"
 		}
 	}
 	return views, nil
 }
 
-// ShownName returns the name under which d yields a stored player's games: the
-// pseudonym if the player has one, and otherwise the name itself.
+// Games yields games as [Set.Anonymize] would show them, so that no name need be stored.
+func (o Anonymity) Games(games iter.Seq2[*Game, error]) iter.Seq2[*Game, error] {
+	return newAnonymizer(o).learning(games)
+}
+
+// ShownName returns the name under which d yields a player's games: the pseudonym if
+// the player has one, and otherwise the name, with one spelling of its accents.
 func (d *Dataset) ShownName(name string) string {
-	if d.pseudonyms == nil {
-		return name
+	if d.anonymizer != nil {
+		return cmp.Or(d.anonymizer.shown[norm.NFC.String(name)], name)
 	}
-	return d.pseudonyms.name(name)
-}
-
-var (
-	placeholder   = regexp.MustCompile(`^(?i:black|white|true|false|yes|no|\?|-|)$|^person-[a-z2-7]{8}$`)
-	plainSettings = regexp.MustCompile(`^[a-z0-9_=,.+-]*$`)
-	personTag     = regexp.MustCompile(`^(black|white)?(name|id|ip)$` +
-		`|(user|player|person|human|visitor|opponent|account|member|annotator|author|arbiter|referee|nick|login)(name|id|ip)?\d?$` +
-		`|(first|last|sur|full|real|display|screen)name$|e?mail(address)?$|ip(addr|address)$|(client|remote)(ip|addr)$|phone$`)
-	email = regexp.MustCompile(`[\pL\pN._%+-]+@[\pL\pN-]+(\.[\pL\pN-]+)+`)
-)
-
-// notAPerson is false for a bot whose settings could name someone, as a file's path may.
-func notAPerson(name string) bool {
-	settings, computer := computerSettings(name)
-	return computer && plainSettings.MatchString(settings) || placeholder.MatchString(name)
-}
-
-func namesPerson(tagName string) bool {
-	key := TagKey(tagName)
-	return personTag.MatchString(key) && !strings.HasPrefix(key, "is")
-}
-
-// pseudonyms is read-only once every name is added.
-type pseudonyms struct {
-	secret string
-	kept   map[string]bool
-	byName map[string]string
-	// byWords finds a name in other text, by its words in lower case.
-	byWords map[string]string
-	// nameParts holds the words of longer names, such as first names.
-	nameParts map[string]bool
-	taken     map[string]bool
-	mostWords int
-}
-
-// longestName bounds the words of a name that is looked for as a whole.
-const longestName = 12
-
-func (p *pseudonyms) add(name string) {
-	if p.byName[name] != "" || p.kept[name] {
-		return
-	}
-	if notAPerson(name) {
-		p.kept[name] = true
-		return
-	}
-	pseudonym := p.derive(name)
-	for p.taken[pseudonym] {
-		pseudonym = p.derive(pseudonym)
-	}
-	p.byName[name], p.taken[pseudonym] = pseudonym, true
-	// A name of digits would match levels, ratings and dates.
-	if !strings.ContainsFunc(name, func(r rune) bool { return unicode.IsLetter(r) || unicode.Is(unicode.So, r) }) {
-		return
-	}
-	words := wordsOf(name)
-	if key := joinWords(words); p.byWords[key] == "" && len(words) <= longestName {
-		p.byWords[key], p.mostWords = pseudonym, max(p.mostWords, len(words))
-	}
-	for _, w := range words {
-		if utf8.RuneCountInString(w.lower) > 1 && !notAPerson(name[w.from:w.to]) {
-			p.nameParts[w.lower] = true
-		}
-	}
-}
-
-func (p *pseudonyms) derive(name string) string {
-	mac := hmac.New(sha256.New, []byte(p.secret))
-	mac.Write([]byte(name))
-	return "person-" + strings.ToLower(base32.StdEncoding.EncodeToString(mac.Sum(nil)[:5]))
-}
-
-func (p *pseudonyms) name(name string) string {
-	if pseudonym := p.byName[name]; pseudonym != "" {
-		return pseudonym
+	if composed := norm.NFC.String(name); composed != name && !slices.ContainsFunc(d.Settings.Bots, func(b Bot) bool { return b.Name == name }) {
+		return composed
 	}
 	return name
 }
 
-func (p *pseudonyms) apply(g *Game) {
-	g.Black, g.White, g.Note = p.name(g.Black), p.name(g.White), p.text(g.Note)
-	record.Detach(&g.Details, p.text)
-	for i, tag := range g.Tags {
-		g.Tags[i].Value = p.tag(tag)
-	}
+// anonymizer is read-only once it has learned every game.
+type anonymizer struct {
+	Anonymity
+	// shown has what stands for each name that was met.
+	shown map[string]string
+	taken map[string]bool
+	// keptTags holds the keys of KeepTags, and survivors those of the tags that some game keeps.
+	keptTags, survivors map[string]bool
 }
 
-func (p *pseudonyms) tag(tag Tag) string {
-	if pseudonym := p.byName[tag.Value]; pseudonym != "" && namesPerson(tag.Name) {
-		return pseudonym
+func newAnonymizer(options Anonymity) *anonymizer {
+	a := &anonymizer{options, map[string]string{}, map[string]bool{}, map[string]bool{}, map[string]bool{}}
+	a.Secret = cmp.Or(a.Secret, rand.Text())
+	for _, name := range options.Keep {
+		a.shown[norm.NFC.String(name)] = norm.NFC.String(name)
 	}
-	if p.kept[tag.Value] {
-		return tag.Value
+	for _, name := range options.KeepTags {
+		a.keptTags[TagKey(name)] = true
 	}
-	return p.text(tag.Value)
+	return a
 }
 
-// text replaces e-mail addresses and whole names, in any case and with any
-// punctuation between their words. A capitalised part of a name becomes "someone".
-func (p *pseudonyms) text(text string) string {
-	if strings.Contains(text, "@") {
-		text = email.ReplaceAllStringFunc(text, p.derive)
-	}
-	var out strings.Builder
-	done := 0
-	for words := wordsOf(text); len(words) > 0; {
-		n, replacement := p.nameAt(text, words)
-		if replacement != "" {
-			out.WriteString(text[done:words[0].from])
-			out.WriteString(replacement)
-			done = words[n-1].to
-		}
-		words = words[n:]
-	}
-	return out.String() + text[done:]
-}
-
-// nameAt returns how many words to pass over, and what replaces them, if anything.
-func (p *pseudonyms) nameAt(text string, words []word) (int, string) {
-	if len(words) > 1 && words[0].lower == "person" && placeholder.MatchString(text[words[0].from:words[1].to]) {
-		return 2, ""
-	}
-	for n := min(p.mostWords, len(words)); n > 0; n-- {
-		if pseudonym := p.byWords[joinWords(words[:n])]; pseudonym != "" {
-			if exact := p.byName[text[words[0].from:words[n-1].to]]; exact != "" {
-				return n, exact
+// learning anonymizes games whose names may be new.
+func (a *anonymizer) learning(games iter.Seq2[*Game, error]) iter.Seq2[*Game, error] {
+	return func(yield func(*Game, error) bool) {
+		var dropped Dropped
+		lost := map[string]string{}
+		for g, err := range games {
+			if err == nil {
+				a.learn(g, lost)
+				if a.apply(g) {
+					dropped.Notes++
+				}
 			}
-			return n, pseudonym
+			if !yield(g, err) {
+				return
+			}
+		}
+		for _, name := range a.KeepTags {
+			if !a.survivors[TagKey(name)] {
+				yield(nil, fmt.Errorf("no game has a tag named %.60q, so it cannot be kept", name))
+				return
+			}
+		}
+		for _, key := range slices.Sorted(maps.Keys(lost)) {
+			if a.survivors[key] {
+				dropped.Values = append(dropped.Values, lost[key])
+			} else {
+				dropped.Tags = append(dropped.Tags, lost[key])
+			}
+		}
+		if a.Dropped != nil {
+			a.Dropped(dropped)
 		}
 	}
-	if initial, _ := utf8.DecodeRuneInString(text[words[0].from:]); unicode.IsLetter(initial) && !unicode.IsLower(initial) && p.nameParts[words[0].lower] {
-		return 1, "someone"
-	}
-	return 1, ""
 }
 
-// word is a run of letters and digits, and its place in a text.
-type word struct {
-	lower    string
-	from, to int
-}
-
-// unspaced lists the signs that are words by themselves, because no spaces set them off.
-var unspaced = []*unicode.RangeTable{unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul, unicode.Thai, unicode.So}
-
-func wordsOf(text string) (words []word) {
-	open := false
-	for at, r := range text {
-		alone := r > unicode.MaxASCII && r != utf8.RuneError && unicode.In(r, unspaced...)
-		inWord := alone || unicode.In(r, unicode.L, unicode.N, unicode.M)
-		if inWord && (!open || alone) {
-			words = append(words, word{from: at})
+// learn gives pseudonyms to a game's people, and adds the tags that it loses to lost, by key.
+func (a *anonymizer) learn(g *Game, lost map[string]string) {
+	a.add(g.Black)
+	a.add(g.White)
+	for _, tag := range g.Tags {
+		key := TagKey(tag.Name)
+		if harmlessTagNamed(tag.Name).person && !a.keptTags[key] {
+			a.add(plainValue(tag.Value))
 		}
-		if inWord {
-			words[len(words)-1].to = at + utf8.RuneLen(r)
+		if a.value(tag, g.Black, g.White) == "" {
+			lost[key] = cmp.Or(lost[key], tag.Name)
+		} else {
+			a.survivors[key] = true
 		}
-		open = inWord && !alone
 	}
-	for i, w := range words {
-		words[i].lower = strings.ToLower(text[w.from:w.to])
-	}
-	return words
 }
 
-// joinWords leaves out the spaces, so that "AnnLee" is "Ann Lee".
-func joinWords(words []word) string {
-	var key strings.Builder
-	for _, w := range words {
-		key.WriteString(w.lower)
+// apply reports whether the game had free text.
+func (a *anonymizer) apply(g *Game) (hadText bool) {
+	var kept Tags
+	for _, tag := range g.Tags {
+		if tag.Value = a.value(tag, g.Black, g.White); tag.Value != "" {
+			kept = append(kept, tag)
+		}
 	}
-	return key.String()
+	drop := func(text string) string {
+		hadText = hadText || text != ""
+		return ""
+	}
+	g.Black, g.White, g.Note, g.Tags = a.name(g.Black), a.name(g.White), drop(g.Note), kept
+	record.Detach(&g.Details, drop)
+	return hadText
+}
+
+func (a *anonymizer) name(name string) string { return a.shown[norm.NFC.String(name)] }
+
+// value returns what stays of a tag in a game between these players, which may be nothing.
+func (a *anonymizer) value(tag Tag, players ...string) string {
+	switch known := harmlessTagNamed(tag.Name); {
+	case a.keptTags[TagKey(tag.Name)], known.form != nil && known.form.MatchString(tag.Value):
+		return tag.Value
+	case known.person:
+		return a.name(plainValue(tag.Value))
+	case known.level && (slices.Contains(players, tag.Value) || slices.Contains(a.Keep, tag.Value)):
+		return a.name(tag.Value)
+	}
+	return ""
+}
+
+// shownTags returns those of a dataset's tags that some game keeps.
+func (a *anonymizer) shownTags(names []string) []string {
+	return slices.DeleteFunc(slices.Clone(names), func(name string) bool {
+		key := TagKey(name)
+		return !a.survivors[key] || !a.keptTags[key] && !plainTagName.MatchString(name)
+	})
+}
+
+func (a *anonymizer) add(name string) {
+	name = norm.NFC.String(name)
+	if _, met := a.shown[name]; met {
+		return
+	}
+	if sitelog.Unnamed(name) || placeholder.MatchString(name) {
+		a.shown[name] = name
+	} else if settings, ok := computerSettings(name); ok && !longNumber.MatchString(strings.TrimSuffix(name, settings)) {
+		a.shown[name] = a.withoutText(name, settings)
+	} else {
+		pseudonym := "person-" + a.hash(name)
+		for a.taken[pseudonym] {
+			pseudonym = "person-" + a.hash(pseudonym)
+		}
+		a.shown[name], a.taken[pseudonym] = pseudonym, true
+	}
+}
+
+// addBot keeps the name that a bot's owner gave it, but not one made of a spec or a path.
+func (a *anonymizer) addBot(name string) {
+	key := norm.NFC.String(name)
+	if _, met := a.shown[key]; met {
+		return
+	}
+	a.shown[key] = key
+	if strings.ContainsAny(name, `:=/\@`) {
+		a.shown[key] = a.spec(name)
+	}
+}
+
+func (a *anonymizer) spec(spec string) string {
+	if settings, ok := computerSettings(spec); ok {
+		return a.withoutText(spec, settings)
+	}
+	if settings, ok := strings.CutPrefix(spec, "ugi:"); ok {
+		return a.withoutText(spec, settings)
+	}
+	return "bot-" + a.hash(spec)
+}
+
+// withoutText puts one hash in place of those settings, at a spec's end, that could hold
+// any text. The result still names a computer, and still tells two bots apart.
+func (a *anonymizer) withoutText(spec, settings string) string {
+	all := strings.Split(settings, ",")
+	kept := slices.DeleteFunc(slices.Clone(all), func(setting string) bool { return !harmlessSetting.MatchString(setting) })
+	if len(kept) < len(all) {
+		kept = append(kept, "hidden-"+a.hash(spec))
+	}
+	return strings.TrimSuffix(spec, settings) + strings.Join(kept, ",")
+}
+
+// settings names each field that stays, so that a new one is left out until it is known.
+func (a *anonymizer) settings(s Settings) Settings {
+	shown := Settings{
+		Kind: s.Kind, Rules: s.Rules, Seed: s.Seed, Bots: slices.Clone(s.Bots), Openings: s.Openings,
+		Clock: s.Clock, Refereeing: s.Refereeing, Signature: s.Signature, Shard: s.Shard,
+	}
+	if s.Openings != "" && s.Openings != openings.FromStart(s.Rules).String() && !openings.IsGenerated(s.Openings) {
+		shown.Openings = "file-" + a.hash(s.Openings)
+	}
+	for i, b := range s.Bots {
+		shown.Bots[i].Name, shown.Bots[i].Spec = a.name(b.Name), a.spec(b.Spec)
+	}
+	return shown
+}
+
+func (a *anonymizer) hash(text string) string {
+	mac := hmac.New(sha256.New, []byte(a.Secret))
+	mac.Write([]byte(text))
+	return strings.ToLower(base32.StdEncoding.EncodeToString(mac.Sum(nil)[:5]))
 }

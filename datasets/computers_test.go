@@ -22,8 +22,14 @@ func TestNamesOfComputers(t *testing.T) {
 		{"Random Bob", "", false, false},
 		{"White", "", false, true},
 	} {
-		if computer, level, kept := NamesComputer(c.name), LevelNamed(c.name), notAPerson(c.name); computer != c.computer || level != c.level || kept != c.kept {
+		if computer, level, kept := NamesComputer(c.name), LevelNamed(c.name), keepsName(c.name); computer != c.computer || level != c.level || kept != c.kept {
 			t.Errorf("%+v: got computer %v, level %q, kept %v", c, computer, level, kept)
 		}
 	}
+}
+
+func keepsName(name string) bool {
+	a := newAnonymizer(Anonymity{})
+	a.add(name)
+	return a.name(name) == name
 }

@@ -2,7 +2,6 @@ package datasets
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"iter"
@@ -48,31 +47,6 @@ func Create(dir string, settings Settings, games iter.Seq2[*Game, error]) (err e
 		return err
 	}
 	return moveDataset(staging, dir)
-}
-
-// CreateAnonymized is [Create] with the games as [Set.Anonymize] shows them.
-func CreateAnonymized(ctx context.Context, dir string, settings Settings, games iter.Seq2[*Game, error], anonymity Anonymity) error {
-	return Create(dir, settings, func(yield func(*Game, error) bool) {
-		// A note may name a player whose own games come later, so all are stored first.
-		named := filepath.Join(dir, stagingName, ".named")
-		var set Set
-		err := fill(named, settings, games)
-		if err == nil {
-			set, err = OpenAll(named)
-		}
-		if err == nil {
-			set, err = set.Anonymize(ctx, anonymity)
-		}
-		if err != nil {
-			yield(nil, err)
-			return
-		}
-		for g, err := range set.Games() {
-			if !yield(g, cmp.Or(err, ctx.Err())) {
-				return
-			}
-		}
-	})
 }
 
 // undoMove takes back the files of a Create that was killed in moveDataset. It knows

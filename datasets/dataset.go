@@ -16,6 +16,7 @@ import (
 // Dataset is a folder of games as it was when it was opened. It holds no open
 // files, and is safe for concurrent use.
 type Dataset struct {
+	// Dir is the folder, or in an anonymized view a label that stands for it.
 	Dir      string
 	Settings Settings
 	// Program is the version of alquerque that created the dataset.
@@ -24,10 +25,11 @@ type Dataset struct {
 	// It is empty for a whole dataset.
 	Selection string
 
+	path       string
 	runGames   int64
 	parts      []Part
 	tagNames   []string
-	pseudonyms *pseudonyms
+	anonymizer *anonymizer
 	hasGaps    bool // see markBiased
 }
 
@@ -84,7 +86,7 @@ func snapshot(dir string) (manifest, []byte, error) {
 }
 
 func newDataset(dir string, m manifest, last []byte) (*Dataset, error) {
-	d := &Dataset{Dir: dir, Settings: m.Settings, Program: m.Program, runGames: m.RunGames, tagNames: m.Tags}
+	d := &Dataset{Dir: dir, path: dir, Settings: m.Settings, Program: m.Program, runGames: m.RunGames, tagNames: m.Tags}
 	for _, e := range m.Parts {
 		d.parts = append(d.parts, Part{dataset: d, entry: e})
 	}
@@ -141,12 +143,12 @@ func (p Part) Games() iter.Seq2[*Game, error] { return gamesOf([]Part{p}) }
 func (p Part) decode() (t table, err error) {
 	content := p.content
 	if content == nil {
-		if content, err = p.entry.read(p.dataset.Dir); err != nil {
+		if content, err = p.entry.read(p.dataset.path); err != nil {
 			return table{}, err
 		}
 	}
 	if t, err = decodeTable(content, p.dataset.Settings.Rules, p.entry.Games); err != nil {
-		return table{}, fmt.Errorf("%s is damaged: %w", filepath.Join(p.dataset.Dir, p.entry.File), err)
+		return table{}, fmt.Errorf("%s is damaged: %w", filepath.Join(p.dataset.path, p.entry.File), err)
 	}
 	return t, nil
 }
@@ -161,8 +163,10 @@ func gamesOf(parts []Part) iter.Seq2[*Game, error] {
 			}
 			for row := range part.visibleRows() {
 				g := t.game(row)
-				if names := part.dataset.pseudonyms; names != nil {
-					names.apply(g)
+				if d := part.dataset; d.anonymizer != nil {
+					d.anonymizer.apply(g)
+				} else {
+					g.Black, g.White = d.ShownName(g.Black), d.ShownName(g.White)
 				}
 				if !yield(g, nil) {
 					return
@@ -182,25 +186,36 @@ func OpenAll(dirs ...string) (Set, error) {
 		return nil, errors.New("no dataset is named")
 	}
 	var set Set
-	var folders []os.FileInfo
 	for _, dir := range dirs {
 		d, err := Open(dir)
 		if err != nil {
 			return nil, err
 		}
-		folder, err := os.Stat(dir)
-		if err != nil {
-			return nil, err
-		}
-		if i := slices.IndexFunc(folders, func(f os.FileInfo) bool { return os.SameFile(f, folder) }); i >= 0 {
-			return nil, fmt.Errorf("%s and %s are the same dataset: its games would count twice", dirs[i], dir)
-		}
-		set, folders = append(set, d), append(folders, folder)
+		set = append(set, d)
 		if first, this := set[0].Settings.Rules.Limit(), d.Settings.Rules.Limit(); first != this {
 			return nil, fmt.Errorf("%s and %s were played under different rules (quiet limits %d and %d), so their games cannot be pooled", dirs[0], dir, first, this)
 		}
 	}
+	if err := set.CheckDistinct(); err != nil {
+		return nil, err
+	}
 	return set, nil
+}
+
+// CheckDistinct reports an error if two of the datasets are one folder.
+func (s Set) CheckDistinct() error {
+	var folders []os.FileInfo
+	for _, d := range s {
+		folder, err := os.Stat(d.path)
+		if err != nil {
+			return err
+		}
+		if i := slices.IndexFunc(folders, func(f os.FileInfo) bool { return os.SameFile(f, folder) }); i >= 0 {
+			return fmt.Errorf("%s and %s are the same dataset: named twice, its games would count twice", s[i].path, d.path)
+		}
+		folders = append(folders, folder)
+	}
+	return nil
 }
 
 // Len returns the number of games.

@@ -4,10 +4,8 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"math"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"alquerque/internal/parallel"
@@ -47,82 +45,49 @@ func ParseCondition(text string) (Condition, error) {
 
 func (c Condition) orders() bool { return strings.ContainsAny(c.operator, "<>") }
 
-// checkValue refuses a value such as "1,600" or "31/01/2026", whose game would be left out
-// without a word. Values such as "n/a" and PDN's "2026.??.??" stand for no value.
-func (c Condition) checkValue(tags Tags) error {
-	value := tags.Get(c.name)
-	if !c.orders() || !strings.ContainsAny(value, "0123456789") || strings.Contains(value, "?") {
-		return nil
-	}
-	if _, comparable := compareValues(value, c.value); !comparable {
-		return fmt.Errorf("%s is %.40q, which %s cannot compare: write numbers as 1600.5 and dates as 2026-01-31", c.name, value, c)
-	}
-	return nil
-}
-
 // String returns what [ParseCondition] reads.
 func (c Condition) String() string { return c.name + c.operator + c.value }
 
-func (c Condition) holds(tags Tags) bool {
+// holds refuses a value such as "1,600" or "31/01/2026", which would keep or lose its game by chance.
+func (c Condition) holds(tags Tags) (bool, error) {
 	value := tags.Get(c.name)
 	if value == "" || c.operator == "" {
-		return value != "" || c.operator == "!="
+		return value != "" || c.operator == "!=", nil
 	}
-	order, comparable := compareValues(value, c.value)
-	switch {
+	switch r := relate(value, plainValue(c.value)); {
+	case r == unclear, r == different && c.orders():
+		return false, fmt.Errorf("%s is %.40q, which %s cannot compare: write numbers as 1600.5 and dates as 2026-01-31", c.name, value, c)
 	case c.operator == "!=":
-		return !comparable || order != 0
-	case !comparable:
-		return false
-	case order < 0:
-		return c.operator[0] == '<'
-	case order > 0:
-		return c.operator[0] == '>'
+		return r != same, nil
+	default:
+		return r == below && c.operator[0] == '<' || r == above && c.operator[0] == '>' || r == same && strings.HasSuffix(c.operator, "="), nil
 	}
-	return strings.HasSuffix(c.operator, "=")
 }
 
-var (
-	datePattern    = regexp.MustCompile(`^\d{4}[-./]\d\d[-./]\d\d`)
-	dateOrMonth    = regexp.MustCompile(`^\d{4}([-./]\d\d|$)`)
-	dateSeparators = strings.NewReplacer(".", "-", "/", "-", "T", " ")
-)
-
-// compareValues finds no order between a number and other text, such as PDN's "?".
-func compareValues(stored, wanted string) (order int, comparable bool) {
-	if datePattern.MatchString(stored) && dateOrMonth.MatchString(wanted) {
-		return cmp.Compare(dateSeparators.Replace(stored[:min(len(stored), len(wanted))]), dateSeparators.Replace(wanted)), true
-	}
-	x, isNumber := number(stored)
-	y, wantsNumber := number(wanted)
-	if isNumber && wantsNumber {
-		return cmp.Compare(x, y), true
-	}
-	comparable = !wantsNumber && !dateOrMonth.MatchString(wanted) || stored == wanted
-	return cmp.Compare(strings.ToLower(stored), strings.ToLower(wanted)), comparable
-}
-
-// number takes a long id for text, because it would be rounded.
-func number(text string) (float64, bool) {
-	x, err := strconv.ParseFloat(text, 64)
-	return x, err == nil && math.Abs(x) < 1<<53
-}
-
-func (f Filter) admitsTags(tags Tags) bool {
-	for _, c := range f.Tags {
-		alternative := func(other Condition) bool {
-			return other.operator == "=" && TagKey(other.name) == TagKey(c.name) && other.holds(tags)
-		}
-		if !c.holds(tags) && (c.operator != "=" || !slices.ContainsFunc(f.Tags, alternative)) {
-			return false
+// admitsTags tries every condition, so that an error does not depend on their order.
+func (f Filter) admitsTags(tags Tags) (admits bool, err error) {
+	held := make([]bool, len(f.Tags))
+	for i, c := range f.Tags {
+		if held[i], err = c.holds(tags); err != nil {
+			return false, err
 		}
 	}
-	return true
+	for i, c := range f.Tags {
+		met := held[i]
+		for j, other := range f.Tags {
+			met = met || held[j] && c.operator == "=" && other.operator == "=" && TagKey(other.name) == TagKey(c.name)
+		}
+		if !met {
+			return false, nil
+		}
+	}
+	return true, nil
 }
 
 // Select returns a view of the games that the filter keeps: its Len, Parts and Games
 // know no others, and it has no dataset without games. Select reads every game once.
-// It is an error to name a player or a tag that no game has, or to keep no game.
+// It is an error to name a player or a tag that no game has, to meet a value that a
+// condition cannot compare, or to keep no game.
 // In an anonymized set, a player may be given by name or by pseudonym.
 func (s Set) Select(ctx context.Context, filter Filter) (Set, error) {
 	if len(filter.Players) == 0 && len(filter.Tags) == 0 {
@@ -167,10 +132,13 @@ func (s Set) Select(ctx context.Context, filter Filter) (Set, error) {
 	return selected, nil
 }
 
+// checkTags knows the tags that anonymizing drops too, since they can still choose games.
 func (s Set) checkTags(conditions []Condition) error {
 	keys, names := map[string]bool{}, map[string]bool{}
-	for _, name := range s.TagNames() {
-		keys[TagKey(name)], names[name] = true, true
+	for _, d := range s {
+		for _, name := range d.tagNames {
+			keys[TagKey(name)], names[name] = true, true
+		}
 	}
 	for _, c := range conditions {
 		if !keys[TagKey(c.name)] {
@@ -203,8 +171,12 @@ func (d *Dataset) describe(filter Filter) string {
 		phrases = append(phrases, "player "+strings.Join(players, " or "))
 	}
 	for _, c := range filter.Tags {
-		if d.pseudonyms != nil && c.value != "" {
-			c.value = d.pseudonyms.tag(Tag{c.name, c.value})
+		if a := d.anonymizer; a != nil {
+			shown := a.value(Tag{c.name, c.value})
+			if shown == "" && (c.value != "" || !a.survivors[TagKey(c.name)]) {
+				c = Condition{name: "a hidden tag"}
+			}
+			c.value = shown
 		}
 		phrases = append(phrases, c.String())
 	}
@@ -228,14 +200,13 @@ func (p Part) choose(filter Filter) (choice, error) {
 	}
 	var rows []int32
 	for row := range p.visibleRows() {
-		for _, c := range filter.Tags {
-			if err := c.checkValue(t.tagsOf(row)); err != nil {
-				return choice{}, fmt.Errorf("%s: game %d: %w", p.dataset.Dir, t.ids[row], err)
-			}
+		admits, err := filter.admitsTags(t.tagsOf(row))
+		if err != nil {
+			return choice{}, fmt.Errorf("%s: game %d: %w", p.dataset.Dir, t.ids[row], err)
 		}
 		black, white := p.dataset.ShownName(t.black[row]), p.dataset.ShownName(t.white[row])
 		players[black], players[white] = true, true
-		if (len(wanted) == 0 || wanted[black] || wanted[white]) && filter.admitsTags(t.tagsOf(row)) {
+		if (len(wanted) == 0 || wanted[black] || wanted[white]) && admits {
 			rows = append(rows, int32(row))
 		}
 	}

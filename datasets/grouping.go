@@ -3,6 +3,7 @@ package datasets
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -43,15 +44,18 @@ func (s Set) GroupBy(ctx context.Context, tag string) (*Grouping, error) {
 		}
 		for _, side := range []game.Side{game.Black, game.White} {
 			if value := grouping.value(g, side); value != "" {
-				key := strings.ToLower(value)
+				key := valueKey(value)
 				spelling[key] = cmp.Or(spelling[key], value)
 				counts[spelling[key]]++
 			}
 		}
 	}
+	if len(counts) == 0 && slices.ContainsFunc(s, func(d *Dataset) bool { return d.anonymizer != nil }) {
+		return nil, fmt.Errorf("the games cannot be grouped by %.60q, because anonymizing drops that tag (--keep-tag keeps it)", tag)
+	}
 	values := slices.SortedFunc(maps.Keys(counts), compareForGroups)
 	for i, group := range groupsOf(values, counts) {
-		grouping.groupOf[strings.ToLower(values[i])] = group
+		grouping.groupOf[valueKey(values[i])] = group
 		if group != otherGroup && !slices.Contains(grouping.Groups, group) {
 			grouping.Groups = append(grouping.Groups, group)
 		}
@@ -64,7 +68,7 @@ func (s Set) GroupBy(ctx context.Context, tag string) (*Grouping, error) {
 
 // Of returns the group of one side of a game, or nothing if it lacks the tag.
 func (p *Grouping) Of(g *Game, side game.Side) string {
-	return p.groupOf[strings.ToLower(p.value(g, side))]
+	return p.groupOf[valueKey(p.value(g, side))]
 }
 
 func (p *Grouping) value(g *Game, side game.Side) string {

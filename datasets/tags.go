@@ -2,9 +2,12 @@ package datasets
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 	"unicode"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 // Tag is a fact about a game that came with its file, such as a date, a rating or
@@ -15,17 +18,18 @@ type Tag struct{ Name, Value string }
 // Tags holds a game's tags. Import sorts them by name, and keeps no empty ones.
 type Tags []Tag
 
-// Get returns the value of the tag with this name, or nothing.
+// Get returns the value of the tag with this name, or nothing. It has one spelling for
+// what programs write in several: "3.0" is "3", "True" is "true", and accents are composed.
 func (tags Tags) Get(name string) string {
 	for _, tag := range tags {
 		if tag.Name == name {
-			return tag.Value
+			return plainValue(tag.Value)
 		}
 	}
 	key := TagKey(name)
 	for _, tag := range tags {
 		if TagKey(tag.Name) == key {
-			return tag.Value
+			return plainValue(tag.Value)
 		}
 	}
 	return ""
@@ -38,26 +42,30 @@ func TagKey(name string) string {
 			return unicode.ToLower(r)
 		}
 		return -1
-	}, name), name)
+	}, norm.NFC.String(name)), name)
 }
 
 // TagNames returns the name of each tag that some stored game has, sorted.
 func (s Set) TagNames() (names []string) {
 	for _, d := range s {
-		names = append(names, d.tagNames...)
+		if d.anonymizer != nil {
+			names = append(names, d.anonymizer.shownTags(d.tagNames)...)
+		} else {
+			names = append(names, d.tagNames...)
+		}
 	}
 	return distinctTagNames(names)
 }
 
 // distinctTagNames keeps the first spelling of each name.
 func distinctTagNames(names []string) []string {
-	seen := map[string]bool{}
-	names = slices.DeleteFunc(names, func(name string) bool {
-		key := TagKey(name)
-		repeated := seen[key]
-		seen[key] = true
-		return repeated
-	})
-	slices.SortFunc(names, func(a, b string) int { return cmp.Compare(TagKey(a), TagKey(b)) })
+	byKey := map[string]string{}
+	for _, name := range slices.Backward(names) {
+		byKey[TagKey(name)] = name
+	}
+	names = names[:0]
+	for _, key := range slices.Sorted(maps.Keys(byKey)) {
+		names = append(names, byKey[key])
+	}
 	return names
 }

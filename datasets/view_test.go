@@ -108,57 +108,72 @@ func TestSelect(t *testing.T) {
 	}
 }
 
-func TestSelectRefusesValuesThatItCannotOrder(t *testing.T) {
-	games := siteGames()
-	games[3].Tags = tagsOf("Date", "31/01/2026", "Player rating", "1,600")
-	for text, want := range map[string]string{"date<2026-02": `game 3: date is "31/01/2026"`, "playerrating>5": `"1,600"`} {
-		condition, err := datasets.ParseCondition(text)
-		testkit.Check(t, err)
-		_, err = openSet(t, games).Select(t.Context(), datasets.Filter{Tags: []datasets.Condition{condition}})
-		wantError(t, err, want)
+func TestConditions(t *testing.T) {
+	const refused = "cannot compare"
+	cases := []struct{ value, conditions, want string }{
+		{"31/01/2026", "=2026-01 !=2026-01 <2026-02 !=2026 !=01/2026", refused},
+		{"31 Jan 2026", "=2026-01-31 !=2026-01-31", refused},
+		{"1/2/2026", "!=01/02/2026", refused},
+		{"2026-01-31", "=31/01/2026 !=31/01/2026 !=2026-1-31", refused},
+		{"2026-01", "!=2026-01-31 >2026-01-15", refused},
+		{"1,600", "=1600 !=1600 >5", refused},
+		{"1600", "!=1,600", refused},
+		{"Level 3", "=3 !=3", refused},
+		{"hard", ">3 <=3", refused},
+		{"hard", "=HARD !=3 !=easy", "kept"},
+		{"31/01/2026", "=31/01/2026 !=15/02/2026", "kept"},
+		{"2026-02", "=2026 !=2026-01 >2026-01-31", "kept"},
+		{"2026.01.??", "=2026-01 <2026-02 !=2026-01-31", "kept"},
+		{"2026.01.??", "!=2026-01 >=2026-01-15", "none of"},
+		{"3.0", "=3 =3.00 >=3 !=4", "kept"},
+		{"True", "=true =1 !=false >0", "kept"},
+		{"False", "=0 !=TRUE", "kept"},
+		{"300+2", "!=300", "kept"},
+		{"n/a", "!=3 =N/A", "kept"},
+		{"n/a", ">3 =3 <2026-01", "none of"},
+		{"Zoe\u0308", "=zo\u00eb", "kept"},
+	}
+	games := testgames.Many(1)
+	for i, c := range cases {
+		games[0].Tags = append(games[0].Tags, datasets.Tag{Name: fmt.Sprint("t", i), Value: c.value})
+	}
+	set := openSet(t, games)
+	for i, c := range cases {
+		for text := range strings.FieldsSeq(c.conditions) {
+			condition, err := datasets.ParseCondition(fmt.Sprint("t", i, text))
+			testkit.Check(t, err)
+			got := "kept"
+			if _, err := set.Select(t.Context(), datasets.Filter{Tags: []datasets.Condition{condition}}); err != nil {
+				got = err.Error()
+			}
+			if !strings.Contains(got, c.want) {
+				t.Errorf("%s %s: got %s, want %s", c.value, text, got, c.want)
+			}
+		}
 	}
 }
 
-func TestAnonymize(t *testing.T) {
-	games := siteGames()
-	games[0].Note = "ANN_LEE beat Bo's board; Lee, Ann left. Ask 田中さん, Cy Vance or bo@example.org"
-	games[3].Tags = tagsOf("Annotator", "Cy Vance", "Event", "Bo v Sparky", "level", "3", "player", "black", "user_id", "4711")
-	games[0].AddRestart(datasets.Restart{Ending: datasets.Hang, Note: "/home/ann_lee/bot"})
-	anonymize := func(secret string) datasets.Set {
-		set, err := openSet(t, games).Anonymize(t.Context(), datasets.Anonymity{Secret: secret, Keep: []string{"Sparky"}})
-		testkit.Check(t, err)
-		return set
+func TestSpellingsOfOneValue(t *testing.T) {
+	const composed, decomposed = "Zo\u00eb", "Zoe\u0308"
+	games := testgames.Many(3)
+	for i, row := range [][]string{{composed, "3.0", "True"}, {decomposed, "3", "true"}, {decomposed, "03", "TRUE"}} {
+		games[i].Black, games[i].Tags = row[0], tagsOf("level", row[1], "rated", row[2], "club", row[0])
 	}
-	set := anonymize("one")
-	shown := testgames.Collect(t, set.Games())
-	ann, bo, cy, tanaka := shown[0].Black, shown[1].White, shown[3].Tags.Get("annotator"), shown[4].Black
-	for _, pseudonym := range []string{ann, bo, cy, tanaka, shown[3].Black, shown[3].Tags.Get("user_id")} {
-		if !strings.HasPrefix(pseudonym, "person-") {
-			t.Errorf("%q is no pseudonym", pseudonym)
+	set := openSet(t, games)
+	for tag, want := range map[string]string{"level": "3", "rated": "true", "club": composed} {
+		grouping, err := set.GroupBy(t.Context(), tag)
+		testkit.Check(t, err)
+		if len(grouping.Groups) != 1 || grouping.Groups[0] != want {
+			t.Errorf("the groups of %s are %q", tag, grouping.Groups)
 		}
 	}
-	if want := fmt.Sprintf("%s beat %s's board; someone, someone left. Ask %sさん, %s or person-", ann, bo, tanaka, cy); !strings.HasPrefix(shown[0].Note, want) || strings.Contains(shown[0].Note, "@") {
-		t.Errorf("the note is %q", shown[0].Note)
-	}
-	if got := shown[0].Restarts()[0].Note; got != "/home/"+ann+"/bot" {
-		t.Errorf("the restart's note is %q", got)
-	}
-	tags := shown[3].Tags
-	got := []string{shown[0].White, shown[2].Black, shown[2].White, shown[3].White, shown[4].White, tags.Get("event"), tags.Get("level"), tags.Get("player")}
-	if want := []string{"level 3", bo, ann, "computer", "Sparky", bo + " v Sparky", "3", "black"}; fmt.Sprint(got) != fmt.Sprint(want) {
-		t.Errorf("got %q, want %q", got, want)
-	}
-	testgames.Same(t, testgames.Collect(t, anonymize("one").Games()), shown)
-	random := anonymize("")[0].ShownName("Bo")
-	if anonymize("two")[0].ShownName("Bo") == bo || anonymize("")[0].ShownName("Bo") == random {
-		t.Error("a pseudonym does not depend on the secret")
-	}
-	for _, name := range []string{"Bo", bo} {
-		selected, err := set.Select(t.Context(), datasets.Filter{Players: []string{name}})
+	hidden, err := set.Anonymize(t.Context(), datasets.Anonymity{})
+	testkit.Check(t, err)
+	for _, set := range []datasets.Set{set, hidden} {
+		selected, err := set.Select(t.Context(), datasets.Filter{Players: []string{decomposed}})
 		testkit.Check(t, err)
-		testgames.Same(t, testgames.Collect(t, selected.Games()), shown[1:3])
-		if selected[0].Selection != "player "+bo {
-			t.Errorf("the selection is %q", selected[0].Selection)
+		if got := testgames.Collect(t, selected.Games()); len(got) != 3 || got[1].Black != got[0].Black {
+			t.Errorf("the player has %d games, or two names", len(got))
 		}
 	}
 }

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"time"
@@ -92,18 +91,12 @@ func checkReportable(set datasets.Set) error {
 	if len(set) == 0 {
 		return errors.New("a report needs a dataset")
 	}
-	var folders []os.FileInfo
 	for _, d := range set {
 		if d.Len() == 0 {
 			return fmt.Errorf("%s holds no games", d.Dir)
 		}
-		folder, _ := os.Stat(d.Dir)
-		if slices.ContainsFunc(folders, func(f os.FileInfo) bool { return os.SameFile(f, folder) }) {
-			return fmt.Errorf("%s is named twice, and its games would count twice", d.Dir)
-		}
-		folders = append(folders, folder)
 	}
-	return nil
+	return set.CheckDistinct()
 }
 
 // reportNumbers is the content of report.json, from which the page is made.

@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"errors"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -14,7 +15,7 @@ import (
 // gameFlags choose the games of the commands that read datasets, and hide people's names.
 type gameFlags struct {
 	anonymityFlags
-	// players holds, after open or view, the names as the games show them.
+	// players holds, after open or choose, the names as the games show them.
 	players, tags []string
 }
 
@@ -25,17 +26,20 @@ func (f *gameFlags) addTo(command *cobra.Command) {
 	f.anonymityFlags.addTo(command)
 }
 
-// open is datasets.OpenAll and then view.
+// open is datasets.OpenAll, hide and choose.
 func (f *gameFlags) open(ctx context.Context, dirs ...string) (datasets.Set, error) {
 	set, err := datasets.OpenAll(dirs...)
 	if err != nil {
 		return nil, err
 	}
-	return f.view(ctx, set)
+	if set, err = f.hide(ctx, set); err != nil {
+		return nil, err
+	}
+	return f.choose(ctx, set)
 }
 
-// view returns the games that the flags ask for.
-func (f *gameFlags) view(ctx context.Context, set datasets.Set) (datasets.Set, error) {
+// choose returns the games that --player and --tag ask for.
+func (f *gameFlags) choose(ctx context.Context, set datasets.Set) (datasets.Set, error) {
 	filter := datasets.Filter{Players: f.players}
 	for _, text := range f.tags {
 		condition, err := datasets.ParseCondition(text)
@@ -43,13 +47,6 @@ func (f *gameFlags) view(ctx context.Context, set datasets.Set) (datasets.Set, e
 			return nil, err
 		}
 		filter.Tags = append(filter.Tags, condition)
-	}
-	anonymity, err := f.anonymity(ctx)
-	if anonymity != nil {
-		set, err = set.Anonymize(ctx, *anonymity)
-	}
-	if err != nil {
-		return nil, err
 	}
 	selected, err := set.Select(ctx, filter)
 	if err != nil {
@@ -64,28 +61,53 @@ func (f *gameFlags) view(ctx context.Context, set datasets.Set) (datasets.Set, e
 	return selected, nil
 }
 
-// anonymityFlags replace people's names.
+// anonymityFlags hide people.
 type anonymityFlags struct {
 	anonymize bool
-	keep      []string
+	options   datasets.Anonymity
 }
 
 func (f *anonymityFlags) addTo(command *cobra.Command) {
-	command.Flags().BoolVar(&f.anonymize, "anonymize", false, "replace people's names with pseudonyms, also in tags and notes")
-	command.Flags().StringArrayVar(&f.keep, "keep-name", nil, "with --anonymize, leave `NAME` as it is, because it is a bot's; may be repeated")
+	command.Flags().BoolVar(&f.anonymize, "anonymize", false, "give people pseudonyms, and drop notes, paths and every tag that is not known to be harmless")
+	command.Flags().StringArrayVar(&f.options.Keep, "keep-name", nil, "with --anonymize, leave `NAME` as it is, because it is a bot's; may be repeated")
+	command.Flags().StringArrayVar(&f.options.KeepTags, "keep-tag", nil, "with --anonymize, keep the tag `NAME` as it is, with any names in it; may be repeated")
 }
 
 // anonymity returns nil if names stay.
-func (f *anonymityFlags) anonymity(ctx context.Context) (*datasets.Anonymity, error) {
-	if !f.anonymize {
-		if f.keep != nil {
-			return nil, errors.New("--keep-name needs --anonymize")
+func (f *anonymityFlags) anonymity(ctx context.Context) (_ *datasets.Anonymity, err error) {
+	options := f.options
+	switch {
+	case f.anonymize:
+		options.Dropped = noteDropped
+		options.Secret, err = usercache.PseudonymSecret(ctx)
+		return &options, err
+	case options.Keep != nil:
+		return nil, errors.New("--keep-name needs --anonymize")
+	case options.KeepTags != nil:
+		return nil, errors.New("--keep-tag needs --anonymize")
+	}
+	return nil, nil
+}
+
+// hide anonymizes the set, if the flags ask for that.
+func (f *anonymityFlags) hide(ctx context.Context, set datasets.Set) (datasets.Set, error) {
+	anonymity, err := f.anonymity(ctx)
+	if anonymity == nil || err != nil {
+		return set, err
+	}
+	return set.Anonymize(ctx, *anonymity)
+}
+
+// noteDropped is no part of a result, because a tag's name may be a person's.
+func noteDropped(dropped datasets.Dropped) {
+	list := func(what string, names []string) {
+		if names != nil {
+			notef("%s: %.2000s. --keep-tag NAME keeps one.", what, format.Printable(strings.Join(names, ", ")))
 		}
-		return nil, nil
 	}
-	secret, err := usercache.PseudonymSecret(ctx)
-	if err != nil {
-		return nil, err
+	list("Tags dropped", dropped.Tags)
+	list("Tags dropped only where their value has an unusual form", dropped.Values)
+	if dropped.Notes > 0 {
+		notef("Notes dropped from %s.", format.Plural(dropped.Notes, "game"))
 	}
-	return &datasets.Anonymity{Secret: secret, Keep: f.keep}, nil
 }

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"os"
 	"runtime/debug"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -12,6 +13,7 @@ import (
 	"alquerque/eval/fit"
 	"alquerque/internal/view"
 	"alquerque/reports"
+	"alquerque/selfplay"
 )
 
 type reportFlags struct {
@@ -77,21 +79,29 @@ func (f *reportFlags) run(ctx context.Context, dirs []string) (err error) {
 			return err
 		}
 	}
-	if set, err = f.games.view(ctx, set); err != nil {
+	if f.openingGames != nil {
+		if f.options.OpeningGames, err = datasets.OpenAll(f.openingGames...); err != nil {
+			return err
+		}
+	}
+	all, err := f.games.hide(ctx, slices.Concat(set, f.options.OpeningGames))
+	if err != nil {
+		return err
+	}
+	f.options.OpeningGames = all[len(set):]
+	if set, err = f.games.choose(ctx, all[:len(set)]); err != nil {
 		return err
 	}
 	f.options.By = f.people.by
 	if f.options.Ladder, err = f.people.openLadder(); err != nil {
 		return err
 	}
-	if f.openingGames != nil {
-		if f.options.OpeningGames, err = datasets.OpenAll(f.openingGames...); err != nil {
-			return err
-		}
-	}
 	if f.match != "" {
 		if f.options.Match, err = reports.LoadMatch(f.match); err != nil {
 			return err
+		}
+		if f.games.anonymize {
+			f.options.Match = figuresOf(f.options.Match)
 		}
 	}
 	if f.fit != "" {
@@ -125,4 +135,17 @@ func (f *reportFlags) run(ctx context.Context, dirs []string) (err error) {
 	v := view.Of(json.RawMessage(numbers), view.List(result.Findings), view.Text("report: "+result.Page))
 	v.Warnings = result.Warnings
 	return show(v)
+}
+
+// figuresOf returns a match without its texts, in which specs and engines' output name paths.
+func figuresOf(m *selfplay.MatchResult) *selfplay.MatchResult {
+	figures := &selfplay.MatchResult{
+		New: datasets.Bot{Name: "new", Weights: m.New.Weights}, Old: datasets.Bot{Name: "old", Weights: m.Old.Weights},
+		Games: m.Games, Outcomes: m.Outcomes, Pairs: m.Pairs, Estimate: m.Estimate, SameGames: m.SameGames, OpeningUse: m.OpeningUse,
+		SPRT: m.SPRT, Verdict: m.Verdict, LLR: m.LLR, Obstacle: m.Obstacle, Settings: datasets.Settings{Kind: m.Settings.Kind, Rules: m.Settings.Rules},
+	}
+	if len(m.Warnings)+len(m.Failures) > 0 {
+		figures.Warnings = []string{"This match has warnings or failures, which only its own report shows."}
+	}
+	return figures
 }

@@ -19,7 +19,7 @@ type ImportOptions struct {
 	ReadOptions
 	// SkipInvalid imports the valid games even if others are not.
 	SkipInvalid bool
-	// Anonymity, if set, replaces people's names as [datasets.Set.Anonymize] does.
+	// Anonymity, if set, hides people as [datasets.Set.Anonymize] does.
 	Anonymity *datasets.Anonymity
 	// Invalid, if set, is told of each invalid game.
 	Invalid func(*InvalidGame)
@@ -53,7 +53,7 @@ func Import(ctx context.Context, files []string, dir string, options ImportOptio
 	if err := checkDistinct(files); err != nil {
 		return Imported{}, err
 	}
-	im := importer{ctx: ctx, options: options, limit: options.Rules.QuietLimit, spellings: spellings{}}
+	im := importer{ctx: ctx, options: options, limit: options.Rules.QuietLimit}
 	games := func(yield func(*datasets.Game, error) bool) {
 		im.yield = yield
 		for _, file := range files {
@@ -66,14 +66,22 @@ func Import(ctx context.Context, files []string, dir string, options ImportOptio
 			yield(nil, fmt.Errorf("%w: invalid games: %d of %d", ErrInvalidGames, im.Skipped, total))
 		}
 	}
-	var err error
-	if settings := (datasets.Settings{Kind: "import"}); options.Anonymity != nil {
-		err = datasets.CreateAnonymized(ctx, dir, settings, games, *options.Anonymity)
-	} else {
-		err = datasets.Create(dir, settings, games)
+	if options.Anonymity != nil {
+		games = options.Anonymity.Games(games)
 	}
-	for _, key := range slices.Sorted(maps.Keys(im.spellings)) {
-		im.Tags = append(im.Tags, im.spellings[key])
+	spellings := spellings{}
+	err := datasets.Create(dir, datasets.Settings{Kind: "import"}, func(yield func(*datasets.Game, error) bool) {
+		for g, err := range games {
+			if err == nil {
+				spellings.unify(g.Tags)
+			}
+			if !yield(g, err) {
+				return
+			}
+		}
+	})
+	for _, key := range slices.Sorted(maps.Keys(spellings)) {
+		im.Tags = append(im.Tags, spellings[key])
 	}
 	return im.Imported, err
 }
@@ -97,13 +105,12 @@ func checkDistinct(files []string) error {
 
 type importer struct {
 	Imported
-	ctx       context.Context
-	options   ImportOptions
-	yield     func(*datasets.Game, error) bool
-	numbers   numbering
-	spellings spellings
-	limit     int
-	stopped   bool
+	ctx     context.Context
+	options ImportOptions
+	yield   func(*datasets.Game, error) bool
+	numbers numbering
+	limit   int
+	stopped bool
 }
 
 func (im *importer) read(file string) {
@@ -151,7 +158,6 @@ func (im *importer) take(g *datasets.Game, err error) bool {
 		im.stopped = true
 	default:
 		im.count(g)
-		im.spellings.unify(g.Tags)
 		if im.Skipped == 0 || im.options.SkipInvalid {
 			im.stopped = !im.yield(g, nil)
 		}

@@ -5,26 +5,11 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	"alquerque/datasets"
 	"alquerque/game"
+	"alquerque/internal/sitelog"
 )
-
-// The tags in which logs give the level, who held which colour, and the person's name.
-var (
-	levelTags        = []string{"level", "difficulty", "bot level", "ai level", "computer level", "engine level"}
-	computerSideTags = sideTags("computer", "bot", "ai", "engine", "cpu")
-	personSideTags   = append(sideTags("human", "player", "user"), "side", "color", "colour")
-	personNameTags   = []string{"player", "user", "username", "visitor", "human", "player name", "player id", "user id", "name"}
-)
-
-func sideTags(owners ...string) (tags []string) {
-	for _, owner := range owners {
-		tags = append(tags, owner, owner+" side", owner+" color", owner+" colour")
-	}
-	return tags
-}
 
 // Computers knows which side the computer held in the games of a site's log.
 type Computers struct {
@@ -47,7 +32,10 @@ func FindComputers(ctx context.Context, set datasets.Set) (*Computers, error) {
 		}
 		return found
 	}
-	c := &Computers{present(levelTags), present(computerSideTags), present(personSideTags), present(personNameTags), map[string]bool{}, map[[2]string]int{}}
+	c := &Computers{
+		present(sitelog.LevelTags), present(sitelog.ComputerSideTags), present(sitelog.PersonSideTags), present(sitelog.PersonNameTags),
+		map[string]bool{}, map[[2]string]int{},
+	}
 	for _, d := range set {
 		for _, b := range d.Settings.Bots {
 			c.bots[b.Name] = true
@@ -79,16 +67,6 @@ func firstTag(g *datasets.Game, names []string) (value string) {
 	return value
 }
 
-func parseSide(text string) (game.Side, bool) {
-	switch strings.ToLower(text) {
-	case "black", "b":
-		return game.Black, true
-	case "white", "w":
-		return game.White, true
-	}
-	return game.Black, false
-}
-
 // onlySide returns the side of which a test holds, if it is just one.
 func onlySide(g *datasets.Game, test func(name string) bool) (game.Side, bool) {
 	if test(g.Black) {
@@ -104,12 +82,12 @@ func (c *Computers) isBot(name string) bool {
 // markedSide trusts tags before names, because a visitor may type any name.
 func (c *Computers) markedSide(g *datasets.Game) (game.Side, bool) {
 	for _, tag := range c.computerSideTags {
-		if side, ok := parseSide(g.Tags.Get(tag)); ok {
+		if side, ok := sitelog.Side(g.Tags.Get(tag)); ok {
 			return side, true
 		}
 	}
 	for _, tag := range c.personSideTags {
-		if side, ok := parseSide(g.Tags.Get(tag)); ok && firstTag(g, c.levelTags) != "" {
+		if side, ok := sitelog.Side(g.Tags.Get(tag)); ok && firstTag(g, c.levelTags) != "" {
 			return side.Opponent(), true
 		}
 	}
@@ -144,16 +122,11 @@ func (c *Computers) Person(g *datasets.Game, side game.Side) string {
 	name := g.Player(side)
 	for _, tag := range c.personNameTags {
 		value := g.Tags.Get(tag)
-		if _, isSide := parseSide(value); value != "" && !isSide && unnamed(name) {
+		if _, isSide := sitelog.Side(value); value != "" && !isSide && sitelog.Unnamed(name) {
 			return value
 		}
 	}
 	return name
-}
-
-// unnamed reports whether a name stands for anyone who gave none.
-func unnamed(name string) bool {
-	return slices.Contains([]string{"black", "white", "human", "anonymous", "guest", "player", "visitor", "?"}, strings.ToLower(name))
 }
 
 // PlayersBy returns a [selfplay.RateOptions] Player that rates the groups of a tag apart.

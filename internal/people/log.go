@@ -14,6 +14,7 @@ import (
 	"alquerque/game"
 	"alquerque/internal/format"
 	"alquerque/internal/progress"
+	"alquerque/internal/sitelog"
 	"alquerque/stats"
 )
 
@@ -149,7 +150,7 @@ func (l *siteLog) count(g *datasets.Game, person game.Side, m meeting) {
 	score := g.Result.Score(person)
 	results.games[int(2*score)]++
 	l.counted++
-	if used(g.Tags.Get("hints")) || used(g.Tags.Get("takebacks")) {
+	if slices.ContainsFunc(sitelog.HelpTags, func(tag string) bool { return used(g.Tags.Get(tag)) }) {
 		l.helped++
 	}
 	if strings.HasPrefix(g.Player(person.Opponent()), "level:") {
@@ -167,7 +168,7 @@ func (l *siteLog) count(g *datasets.Game, person game.Side, m meeting) {
 
 func used(count string) bool {
 	n, _ := strconv.ParseFloat(count, 64)
-	return n > 0
+	return n > 0 || count == "true" || strings.EqualFold(count, "yes")
 }
 
 // records returns the people who finished a game, by name.
@@ -225,7 +226,7 @@ func (l *siteLog) doubts() (lines []string) {
 			"makes a rating too sure.", format.Plural(l.repeatedWins, "game")))
 	}
 	for _, r := range l.records() {
-		if unnamed(r.name) {
+		if sitelog.Unnamed(r.name) {
 			lines = append(lines, fmt.Sprintf("%q may stand for everyone who gave no name, and is rated as one person.", r.name))
 		}
 	}

@@ -11,7 +11,7 @@ import (
 //
 // A new column is a slice at the end of the struct, and a higher [DetailsVersion]. It
 // may hold numbers, strings, structs and further slices. A field of plain type string
-// is free text, in which anonymizing replaces names. A list of lists also needs the tag
+// is free text, which anonymizing drops. A list of lists also needs the tag
 // parquet-element:",list".
 type Details struct {
 	// Restarted lists the engines that were started again before the game.
