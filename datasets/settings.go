@@ -50,13 +50,16 @@ func (s Settings) differences(other Settings) string {
 	compare("the number of bots", strconv.Itoa(len(s.Bots)), strconv.Itoa(len(other.Bots)))
 	for i, have := range s.Bots[:min(len(s.Bots), len(other.Bots))] {
 		bot, got := fmt.Sprintf("bot %d", i+1), other.Bots[i]
-		switch {
+		switch changed := got.Folder.ChangedSince(have.Folder, have.Identity != got.Identity); {
 		case have.Same(got) && have.Files == got.Files: // Files also holds an interpreter
 			compare("the name of "+bot, have.Name, got.Name)
 		case have.Spec != got.Spec:
 			compare(bot, have.Spec, got.Spec)
 		case have.Weights != got.Weights:
 			found = append(found, fmt.Sprintf("the weights of %s (%s) are different", bot, have.Spec))
+		case have.Files == got.Files && have.NamedFiles == got.NamedFiles && changed != "":
+			found = append(found, fmt.Sprintf("the files of %s (%s) are different: %s has changed (if the bot does not read it, give it the key ignore=%[3]s)",
+				bot, have.Spec, changed))
 		case have.Identity == got.Identity && have.Files == got.Files && have.Answers != got.Answers:
 			found = append(found, fmt.Sprintf("%s (%s) plays differently, though its files are the same", bot, have.Spec))
 		default:

@@ -134,14 +134,13 @@ func inShard(fixtures iter.Seq[Fixture], shard datasets.Shard) iter.Seq[Fixture]
 func (s Setup) settings(ctx context.Context, kind string, book *openings.Book, dir string) (datasets.Settings, error) {
 	settings := datasets.Settings{Kind: kind, Rules: s.Rules, Seed: s.Seed, Openings: book.String(), Signature: Signature()}
 	settings.Clock, settings.Refereeing = s.Refereeing.Clock.String(), s.Refereeing.String()
-	settings.Bots = make([]datasets.Bot, len(s.Bots))
-	for i, spec := range s.Bots {
+	if dir != "" {
 		var err error
-		if dir == "" {
-			settings.Bots[i] = spec.Describe()
-		} else if settings.Bots[i], err = spec.Identify(ctx); err != nil {
-			return settings, err
-		}
+		settings.Bots, err = bot.IdentifyAll(ctx, s.Bots...)
+		return settings, err
+	}
+	for _, spec := range s.Bots {
+		settings.Bots = append(settings.Bots, spec.Describe())
 	}
 	return settings, nil
 }

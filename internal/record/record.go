@@ -15,8 +15,10 @@ type Bot struct {
 	Files string `json:"files_sha256,omitempty"`
 	// NamedFiles is the SHA-256 of the other files that the spec names, such as those in options.
 	NamedFiles string `json:"named_files_sha256,omitempty"`
-	// Identity is the SHA-256 of the bot's settings and all its files, without its name or any path.
+	// Identity is the SHA-256 of the bot's settings and the files that they lead to, without its name or any path.
 	Identity string `json:"identity,omitempty"`
+	// Folder holds those files one by one, and the others beside or below an engine's script.
+	Folder Folder `json:"folder,omitzero"`
 	// Answers is the SHA-256 of how an engine or a user's player answers some fixed
 	// positions. It is empty if those answers did not repeat.
 	Answers string `json:"answers_sha256,omitempty"`
@@ -26,7 +28,7 @@ type Bot struct {
 // folders. If one has no Identity it goes by the spec, and by the files that this names.
 func (b Bot) Same(other Bot) bool {
 	if b.Identity != "" && other.Identity != "" {
-		return b.Identity == other.Identity && (b.Answers == other.Answers || b.Answers == "" || other.Answers == "")
+		return b.Identity == other.Identity && !b.Folder.conflicts(other.Folder) && (b.Answers == other.Answers || b.Answers == "" || other.Answers == "")
 	}
 	// An engine that is known only by the files it names may have been any version.
 	comparable := b.Identity == other.Identity || b.Files == ""

@@ -61,7 +61,7 @@ func run(fault string, args []string) {
 	for lines := bufio.NewScanner(os.Stdin); lines.Scan(); {
 		switch word, rest, _ := strings.Cut(lines.Text(), " "); word {
 		case "ugi":
-			fmt.Print("a banner\r\n\r\nid name test\r\noption name Move Order type spin default 3 min 0 max 9\r\nugiok\r\n")
+			fmt.Print("a banner\r\n\r\nid name test\r\noption name Move Order type spin default 3 min 0 max 9\r\noption name GameSeed type string\r\nugiok\r\n")
 		case "isready":
 			fmt.Println("readyok")
 		case "uginewgame":

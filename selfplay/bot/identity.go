@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"io"
 	"maps"
@@ -22,56 +23,108 @@ import (
 // its name or folder; compare two with their method Same. It starts an engine or a
 // user's player a few times. The only error is that of ctx: the games report a bot that fails.
 func (s Spec) Identify(ctx context.Context) (record.Bot, error) {
-	if s.kind == nil || bundled.Engine {
-		return s.Describe(), nil
+	bots, err := IdentifyAll(ctx, s)
+	return bots[0], err
+}
+
+// IdentifyAll is [Spec.Identify] for the bots of one run. Where they share a folder,
+// the files of one are no part of another, unless that names them too.
+func IdentifyAll(ctx context.Context, specs ...Spec) ([]record.Bot, error) {
+	bots, files, probes := make([]record.Bot, len(specs)), make([]botFiles, len(specs)), make([]probe, len(specs))
+	if bundled.Engine {
+		return bots, errors.ErrUnsupported
 	}
-	var answers string
-	var files botFiles
-	if s.Kind() != externalKind && !s.runsUsersCode() {
-		files = s.files()
-	} else {
-		// A first start may leave a cache behind. What the later ones change is the bot's output.
-		first := s.answer(ctx)
-		files = s.files()
-		before := stamps(files.found)
-		if s.answersAgain(ctx, first) {
-			answers = first.hash
+	// A first start may leave a cache behind. What the later ones change is the bots' output.
+	for i, s := range specs {
+		probes[i] = s.answer(ctx)
+	}
+	before := map[string]stamp{}
+	for i, s := range specs {
+		files[i] = s.files()
+		for _, path := range slices.Concat(files[i].Mentioned, files[i].Nearby) {
+			before[path] = stampOf(path)
 		}
-		after := stamps(files.found)
-		files.found = slices.DeleteFunc(files.found, func(path string) bool { return before[path] != after[path] })
 	}
-	described := s.Describe()
-	described.Identity, described.Answers = s.Resolved().identity(files), answers
-	return described, ctx.Err()
+	for i, s := range specs {
+		bots[i] = s.Describe()
+		if s.answersAgain(ctx, probes[i]) {
+			bots[i].Answers = probes[i].hash
+		}
+	}
+	isOutput := func(path string) bool { return before[path] != stampOf(path) }
+	for i, s := range specs {
+		own := files[i]
+		own.Mentioned = slices.DeleteFunc(slices.Clone(own.Mentioned), isOutput)
+		own.Nearby = slices.DeleteFunc(own.Nearby, func(path string) bool {
+			return isOutput(path) || isBotFile(path) || slices.ContainsFunc(files, func(other botFiles) bool { return other.claims(path, own) })
+		})
+		if s.kind != nil {
+			bots[i].Identity, bots[i].Folder = s.Resolved().identity(own), own.list()
+		}
+	}
+	return bots, ctx.Err()
 }
 
 // botFiles is what a bot is made of, apart from its weights.
 type botFiles struct {
-	// interpreter stands for a program that is no part of the bot, such as node.
+	// interpreter stands for a program that is no part of the bot, such as node, or is not on this machine.
 	interpreter string
-	// named come in the order of the spec, which may call them anything, and found
-	// are those that they lead to.
-	named, found []string
+	// named come in the order of the spec, which may call them anything.
+	named []string
+	sources.Files
 }
 
 func (s Spec) files() (f botFiles) {
 	f.named = append(engineFiles(s), s.namedFiles()...)
-	program, err := findProgram(s)
-	if s.Kind() != externalKind || err != nil {
+	if s.Kind() != externalKind {
 		return f
 	}
-	if f.interpreter = sources.Interpreter(program); f.interpreter != "" {
+	program, err := findProgram(s)
+	if f.interpreter = sources.Interpreter(program); err != nil {
+		f.interpreter = s.Value("cmd")
+	} else if f.interpreter != "" {
 		f.named = slices.DeleteFunc(f.named, func(path string) bool { return path == inFolder(s.Value("dir"), program) })
 	}
 	ignored := s.paths(ignoreKey.Name)
-	p := sources.Program{Dir: inFolder(s.Value("dir"), "."), Named: f.named, Ignored: func(path string) bool { return within(path, ignored...) }}
-	for _, set := range s.settings {
-		if f.interpreter != "" && set.mayNameFiles() {
-			p.Words = append(p.Words, s.withoutPaths(set.value, f.named))
+	p := sources.Program{Dir: inFolder(s.Value("dir"), "."), Named: f.named, Ignored: func(path string) bool { return sources.Within(path, ignored...) }}
+	if f.interpreter != "" {
+		p.Words = s.values("arg")
+	}
+	f.Files = sources.Find(p)
+	return f
+}
+
+// claims reports whether a file that only lies near another bot is a part of this one.
+func (f botFiles) claims(path string, other botFiles) bool {
+	return slices.Contains(f.named, path) || slices.Contains(f.Mentioned, path) ||
+		len(f.Folders) > 0 && sources.Within(path, f.Folders[0]) && !sources.Within(other.Folders[0], f.Folders[0])
+}
+
+func isBotFile(path string) bool {
+	if !strings.EqualFold(filepath.Ext(path), ".toml") {
+		return false
+	}
+	_, err := load(path)
+	return err == nil
+}
+
+// list hashes the files one by one, under their paths from the script's folder.
+func (f botFiles) list() (list record.Folder) {
+	// A large file that nothing names is most likely no part of the bot, and not worth reading.
+	const large = 32 << 20
+	if len(f.Folders) == 0 {
+		return list
+	}
+	var files []record.File
+	for _, path := range slices.Concat(f.Mentioned, f.Nearby) {
+		name, _ := filepath.Rel(f.Folders[0], path)
+		if stamp := stampOf(path); stamp.size > large && !slices.Contains(f.Mentioned, path) {
+			files = append(files, record.File{Name: filepath.ToSlash(name), Content: fmt.Append(nil, stamp.size, stamp.written.Unix())})
+		} else {
+			files = append(files, record.File{Name: filepath.ToSlash(name), Content: hashFile(path)})
 		}
 	}
-	f.found = sources.Find(p)
-	return f
+	return record.NewFolder(files)
 }
 
 // stamp changes when a file is written.
@@ -80,17 +133,15 @@ type stamp struct {
 	written time.Time
 }
 
-func stamps(paths []string) map[string]stamp {
-	stamps := map[string]stamp{}
-	for _, path := range paths {
-		if info, err := os.Stat(path); err == nil {
-			stamps[path] = stamp{info.Size(), info.ModTime()}
-		}
+func stampOf(path string) stamp {
+	info, err := os.Stat(path)
+	if err != nil {
+		return stamp{}
 	}
-	return stamps
+	return stamp{info.Size(), info.ModTime()}
 }
 
-// identity hashes the bot's settings and the content of its files, but no path.
+// identity hashes the bot's settings and the content of the files that they lead to, but no path.
 func (s Spec) identity(files botFiles) string {
 	hash := sha256.New()
 	fmt.Fprintln(hash, s.kind.fullName(), files.interpreter)
@@ -114,7 +165,7 @@ func (s Spec) identity(files botFiles) string {
 		hash.Write(hashFile(path))
 	}
 	found := map[string]bool{}
-	for _, path := range files.found {
+	for _, path := range files.Mentioned {
 		found[fmt.Sprintf("%q %x\n", filepath.Base(path), hashFile(path))] = true
 	}
 	for _, line := range slices.Sorted(maps.Keys(found)) {
@@ -129,7 +180,7 @@ func (s Spec) withoutPaths(text string, files []string) string {
 	slices.SortStableFunc(names, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
 	for _, name := range names {
 		path := filepath.Clean(inFolder(s.Value("dir"), name))
-		if at := slices.IndexFunc(files, func(file string) bool { return within(file, path) }); at >= 0 && name != "" {
+		if at := slices.IndexFunc(files, func(file string) bool { return sources.Within(file, path) }); at >= 0 && name != "" {
 			text = strings.Replace(text, name, "\x00"+strings.Repeat("\x01", at), 1)
 		}
 	}

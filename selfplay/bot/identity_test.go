@@ -72,6 +72,40 @@ func TestIdentityFollowsAnEnginesFiles(t *testing.T) {
 	}
 }
 
+func TestFilesNearAScriptCountThoughItNamesNone(t *testing.T) {
+	script := scriptedEngine(t, "bot.sh", "A=1")
+	write := func(name, content string) string {
+		path := filepath.Join(filepath.Dir(script), name)
+		testkit.Check(t, os.MkdirAll(filepath.Dir(path), 0o777))
+		testkit.Check(t, os.WriteFile(path, []byte(content), 0o666))
+		return path
+	}
+	identify := func(version string) record.Bot {
+		write("other.toml", "kind = 'random'\nname = '"+version+"'")
+		write("next/part.sh", "A="+version)
+		bots, err := IdentifyAll(t.Context(), parsed(t, `ugi:cmd=sh,depth=1,arg="`+script+`"`),
+			parsed(t, `ugi:cmd=sh,arg="`+write("rival.sh", "exit "+version)+`"`), parsed(t, `ugi:cmd=sh,arg="`+write("next/bot.sh", "exit")+`"`))
+		testkit.Check(t, err)
+		return bots[0]
+	}
+	write("a/b/table", "1")
+	first := identify("1")
+	write("result.txt", "1")
+	if !first.Same(identify("2")) {
+		t.Error("a new file, or a change to another bot, makes another bot")
+	}
+	write("a/b/table", "2")
+	if changed := identify("1"); first.Same(changed) || changed.Folder.ChangedSince(first.Folder, false) != "a/b/table" {
+		t.Error("a change below the script is missed")
+	}
+}
+
+func TestBotsOfOtherMachinesDifferByTheirCommands(t *testing.T) {
+	if identified(t, parsed(t, "ugi:cmd=absent-1")).Same(identified(t, parsed(t, "ugi:cmd=absent-2"))) {
+		t.Error("they are the same")
+	}
+}
+
 func TestOrderOfOptionsIsPartOfTheIdentity(t *testing.T) {
 	a, b := parsed(t, "ugi:cmd=absent,option.A=1,option.B=2"), parsed(t, "ugi:cmd=absent,option.B=2,option.A=1")
 	if identified(t, a).Same(identified(t, b)) {

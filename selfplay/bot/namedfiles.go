@@ -14,8 +14,8 @@ import (
 )
 
 var (
-	fileKey   = Key{Name: "file", Type: Text, repeats: true, Help: "a file or folder that the engine reads, though none of its files names it"}
-	ignoreKey = Key{Name: "ignore", Type: Text, repeats: true, Help: "a file or folder that is named but does not change the engine's play, such as its output"}
+	fileKey   = Key{Name: "file", Type: Text, repeats: true, Help: "a further file or folder that the engine reads, outside its own folder"}
+	ignoreKey = Key{Name: "ignore", Type: Text, repeats: true, Help: "a file or folder whose changes do not change the engine's play, such as its output"}
 )
 
 // hashEngineFiles fingerprints the program and the arguments that are files, so
@@ -39,7 +39,7 @@ func engineFiles(s Spec) (paths []string) {
 	}
 	ignored := s.paths(ignoreKey.Name)
 	for _, path := range append([]string{inFolder(s.Value("dir"), program)}, s.paths("arg")...) {
-		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && !isLog(path) && !within(path, ignored...) {
+		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && !isLog(path) && !sources.Within(path, ignored...) {
 			paths = append(paths, path)
 		}
 	}
@@ -61,14 +61,6 @@ func (s Spec) paths(key string) (paths []string) {
 		paths = append(paths, filepath.Clean(inFolder(s.Value("dir"), name)))
 	}
 	return paths
-}
-
-// within reports whether path is one of the others, or lies below one.
-func within(path string, others ...string) bool {
-	return slices.ContainsFunc(others, func(other string) bool {
-		relative, err := filepath.Rel(other, path)
-		return err == nil && filepath.IsLocal(relative)
-	})
 }
 
 // checkListedFiles refuses a misspelt file, which would guard nothing.
@@ -167,7 +159,7 @@ func (f *fileFinder) addEngine(s Spec) {
 		}
 		for _, name := range possibleNames(set.value) {
 			path := filepath.Clean(inFolder(s.Value("dir"), name))
-			if !isLog(path) && !slices.ContainsFunc(shared, func(folder string) bool { return within(folder, path) }) {
+			if !isLog(path) && !slices.ContainsFunc(shared, func(folder string) bool { return sources.Within(folder, path) }) {
 				f.add(path)
 			}
 		}
@@ -207,7 +199,7 @@ func possibleNames(text string) []string {
 
 func (f *fileFinder) add(path string) {
 	info, err := os.Stat(path)
-	if err != nil || f.seen[path] || within(path, f.ignored...) {
+	if err != nil || f.seen[path] || sources.Within(path, f.ignored...) {
 		return
 	}
 	f.seen[path] = true
@@ -228,7 +220,7 @@ func (f *fileFinder) addFolder(dir string) {
 		path := filepath.Join(dir, name)
 		skipped := name != "." && (strings.HasPrefix(entry.Name(), ".") || sources.Incidental(path))
 		if entry.IsDir() {
-			if skipped || sources.IsResult(path) || within(path, f.ignored...) {
+			if skipped || sources.IsResult(path) || sources.Within(path, f.ignored...) {
 				return fs.SkipDir
 			}
 		} else if info, err := os.Stat(path); err == nil && !info.IsDir() && !skipped { // a link to a folder may loop

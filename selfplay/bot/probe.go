@@ -9,6 +9,7 @@ import (
 
 	"alquerque/game"
 	"alquerque/internal/rng"
+	"alquerque/selfplay/bot/internal/ugi"
 )
 
 // A probe asks a bot about fixed positions. That shows a change that lies in no file
@@ -19,7 +20,7 @@ const (
 	probeDepth     = 3
 	probeNodes     = 2000
 	// A bot on a clock is asked for a small search within probeMoveTime. If it uses
-	// most of that, it went by the time, and its answers will not repeat.
+	// half of that, it went by the time, and its answers will not repeat.
 	probeMoveTime = 400 * time.Millisecond
 	// probeTimeout bounds all the answers of one start.
 	probeTimeout = 3 * time.Second
@@ -30,9 +31,14 @@ type probe struct {
 	started bool
 	// hash is empty unless the bot answered every question.
 	hash string
+	// seededAt is when an engine that is sent no seed had answered.
+	seededAt time.Time
 }
 
 func (s Spec) answer(ctx context.Context) (p probe) {
+	if s.Kind() != externalKind && (s.kind == nil || !s.runsUsersCode()) {
+		return p // the signature speaks for our own bots
+	}
 	player, err := s.New(game.Rules{})
 	if err != nil {
 		return p
@@ -51,12 +57,17 @@ func (s Spec) answer(ctx context.Context) (p probe) {
 		}
 		asked := time.Now()
 		choice, err := Ask(ctx, player, turn)
-		if err != nil || limits.Time > 0 && time.Since(asked) > limits.Time*3/4 {
+		if err != nil || limits.Time > 0 && time.Since(asked) > limits.Time/2 {
 			return p
 		}
 		fmt.Fprintln(hash, choice.Move, int(choice.Score), choice.Nodes)
 	}
 	p.hash = fmt.Sprintf("%x", hash.Sum(nil))
+	if e, ok := player.(*external); ok {
+		if _, takesSeed := e.engine.Option(ugi.SeedOption); !takesSeed {
+			p.seededAt = time.Now()
+		}
+	}
 	return p
 }
 
@@ -64,9 +75,11 @@ func (s Spec) answer(ctx context.Context) (p probe) {
 // starts quickly is asked more often, so that one with a little randomness is found out.
 func (s Spec) answersAgain(ctx context.Context, first probe) bool {
 	const mostRepeats, budget = 3, time.Second
+	// Many programs take their seed from the clock's seconds.
+	time.Sleep(time.Until(first.seededAt.Truncate(time.Second).Add(time.Second + 20*time.Millisecond)))
 	same := first.started
 	for began, repeats := time.Now(), 0; same && repeats < mostRepeats && time.Since(began) < budget; repeats++ {
-		same = s.answer(ctx) == first && first.hash != ""
+		same = s.answer(ctx).hash == first.hash && first.hash != ""
 	}
 	return same
 }

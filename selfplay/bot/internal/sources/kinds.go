@@ -14,22 +14,15 @@ import (
 const packageFolder = "node_modules"
 
 var (
-	// languages groups the extensions of files that import each other without writing them.
-	languages = [][]string{
-		{".js", ".mjs", ".cjs", ".ts", ".mts", ".cts", ".node"}, {".py", ".so", ".pyd"}, {".rb"}, {".lua"}, {".pl", ".pm"}, {".php"},
-		{".r", ".R"}, {".jl"}, {".sh", ".bash"}, {".bat", ".cmd", ".ps1"}, {".dart"}, {".ex", ".exs"}, {".hs"}, {".rs"}, {".zig"}, {".nim"},
-		{".c", ".h", ".cc", ".cpp", ".hpp"}, {".go"}, {".java", ".kt", ".scala"}, {".class"}, {".cs"}, {".swift"},
-	}
-	// In these languages a file uses its neighbours without importing them.
-	sharedScope = []string{".go", ".java", ".kt", ".scala", ".cs", ".swift"}
-	// entryPoints are loaded by importing their folder.
-	entryPoints  = []string{"index", "__init__", "__main__", "init", "mod"}
-	projectFiles = []string{"package.json", "go.mod", "Cargo.toml", "pyproject.toml", "deno.json", "Makefile", "pom.xml", "build.gradle", "build.gradle.kts"}
-	builtFolders = []string{packageFolder, "target", "obj", "venv"}
+	sourceExtensions = []string{".js", ".mjs", ".cjs", ".ts", ".mts", ".cts", ".py", ".rb", ".lua", ".pl", ".pm", ".php", ".r", ".R", ".jl",
+		".sh", ".bash", ".bat", ".cmd", ".ps1", ".dart", ".ex", ".exs", ".hs", ".rs", ".zig", ".nim", ".c", ".h", ".cc", ".cpp", ".hpp",
+		".go", ".java", ".kt", ".scala", ".class", ".cs", ".swift"}
+	settingsExtensions = []string{".cfg", ".conf", ".env", ".ini", ".json", ".toml", ".yaml", ".yml"}
 	// dataExtensions are those that are looked for in a compiled program.
-	dataExtensions = []string{".bin", ".book", ".cfg", ".conf", ".csv", ".dat", ".dll", ".dylib", ".ini", ".json", ".net", ".nn", ".nnue",
-		".npy", ".npz", ".onnx", ".pt", ".safetensors", ".so", ".toml", ".txt", ".weights", ".yaml", ".yml"}
-	incidentalExtensions = []string{".log", ".md", ".html", ".png", ".svg", ".pyc", ".swp", ".swo", ".bak", ".orig", ".tmp", ".partial", ".lock", ".pid"}
+	dataExtensions = append([]string{".bin", ".book", ".csv", ".dat", ".dll", ".dylib", ".net", ".nn", ".nnue", ".npy", ".npz", ".onnx", ".pt",
+		".safetensors", ".so", ".txt", ".weights"}, settingsExtensions...)
+	incidentalExtensions = []string{".log", ".pyc", ".swp", ".swo", ".bak", ".orig", ".tmp", ".partial", ".pid"}
+	systemFolders        = []string{"bin", "dev", "etc", "lib", "proc", "run", "sys", "usr"}
 	interpreters         = []string{"node", "nodejs", "deno", "bun", "tsx", "ts-node", "npm", "npx", "yarn", "pnpm", "python", "py", "pypy", "uv", "poetry",
 		"ruby", "perl", "php", "lua", "luajit", "rscript", "julia", "java", "dotnet", "go", "cargo", "make", "sh", "bash", "zsh", "env", "pwsh"}
 )
@@ -44,11 +37,11 @@ func Interpreter(program string) string {
 }
 
 // Incidental reports whether path is of a kind that changes while a bot does not:
-// a log, a cache, an editor's copy, a dataset or a report.
+// a log, a cache, an editor's copy or a folder of our results.
 func Incidental(path string) bool {
 	name := strings.ToLower(filepath.Base(path))
 	if isFolder(path) {
-		return strings.HasPrefix(name, ".") || slices.Contains([]string{"__pycache__", "cache", "log", "logs", "tmp"}, name) || IsResult(path)
+		return strings.HasPrefix(name, ".") || slices.Contains([]string{"__pycache__", "log", "logs"}, name) || IsResult(path)
 	}
 	return slices.Contains(incidentalExtensions, filepath.Ext(name)) || strings.HasSuffix(name, "~") || strings.HasPrefix(name, "#") ||
 		!isSource(name) && slices.Contains(strings.FieldsFunc(name, func(r rune) bool { return !unicode.IsLetter(r) }), "log")
@@ -56,21 +49,43 @@ func Incidental(path string) bool {
 
 // IsResult reports whether dir is one of our datasets or reports.
 func IsResult(dir string) bool {
-	holds := func(name string) bool {
-		_, err := os.Stat(filepath.Join(dir, name))
-		return err == nil
+	return holds(dir, "games-000000.parquet") || holds(dir, "manifest.json") && holds(dir, ".lock") || holds(dir, "report.json") && holds(dir, "index.html")
+}
+
+// isOutput reports whether this run writes to a file, or an earlier one did. A shell has
+// just emptied the file at the end of a pipe.
+func (p patterns) isOutput(path string, info fs.FileInfo) bool {
+	for _, stream := range []*os.File{os.Stdout, os.Stderr} {
+		if own, err := stream.Stat(); err == nil && os.SameFile(own, info) {
+			return true
+		}
 	}
-	return holds("games-000000.parquet") || holds("manifest.json") && holds(".lock") || holds("report.json") && holds("index.html")
+	return info.Size() == 0 || !isSource(path) && p.ourOutput.Match(start(path, 64))
 }
 
-func language(extension string) int {
-	return slices.IndexFunc(languages, func(extensions []string) bool { return slices.Contains(extensions, extension) })
+func isDocument(path string) bool {
+	return slices.Contains([]string{".md", ".html", ".pdf", ".png", ".svg"}, strings.ToLower(filepath.Ext(path)))
 }
 
-func isSource(name string) bool { return language(filepath.Ext(name)) >= 0 }
+// isPartOfABuild reports whether a file makes a program or is one, so that a finished program does not read it.
+func isPartOfABuild(path string) bool {
+	extension := filepath.Ext(path)
+	if isSource(path) || slices.Contains([]string{".a", ".d", ".exe", ".jar", ".lock", ".mod", ".o", ".obj", ".pdb", ".sum"}, extension) ||
+		slices.Contains([]string{"Makefile", "CMakeLists.txt", "Cargo.toml"}, filepath.Base(path)) {
+		return true
+	}
+	return !slices.Contains(dataExtensions, extension) && isProgram(start(path, 4))
+}
 
-func isProjectFile(name string) bool {
-	return slices.Contains(projectFiles, name) || filepath.Ext(name) == ".csproj"
+// isInstalledOrBuilt reports whether a tool fills dir, from files that are themselves watched.
+func isInstalledOrBuilt(dir string) bool {
+	return filepath.Base(dir) == packageFolder || holds(dir, "pyvenv.cfg") || holds(dir, "CACHEDIR.TAG") || holds(dir, "CMakeCache.txt")
+}
+
+func isSource(name string) bool { return slices.Contains(sourceExtensions, filepath.Ext(name)) }
+
+func isProgram(head []byte) bool {
+	return slices.ContainsFunc([]string{"\x7fELF", "MZ", "\xcf\xfa\xed\xfe", "\xca\xfe\xba\xbe"}, func(magic string) bool { return bytes.HasPrefix(head, []byte(magic)) })
 }
 
 func isFolder(path string) bool {
@@ -78,66 +93,45 @@ func isFolder(path string) bool {
 	return err == nil && info.IsDir()
 }
 
-func isLink(path string) bool {
-	info, err := os.Lstat(path)
-	return err == nil && info.Mode()&fs.ModeSymlink != 0
+func holds(dir, name string) bool {
+	_, err := os.Stat(filepath.Join(dir, name))
+	return err == nil
 }
 
 type fileKind int
 
 const (
 	data fileKind = iota
+	settings
 	script
 	compiled
 )
 
 // read returns as much of a file as may name others.
 func read(path string) (content []byte, kind fileKind) {
-	const sample, maxSettings, maxScript, maxProgram = 4 << 10, 64 << 10, 4 << 20, 256 << 20
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, data
-	}
-	defer file.Close()
-	upTo := func(size int64) []byte {
-		content, _ := io.ReadAll(io.NewSectionReader(file, 0, size)) // what cannot be read names nothing
-		return content
-	}
-	head := upTo(sample)
-	startsWith := func(magic string) bool { return bytes.HasPrefix(head, []byte(magic)) }
-	isText := !bytes.Contains(head, []byte{0})
-	switch {
-	case isText && (isSource(path) || startsWith("#!")), filepath.Ext(path) == ".class":
-		return upTo(maxScript), script
-	case isText:
-		return upTo(maxSettings), data
-	case slices.ContainsFunc([]string{"\x7fELF", "MZ", "\xcf\xfa\xed\xfe", "\xca\xfe\xba\xbe"}, startsWith) && !isSource(path):
-		if content = upTo(maxProgram); !isOurProgram(content) {
+	const maxSettings, maxScript, maxProgram = 64 << 10, 4 << 20, 256 << 20
+	switch head := start(path, 4); {
+	case isSource(path) || bytes.HasPrefix(head, []byte("#!")):
+		return start(path, maxScript), script
+	case slices.Contains(settingsExtensions, filepath.Ext(path)):
+		return start(path, maxSettings), settings
+	case isProgram(head) || filepath.Ext(path) == ".jar":
+		// Our own program loads only what its arguments name, and its help is full of file names.
+		// Written whole, this line of its build information would be in all that link this package.
+		if content = start(path, maxProgram); !bytes.Contains(content, []byte(strings.Join([]string{"path", "alquerque/cmd/alquerque"}, "\t"))) {
 			return content, compiled
 		}
 	}
 	return nil, data
 }
 
-// isOurProgram knows alquerque by its build information. It loads only what its
-// arguments name, and its help is full of examples of file names.
-func isOurProgram(program []byte) bool {
-	// Written whole, the line would be in every program that links this package.
-	return bytes.Contains(program, []byte(strings.Join([]string{"path", "alquerque/cmd/alquerque"}, "\t")))
-}
-
-// namesIn returns those of the names, all with one extension, that occur in a program.
-func namesIn(program []byte, names []string, extension string) (found []string) {
-	for end := 0; ; {
-		at := bytes.Index(program[end:], []byte(extension))
-		if at < 0 {
-			return found
-		}
-		end += at + len(extension)
-		for _, name := range names {
-			if bytes.HasSuffix(program[:end], []byte(filepath.ToSlash(name))) {
-				found = append(found, name)
-			}
-		}
+// start returns the first bytes of a file, or none if it cannot be read.
+func start(path string, size int64) []byte {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil
 	}
+	defer file.Close()
+	content, _ := io.ReadAll(io.LimitReader(file, size))
+	return content
 }

@@ -1,127 +1,109 @@
 package sources
 
 import (
+	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 )
 
-// mentions is what a program's files say of other files. The patterns suit no language
-// exactly. They rather take a file too many, which at worst refuses a resume.
-type mentions struct {
-	// words holds every run of the characters of a file's name, and texts every string.
-	words, texts map[string]bool
-	// steps are the elements of paths, and imports the words of import statements.
-	steps, imports map[string]bool
-	// anyWith holds the extensions of files whose names the program computes.
-	anyWith map[string]bool
-	// languages holds those of the scripts read, as indexes.
-	languages    map[int]bool
-	listsFolders bool
-
-	comment, word, text, step, statement, computedImport, computedName, listing, outward *regexp.Regexp
+// patterns find the names of files in code. They suit no language exactly.
+type patterns struct {
+	comment, path, text, statement, module, computedName, listing *regexp.Regexp
+	// ourOutput is how a protocol log begins, and our results that no bot plays by.
+	ourOutput *regexp.Regexp
 }
 
-func newMentions() mentions {
-	const quote, letter = "[\"'`]", `[\pL\pN\pM_$@-]`
-	return mentions{
-		words: map[string]bool{}, texts: map[string]bool{}, steps: map[string]bool{}, imports: map[string]bool{},
-		anyWith: map[string]bool{}, languages: map[int]bool{},
-
-		comment:        regexp.MustCompile(`(?m)^\W?[ \t]*(//|#[ !]|/?\*+ |-- ).*`),
-		word:           regexp.MustCompile(`\.?` + letter + `+(\.` + letter + `+)*`),
-		text:           regexp.MustCompile(`"[^"\n]*"|'[^'\n]*'|` + "`[^`\n]*`"),
-		step:           regexp.MustCompile(`[\pL\pN\pM_$@.-]*([/\\]+[\pL\pN\pM_$@.-]+)+`),
-		statement:      regexp.MustCompile(`(?m)^\s*(from|use|using|mod|pub mod) \S+|\b(import|require|require_relative|import_module|__import__|include|dofile)\b(\s*\([^)]*\)|[^;\n]*)`),
-		computedImport: regexp.MustCompile(`\b(require|import|import_module|__import__)\(\s*([^"'\s]|["'][^"']*["']\s*[+%.])`),
-		computedName:   regexp.MustCompile(`(?:["'*}]|%\w)(\.\w+)` + quote),
-		listing:        regexp.MustCompile(`(?i)\b(read_?dir(sync)?|listdir|scandir|iterdir|r?glob(sync)?|os\.walk|iter_modules|listfiles)\(`),
-		outward:        regexp.MustCompile(`(?:^|[\s="'` + "`" + `])((?:\.\.|/[\pL\pN_.-]+)(?:/[\pL\pN\pM_$@.-]+)*)`),
+func newPatterns() patterns {
+	return patterns{
+		comment:      regexp.MustCompile(`(?m)^\W?[ \t]*(//|#[ !]|/?\*+ |-- ).*`),
+		path:         regexp.MustCompile(`[\pL\pN\pM_@-]*([./]+[\pL\pN\pM_@-]+)+`),
+		text:         regexp.MustCompile(`"[^"\n]*"|'[^'\n]*'|` + "`[^`\n]*`"),
+		statement:    regexp.MustCompile(`(?m)^\s*(from|import|use|using) [^"'\n]*$`),
+		module:       regexp.MustCompile(`\w+(\.\w+)*`),
+		computedName: regexp.MustCompile(`(?:["'*}]|%\w)(\.\w+)["'` + "`]"),
+		listing:      regexp.MustCompile(`(?i)\b(read_?dir(sync)?|listdir|scandir|iterdir|iter_modules)\(`),
+		ourOutput:    regexp.MustCompile(`^(\d\d:\d\d:\d\d\.\d{6} game |\{\s*"format": ?"alquerque-(check|compare|grade|match|suite))`),
 	}
 }
 
-// readArgument notes a word of the command, such as the module in "python -m bots.mine".
-func (m *mentions) readArgument(text string) {
-	for _, word := range m.word.FindAllString(text, -1) {
-		for part := range strings.SplitSeq(word, ".") {
-			m.imports[part] = m.imports[part] || !isSource(word)
+// followText takes the files and folders that the text of a file names.
+func (f *finder) followText(text, path string, kind fileKind) {
+	text = f.comment.ReplaceAllString(text, "")
+	dir, own := filepath.Dir(path), filepath.Ext(path)
+	// The working folder comes last, because it may hold another version of the same bot.
+	places := []string{dir, filepath.Join(dir, packageFolder), f.Dir}
+	for _, name := range f.path.FindAllString(text, -1) {
+		f.resolve(name, places, own, ".json")
+	}
+	if kind != script {
+		return
+	}
+	for _, quoted := range f.text.FindAllString(text, -1) {
+		f.resolve(quoted[1:len(quoted)-1], places)
+	}
+	if strings.Contains(text, "sys.path") || strings.Contains(text, "from ..") {
+		places = append(places, filepath.Dir(dir))
+	}
+	for _, statement := range f.statement.FindAllString(text, -1) {
+		for _, module := range f.module.FindAllString(statement, -1) {
+			f.resolve(strings.ReplaceAll(module, ".", "/"), places, own)
+		}
+	}
+	// A program that computes names may load a file that was not there before.
+	var extensions []string
+	for _, match := range f.computedName.FindAllStringSubmatch(text, -1) {
+		extensions = append(extensions, match[1])
+	}
+	if f.listing.MatchString(text) && len(extensions) == 0 {
+		extensions = []string{own}
+	}
+	if len(extensions) == 0 {
+		return
+	}
+	for _, near := range f.walk(dir) {
+		if filepath.Dir(near) == dir && slices.Contains(extensions, filepath.Ext(near)) {
+			f.take(near)
 		}
 	}
 }
 
-// readText notes the names in a file, and returns the paths that lead out of its folder.
-func (m *mentions) readText(text, extension string, isScript bool) (outward []string) {
-	text = m.comment.ReplaceAllString(text, "")
-	for _, word := range m.word.FindAllString(text, -1) {
-		m.words[word] = true
-		if extension == ".class" {
-			m.imports[word] = true
+// resolve takes the file or folder of a name, from the first of the places that has
+// one. The name may lack one of the extensions.
+func (f *finder) resolve(name string, places []string, extensions ...string) {
+	if top, _, _ := strings.Cut(strings.TrimPrefix(name, "/"), "/"); filepath.IsAbs(name) {
+		if slices.Contains(systemFolders, top) {
+			return
 		}
+		places = []string{""}
 	}
-	for _, quoted := range m.text.FindAllString(text, -1) {
-		m.texts[filepath.Base(quoted[1:len(quoted)-1])] = true
-	}
-	for _, path := range m.step.FindAllString(text, -1) {
-		for step := range strings.FieldsFuncSeq(path, func(r rune) bool { return r == '/' || r == '\\' }) {
-			m.steps[step] = true
+	for _, place := range places {
+		path := filepath.Join(place, name)
+		// A plain word that is also a file's name is most likely just a word.
+		if strings.ContainsAny(name, "./") && f.take(path) ||
+			slices.ContainsFunc(extensions, func(extension string) bool { return extension != "" && f.take(path+extension) }) {
+			return
 		}
-	}
-	if isScript {
-		m.readCode(text, extension)
-	}
-	for _, match := range m.outward.FindAllStringSubmatch(text, -1) {
-		if top, _, _ := strings.Cut(match[1][1:], "/"); !slices.Contains([]string{"bin", "dev", "etc", "lib", "proc", "sys", "usr"}, top) {
-			outward = append(outward, match[1])
+		if isFolder(path) {
+			f.takeFolder(path, place)
+			return
 		}
-	}
-	if isScript && (strings.Contains(text, "from ..") || strings.Contains(text, ".parent") && strings.Contains(text, "__file__")) {
-		outward = append(outward, "..")
-	}
-	return outward
-}
-
-func (m *mentions) readCode(text, extension string) {
-	own := language(extension)
-	m.languages[own] = true
-	for _, statement := range m.statement.FindAllString(text, -1) {
-		for _, word := range m.word.FindAllString(statement, -1) {
-			for part := range strings.SplitSeq(word, ".") {
-				m.imports[part] = true
-			}
-		}
-	}
-	for _, match := range m.computedName.FindAllStringSubmatch(text, -1) {
-		m.anyWith[match[1]] = true
-	}
-	lists := m.listing.MatchString(text)
-	m.listsFolders = m.listsFolders || lists
-	if own >= 0 && (lists || m.computedImport.MatchString(text) || slices.Contains(sharedScope, extension)) {
-		m.anyWith[extension] = true
 	}
 }
 
-func (m *mentions) namesFolder(name string) bool {
-	return m.steps[name] || m.texts[name] || m.imports[name]
-}
-
-func (m *mentions) namesFile(name string) bool {
-	extension := filepath.Ext(name)
-	stem := strings.TrimSuffix(name, extension)
-	switch own := language(extension); {
-	case extension == "":
-		return m.steps[name] || m.texts[name]
-	case m.words[name] || m.texts[name]:
-		return true
-	case own >= 0:
-		stem, _, _ = strings.Cut(stem, ".cpython")
-		// A script without an extension may be in any language, and so may a command without a script.
-		return (m.imports[stem] || m.steps[stem]) && (m.languages[own] || m.languages[-1] || len(m.languages) == 0)
+// takeFolder takes all of a folder, unless it holds far more than a part of the program.
+func (f *finder) takeFolder(dir, from string) {
+	home, _ := os.UserHomeDir()
+	general := slices.Concat(f.Folders, []string{from, f.Dir, home, os.TempDir()})
+	if f.taken[dir] || Incidental(dir) || f.Ignored(dir) || isInstalledOrBuilt(dir) ||
+		slices.ContainsFunc(general, func(folder string) bool { return Within(folder, dir) }) {
+		return
 	}
-	return extension == ".json" && m.steps[stem] && m.imports[stem] // as require("./weights") loads it
-}
-
-// mayLoad reports whether the program may compute this name.
-func (m *mentions) mayLoad(name string) bool {
-	return m.anyWith[filepath.Ext(name)] && !strings.HasPrefix(name, ".")
+	f.taken[dir] = true
+	for _, path := range f.walk(dir) {
+		if !isDocument(path) {
+			f.take(path)
+		}
+	}
 }

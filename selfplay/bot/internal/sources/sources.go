@@ -1,22 +1,17 @@
-// Package sources finds the files that a program loads, by following the names in
-// its text. Taking its whole folder would be simpler, but that also holds results,
-// notes and other bots, and may be a home folder.
+// Package sources finds the files that an engine may load: those that its code names,
+// and all others beside or below its script.
 package sources
 
 import (
-	"io/fs"
-	"maps"
+	"bytes"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 )
 
-// A search ends at these sizes. It goes outwards from the script, so the nearest files count.
-const (
-	maxFiles   = 2000
-	maxFolders = 500
-)
+// maxFiles ends the walk of a folder. It goes level by level, so the nearest files count.
+const maxFiles = 5000
 
 // Program is what an engine's command says of its files. All paths are absolute.
 type Program struct {
@@ -24,216 +19,131 @@ type Program struct {
 	Dir string
 	// Named are the files that the command names, without any interpreter.
 	Named []string
-	// Words are the arguments and options, which may name a module or a class.
+	// Words are an interpreter's arguments, which may name a module.
 	Words []string
 	// Ignored reports whether a path is known not to matter.
 	Ignored func(path string) bool
 }
 
-// Find returns the files that p's named files lead to, without those themselves.
-func Find(p Program) []string {
-	f := finder{Program: p, mentions: newMentions(), listings: map[string][]fs.DirEntry{}, taken: map[string]bool{}, takenNames: map[string]bool{}}
-	f.outer = []string{p.Dir}
-	for _, word := range p.Words {
-		f.readArgument(word)
-	}
+// Files are what a program may load, apart from its named files.
+type Files struct {
+	// Mentioned are those that its named files lead to. No reading of code finds them
+	// all, so Nearby holds the rest of its Folders.
+	Mentioned, Nearby []string
+	// Folders hold its code. The first is that of its script.
+	Folders []string
+}
+
+// Find returns the files of p.
+func Find(p Program) Files {
+	f := finder{Program: p, patterns: newPatterns(), taken: map[string]bool{}}
 	for _, path := range p.Named {
 		f.taken[path] = true
 	}
 	for _, path := range p.Named {
 		f.follow(path)
 	}
-	if len(f.own) == 0 {
-		f.own = []string{p.Dir}
+	if len(f.Folders) == 0 && len(p.Words) > 0 { // as in "python -m bots.mine" and "cargo run"
+		for _, word := range p.Words {
+			f.resolve(strings.ReplaceAll(word, ".", "/"), []string{p.Dir}, ".py", ".class")
+		}
+		f.Folders, f.scripted = append([]string{p.Dir}, f.Folders...), true
 	}
-	f.spread()
-	if len(f.taken) == 0 {
-		f.takeProject()
+	for _, dir := range f.Folders {
+		for _, path := range f.walk(dir) {
+			if !f.taken[path] && !isDocument(path) && (f.scripted || !isPartOfABuild(path)) {
+				f.Nearby, f.taken[path] = append(f.Nearby, path), true
+			}
+		}
 	}
-	return f.found
+	return f.Files
 }
 
 type finder struct {
 	Program
-	mentions
-	// The program's own folders hold its code. An outer one is asked only for the names that
-	// they lack, because the working folder may hold another version of the same bot.
-	own, outer []string
-	found      []string
-	listings   map[string][]fs.DirEntry
-	// taken holds paths, and takenNames their last elements.
-	taken, takenNames map[string]bool
+	Files
+	patterns
+	taken map[string]bool
+	// scripted says that the program runs from its sources.
+	scripted bool
 }
 
-// spread searches until no file adds a name that leads to another.
-func (f *finder) spread() {
-	for before := -1; before < len(f.found)+len(f.own); {
-		before = len(f.found) + len(f.own)
-		for i := 0; i < len(f.own); i++ {
-			f.search(f.own[i], true)
-		}
-		for i := 0; i < len(f.outer) && before == len(f.found)+len(f.own); i++ {
-			f.search(f.outer[i], false)
-		}
+// take counts a file that the program mentions, and reports whether there is one.
+func (f *finder) take(path string) bool {
+	if f.taken[path] || len(f.Mentioned) >= maxFiles || !f.counts(path) {
+		return f.taken[path]
 	}
-}
-
-func (f *finder) search(dir string, own bool) {
-	for _, entry := range f.list(dir) {
-		name := entry.Name()
-		path := filepath.Join(dir, name)
-		switch {
-		case f.taken[path] || !own && f.takenNames[name]:
-		case name == packageFolder:
-			f.takePackages(path)
-		case f.namesFolder(name) && isFolder(path):
-			f.enter(path)
-		case f.namesFile(name) || own && f.mayLoad(name):
-			f.take(path)
-		}
-	}
-}
-
-func (f *finder) list(dir string) []fs.DirEntry {
-	entries, listed := f.listings[dir]
-	if !listed && len(f.listings) < maxFolders {
-		entries, _ = os.ReadDir(dir) // what cannot be read cannot be compared
-		f.listings[dir] = entries
-	}
-	return entries
-}
-
-// enter makes a folder that the program names one of its own.
-func (f *finder) enter(dir string) {
-	if slices.Contains(f.own, dir) || Incidental(dir) || f.Ignored(dir) {
-		return
-	}
-	f.own, f.takenNames[filepath.Base(dir)] = append(f.own, dir), true
-	for _, entry := range f.list(dir) {
-		stem, _, _ := strings.Cut(entry.Name(), ".")
-		if isSource(entry.Name()) && slices.Contains(entryPoints, stem) {
-			f.take(filepath.Join(dir, entry.Name()))
-		}
-	}
-	if f.listsFolders {
-		f.walk(dir, f.take)
-	}
-}
-
-func (f *finder) take(path string) {
-	if f.add(path) {
-		f.follow(path)
-	}
-}
-
-// add counts a file without reading it, and reports whether it is new.
-func (f *finder) add(path string) bool {
-	info, err := os.Stat(path)
-	// The shell has just emptied a file that the run's own output goes to.
-	if err != nil || !info.Mode().IsRegular() || info.Size() == 0 || f.taken[path] || len(f.found) >= maxFiles || Incidental(path) || f.Ignored(path) {
-		return false
-	}
-	f.found, f.taken[path], f.takenNames[filepath.Base(path)] = append(f.found, path), true, true
+	f.Mentioned, f.taken[path] = append(f.Mentioned, path), true
+	f.follow(path)
 	return true
 }
 
-// follow learns the names that a file mentions, and where to look for them.
+func (f *finder) counts(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().IsRegular() && !Incidental(path) && !f.isOutput(path, info) && !f.Ignored(path)
+}
+
+// follow takes what a file mentions.
 func (f *finder) follow(path string) {
 	content, kind := read(path)
-	if real, err := filepath.EvalSymlinks(path); err == nil && isLink(path) {
-		path, f.taken[real] = real, true // a script's modules lie beside its real self
+	if info, err := os.Lstat(path); err == nil && info.Mode()&os.ModeSymlink != 0 {
+		path, _ = filepath.EvalSymlinks(path) // a script's modules lie beside its real self
+		f.taken[path] = true
 	}
 	dir := filepath.Dir(path)
-	if kind != data && !slices.Contains(f.own, dir) {
-		f.own = append(f.own, dir)
+	isInstalled := kind == compiled && slices.Contains(filepath.SplitList(os.Getenv("PATH")), dir)
+	if (kind == script || kind == compiled && !isInstalled) && !slices.Contains(f.Folders, dir) {
+		f.Folders = append(f.Folders, dir)
 	}
-	if kind == compiled {
-		f.followCompiled(dir, content)
-		return
-	}
-	for _, name := range f.readText(string(content), filepath.Ext(path), kind == script) {
-		f.reach(dir, name, filepath.Ext(path))
-	}
-}
-
-// reach follows a path that leaves the folder of the file that holds it.
-func (f *finder) reach(dir, name, extension string) {
-	path := filepath.FromSlash(name)
-	if !filepath.IsAbs(path) {
-		path = filepath.Join(dir, path)
-	}
-	if !isFolder(path) {
-		f.take(path)
-		f.take(path + extension)
-	} else if inside, err := filepath.Rel(path, dir); err != nil || !filepath.IsLocal(inside) && !filepath.IsAbs(name) {
-		f.enter(path)
-	} else if !slices.Contains(f.outer, path) {
-		f.outer = append(f.outer, path)
-	}
-}
-
-// followCompiled looks in a program for the names of the data near it. Its strings
-// cannot be listed, because a compiler may run them together.
-func (f *finder) followCompiled(dir string, program []byte) {
-	byExtension := map[string][]string{}
-	for _, top := range slices.Compact([]string{dir, f.Dir}) {
-		for _, entry := range f.list(top) {
-			paths := []string{filepath.Join(top, entry.Name())}
-			if entry.IsDir() && !Incidental(paths[0]) {
-				inner := paths[0]
-				paths = nil
-				for _, below := range f.list(inner) {
-					paths = append(paths, filepath.Join(inner, below.Name()))
-				}
-			}
-			for _, path := range paths {
-				if extension := filepath.Ext(path); slices.Contains(dataExtensions, extension) {
-					relative, _ := filepath.Rel(top, path)
-					byExtension[extension] = append(byExtension[extension], relative)
-				}
-			}
+	f.scripted = f.scripted || kind == script
+	switch kind {
+	case script, settings:
+		f.followText(string(content), path, kind)
+	case compiled:
+		// A compiler may run a program's strings together, so they cannot be listed.
+		candidates := f.walk(f.Dir)
+		if !isInstalled && dir != f.Dir {
+			candidates = append(candidates, f.walk(dir)...)
 		}
-	}
-	for _, extension := range slices.Sorted(maps.Keys(byExtension)) {
-		for _, name := range namesIn(program, byExtension[extension], extension) {
-			if !f.add(filepath.Join(dir, name)) && !f.taken[filepath.Join(dir, name)] {
-				f.add(filepath.Join(f.Dir, name))
+		for _, near := range candidates {
+			if slices.Contains(dataExtensions, filepath.Ext(near)) && !f.taken[near] && bytes.Contains(content, []byte(filepath.Base(near))) {
+				f.take(near)
 			}
 		}
 	}
 }
 
-// takePackages counts the installed packages that the program imports, but not what they import.
-func (f *finder) takePackages(dir string) {
-	for _, name := range slices.Sorted(maps.Keys(f.imports)) {
-		if path := filepath.Join(dir, name); !f.taken[path] && isFolder(path) {
-			f.taken[path] = true
-			f.walk(path, func(path string) { f.add(path) })
+// walk lists the files beside and below, but not those below a folder as general as the home folder.
+func (f *finder) walk(top string) (files []string) {
+	home, _ := os.UserHomeDir()
+	deep := !Within(home, top) && !Within(os.TempDir(), top)
+	for dirs, seen := []string{top}, 0; len(dirs) > 0 && seen < maxFiles; dirs = dirs[1:] {
+		entries, _ := os.ReadDir(dirs[0]) // what cannot be read cannot be compared
+		seen += len(entries)
+		for _, entry := range entries {
+			switch path := filepath.Join(dirs[0], entry.Name()); {
+			case strings.HasPrefix(entry.Name(), ".") && entry.Name() != ".env":
+			case f.counts(path):
+				files = append(files, path)
+			case deep && isFolder(path) && !Incidental(path) && !isInstalledOrBuilt(path) && !f.Ignored(path) && !leadsBack(path):
+				dirs = append(dirs, path)
+			}
 		}
 	}
+	return files
 }
 
-// takeProject counts all the code of a command that names none, such as "cargo run".
-func (f *finder) takeProject() {
-	if !slices.ContainsFunc(f.list(f.Dir), func(entry fs.DirEntry) bool { return isProjectFile(entry.Name()) }) {
-		return
-	}
-	f.walk(f.Dir, func(path string) {
-		if isSource(path) || isProjectFile(filepath.Base(path)) {
-			f.take(path)
-		}
+// leadsBack reports whether dir is a link to a folder above itself.
+func leadsBack(dir string) bool {
+	target, err := filepath.EvalSymlinks(dir)
+	parent, _ := filepath.EvalSymlinks(filepath.Dir(dir))
+	return err != nil || Within(parent, target)
+}
+
+// Within reports whether path is one of the others, or lies below one.
+func Within(path string, others ...string) bool {
+	return slices.ContainsFunc(others, func(other string) bool {
+		relative, err := filepath.Rel(other, path)
+		return err == nil && filepath.IsLocal(relative)
 	})
-	f.spread()
-}
-
-func (f *finder) walk(dir string, visit func(path string)) {
-	for _, entry := range f.list(dir) {
-		switch path := filepath.Join(dir, entry.Name()); {
-		case strings.HasPrefix(entry.Name(), "."):
-		case !entry.IsDir():
-			visit(path)
-		case !Incidental(path) && !slices.Contains(builtFolders, entry.Name()):
-			f.walk(path, visit)
-		}
-	}
 }
