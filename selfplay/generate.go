@@ -130,9 +130,10 @@ func inShard(fixtures iter.Seq[Fixture], shard datasets.Shard) iter.Seq[Fixture]
 }
 
 // settings is what the dataset in dir records of the setup. If no games are kept, no
-// time is spent on identifying the bots.
+// time is spent on identifying the bots, and the signature is not waited for.
 func (s Setup) settings(ctx context.Context, kind string, book *openings.Book, dir string) (datasets.Settings, error) {
-	settings := datasets.Settings{Kind: kind, Rules: s.Rules, Seed: s.Seed, Openings: book.String(), Signature: Signature()}
+	settings := datasets.Settings{Kind: kind, Rules: s.Rules, Seed: s.Seed, Openings: book.String()}
+	go Signature() // beside other work
 	settings.Clock, settings.Refereeing = s.Refereeing.Clock.String(), s.Refereeing.String()
 	if dir != "" {
 		var err error
@@ -141,6 +142,9 @@ func (s Setup) settings(ctx context.Context, kind string, book *openings.Book, d
 	}
 	for _, spec := range s.Bots {
 		settings.Bots = append(settings.Bots, spec.Describe())
+	}
+	if dir != "" {
+		settings.Signature = Signature()
 	}
 	return settings, nil
 }

@@ -114,6 +114,7 @@ func Tournament(ctx context.Context, bots []bot.Spec, options TournamentOptions)
 	if err := s.run(ctx); err != nil {
 		return nil, err
 	}
+	result.Settings.Signature = Signature()
 	result.OpeningUse, result.StoredGames, result.Efforts = s.OpeningUse, s.storedGames, s.meters.efforts()
 	if err := result.rate(&table, pairings, options.Anchor); err != nil {
 		return nil, err

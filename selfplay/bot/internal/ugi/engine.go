@@ -45,10 +45,14 @@ type Engine struct {
 	Name    string
 	Options []Option
 
-	process *process
-	timeout time.Duration
-	request []byte
-	closed  bool
+	process  *process
+	timeout  time.Duration
+	watchdog watchdog
+	request  []byte
+	position positionLine
+	// infos holds the "info" lines of the current search.
+	infos  []byte
+	closed bool
 }
 
 // Start runs an engine and reads its greeting.
@@ -61,12 +65,12 @@ func Start(ctx context.Context, c Command) (*Engine, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	e := &Engine{process: p, timeout: c.Timeout, request: []byte("ugi\n")}
-	err = e.exchange(ctx, "ugiok", e.timeout, func(word, rest string) {
-		switch words := strings.Fields(rest); {
-		case word == "id" && len(words) > 1 && words[0] == "name":
+	e := &Engine{process: p, timeout: c.Timeout, watchdog: watchdog{kill: p.kill}, request: []byte("ugi\n")}
+	err = e.exchange(ctx, "ugiok", e.timeout, func(word, rest []byte) {
+		switch words := strings.Fields(string(rest)); {
+		case string(word) == "id" && len(words) > 1 && words[0] == "name":
 			e.Name = strings.Join(words[1:], " ")
-		case word == "option":
+		case string(word) == "option":
 			e.Options = append(e.Options, parseOption(words))
 		}
 	})
@@ -81,8 +85,8 @@ func Start(ctx context.Context, c Command) (*Engine, error) {
 // engine refuses a command.
 func (e *Engine) Sync(ctx context.Context) (complaint string, err error) {
 	e.request = append(e.request, "isready\n"...)
-	err = e.exchange(ctx, "readyok", e.timeout, func(word, rest string) {
-		if text, ok := strings.CutPrefix(word+" "+rest, errorPrefix); ok && complaint == "" {
+	err = e.exchange(ctx, "readyok", e.timeout, func(word, rest []byte) {
+		if text, ok := strings.CutPrefix(string(word)+" "+string(rest), errorPrefix); ok && complaint == "" {
 			complaint = text
 		}
 	})
@@ -113,27 +117,30 @@ type Search struct {
 // position, and again to answer, so a slow set-up is not taken from its search. Other limits
 // need no such care, and save the second round trip.
 func (e *Engine) Search(ctx context.Context, s Search, timeout time.Duration) (Answer, error) {
-	e.request = appendPosition(e.request, s.Start, s.Moves)
-	if s.Limits.MoveTime > 0 || s.Limits.Time != [2]time.Duration{} {
+	e.request = append(append(e.request, e.position.of(s.Start, s.Moves)...), '\n')
+	timed := s.Limits.MoveTime > 0 || s.Limits.Time != [2]time.Duration{}
+	if e.process.out.timed = timed; timed {
 		e.request = append(e.request, "isready\n"...)
-		if err := e.exchange(ctx, "readyok", timeout, func(string, string) {}); err != nil {
+		if err := e.exchange(ctx, "readyok", timeout, func(_, _ []byte) {}); err != nil {
 			return Answer{}, err
 		}
 	}
 	e.request = appendGo(e.request, s.Limits)
-	var answer Answer
 	var move string
-	err := e.exchange(ctx, "bestmove", timeout, func(word, rest string) {
-		switch word {
+	e.infos = e.infos[:0]
+	err := e.exchange(ctx, "bestmove", timeout, func(word, rest []byte) {
+		switch string(word) {
 		case "info":
-			answer.readInfo(rest)
+			e.infos = append(append(e.infos, '\n'), rest...)
 		case "bestmove":
-			move, _ = firstWord(rest)
+			name, _ := firstWord(rest)
+			move = string(name)
 		}
 	})
 	if err != nil {
 		return Answer{}, err
 	}
+	answer := readInfos(e.infos)
 	if answer.Resigned = strings.EqualFold(move, resignWord); answer.Resigned {
 		return answer, nil
 	}
@@ -143,30 +150,33 @@ func (e *Engine) Search(ctx context.Context, s Search, timeout time.Duration) (A
 	return answer, nil
 }
 
-func firstWord(line string) (word, rest string) {
-	if at := strings.IndexAny(line, " \t"); at >= 0 {
-		return line[:at], strings.TrimLeft(line[at:], " \t")
+func firstWord(line []byte) (word, rest []byte) {
+	for at, c := range line {
+		if c == ' ' || c == '\t' {
+			return line[:at], bytes.TrimSpace(line[at:])
+		}
 	}
-	return line, ""
+	return line, nil
 }
 
 // exchange sends the pending request and hands each line to handle, up to the one
 // that starts with the word awaited. It reads on the caller's goroutine, which
 // saves a hand-over for every line; killing the engine is what interrupts it.
-func (e *Engine) exchange(ctx context.Context, awaited string, timeout time.Duration, handle func(word, rest string)) error {
+func (e *Engine) exchange(ctx context.Context, awaited string, timeout time.Duration, handle func(word, rest []byte)) error {
 	p := e.process
 	p.output.Store(0)
-	watchdog, release := time.AfterFunc(timeout, p.kill), context.AfterFunc(ctx, p.kill)
+	e.watchdog.begin(ctx, timeout)
 	// If the write fails the engine is gone, and what it left to read says why.
 	if err := p.write(e.request); err != nil {
 		defer time.AfterFunc(exitGrace, p.killGroup).Stop()
 	}
 	e.request = e.request[:0]
 	err := e.readUntil(awaited, handle)
-	late, cancelled := !watchdog.Stop(), !release()
+	late := e.watchdog.end()
 	switch {
-	case cancelled:
+	case ctx.Err() != nil:
 		e.closed = true
+		e.watchdog.stop()
 		p.end(0)
 		p.closeErrors(0)
 		return context.Cause(ctx)
@@ -184,7 +194,7 @@ func (e *Engine) exchange(ctx context.Context, awaited string, timeout time.Dura
 	return nil
 }
 
-func (e *Engine) readUntil(awaited string, handle func(word, rest string)) error {
+func (e *Engine) readUntil(awaited string, handle func(word, rest []byte)) error {
 	p := e.process
 	for {
 		line, err := p.lines.ReadSlice('\n')
@@ -195,9 +205,9 @@ func (e *Engine) readUntil(awaited string, handle func(word, rest string)) error
 		if p.output.Add(int64(len(line))) > maxOutput || err != nil {
 			return err
 		}
-		word, rest := firstWord(string(bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\ufeff")))))
+		word, rest := firstWord(bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\ufeff"))))
 		handle(word, rest)
-		if word == awaited {
+		if string(word) == awaited {
 			return nil
 		}
 	}
@@ -205,6 +215,7 @@ func (e *Engine) readUntil(awaited string, handle func(word, rest string)) error
 
 func (e *Engine) fail(ending game.Ending, cause string) *Failure {
 	e.closed = true
+	e.watchdog.stop()
 	e.process.end(0)
 	e.process.closeErrors(drainLimit)
 	failure := &Failure{Ending: ending, Cause: cause}
@@ -223,6 +234,7 @@ func (e *Engine) Close() {
 		return
 	}
 	e.closed = true
+	e.watchdog.stop()
 	defer time.AfterFunc(exitGrace, e.process.kill).Stop()
 	_ = e.process.write([]byte("quit\n")) // it may be gone already
 	e.process.in.Close()

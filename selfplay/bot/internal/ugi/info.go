@@ -1,6 +1,7 @@
 package ugi
 
 import (
+	"bytes"
 	"fmt"
 	"math"
 	"strconv"
@@ -16,6 +17,18 @@ const (
 	// maxMatePlies keeps such scores apart from wins of unknown length, which are lower.
 	maxMatePlies = 5000
 )
+
+// readInfos returns what a search's "info" lines say. The last line usually says it all.
+func readInfos(lines []byte) (a Answer) {
+	if a.readInfo(string(lines[bytes.LastIndexByte(lines, '\n')+1:])); a.Scored && a.Depth > 0 && a.Nodes > 0 {
+		return a
+	}
+	a = Answer{}
+	for line := range strings.Lines(string(lines)) {
+		a.readInfo(line)
+	}
+	return a
+}
 
 // readInfo keeps what an "info" line says of the search, and skips the rest. A
 // score and depth count only if they are exact and belong to the principal line.

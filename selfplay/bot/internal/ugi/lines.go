@@ -12,8 +12,8 @@ func (e *Engine) Ask(ctx context.Context, commands []string, awaited string, tim
 	for _, command := range commands {
 		e.request = append(append(e.request, command...), '\n')
 	}
-	err = e.exchange(ctx, awaited, timeout, func(word, rest string) {
-		lines = append(lines, strings.TrimSpace(word+" "+rest))
+	err = e.exchange(ctx, awaited, timeout, func(word, rest []byte) {
+		lines = append(lines, strings.TrimSpace(string(word)+" "+string(rest)))
 	})
 	return lines, err
 }

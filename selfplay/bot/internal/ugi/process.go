@@ -26,10 +26,10 @@ const (
 
 // process is a running program with all that it starts.
 type process struct {
-	pid        int
-	in, errOut *os.File
-	out        answerPipe
-	lines      *bufio.Reader
+	pid     int
+	in, out *pipe
+	errOut  *os.File
+	lines   *bufio.Reader
 	// killGroup ends the program and its descendants.
 	killGroup func()
 	// exited is closed once state is set, and drained once errOut has ended.
@@ -47,7 +47,7 @@ func spawn(c Command) (*process, error) {
 	var theirs [3]*os.File
 	p := &process{log: c.Log, exited: make(chan struct{}), drained: make(chan struct{})}
 	var errs [3]error
-	theirs[0], p.in, errs[0] = os.Pipe()
+	p.in, theirs[0], errs[0] = newRequestPipe()
 	p.out, theirs[1], errs[1] = newAnswerPipe()
 	p.errOut, theirs[2], errs[2] = os.Pipe()
 	err := errors.Join(errs[:]...)
@@ -60,7 +60,7 @@ func spawn(c Command) (*process, error) {
 	}
 	closeAll(theirs[:]...)
 	if err != nil {
-		closeAll(p.in, p.out.File, p.errOut)
+		closeAll(p.in.File, p.out.File, p.errOut)
 		return nil, err
 	}
 	p.lines = bufio.NewReaderSize(p.out, maxLine)
@@ -124,7 +124,7 @@ func (p *process) logLines(mark string, lines []byte) {
 // kill ends the program, and with it any read or write that waits for it.
 func (p *process) kill() {
 	p.killGroup()
-	closeAll(p.in, p.out.File)
+	closeAll(p.in.File, p.out.File)
 }
 
 // end waits up to grace for the program to exit, and reports whether it did.

@@ -43,19 +43,30 @@ type Answer struct {
 	Line []game.Move
 }
 
-func appendPosition(b []byte, start game.Position, moves []game.Move) []byte {
-	if start == start.Rules().Start() {
-		b = append(b, "position startpos"...)
-	} else {
-		b = append(append(b, "position fen "...), start.String()...)
+// positionLine is the latest command "position". The next mostly adds two moves to it.
+type positionLine struct {
+	start game.Position
+	moves []game.Move
+	text  []byte
+}
+
+func (l *positionLine) of(start game.Position, moves []game.Move) []byte {
+	if l.text == nil || start != l.start || len(moves) < len(l.moves) || !slices.Equal(moves[:len(l.moves)], l.moves) {
+		l.start, l.moves, l.text = start, l.moves[:0], append(l.text[:0], "position "...)
+		if start == start.Rules().Start() {
+			l.text = append(l.text, "startpos"...)
+		} else {
+			l.text, _ = start.AppendText(append(l.text, "fen "...))
+		}
 	}
-	if len(moves) > 0 {
-		b = append(b, " moves"...)
+	for _, m := range moves[len(l.moves):] {
+		if len(l.moves) == 0 {
+			l.text = append(l.text, " moves"...)
+		}
+		l.moves = append(l.moves, m)
+		l.text, _ = m.AppendText(append(l.text, ' '))
 	}
-	for _, m := range moves {
-		b, _ = m.AppendText(append(b, ' '))
-	}
-	return append(b, '\n')
+	return l.text
 }
 
 // parsePosition reads the arguments of "position".

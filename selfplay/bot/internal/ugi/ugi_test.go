@@ -84,13 +84,15 @@ func TestReadyAndStopDuringASearch(t *testing.T) {
 }
 
 func TestRequestsSurviveTheWire(t *testing.T) {
+	var position positionLine // the same for all games, as in an engine
 	rapid.Check(t, func(t *rapid.T) {
 		start := rapid.OneOf(rapid.Just(game.Start()), testkit.Positions(8)).Draw(t, "start")
 		var moves []game.Move
 		for p := start; len(p.Moves()) > 0 && rapid.IntRange(0, 9).Draw(t, "more") > 0; p = p.Play(moves[len(moves)-1]) {
 			moves = append(moves, rapid.SampledFrom(p.Moves()).Draw(t, "move"))
 		}
-		gotStart, gotMoves, err := parsePosition(game.Rules{}, strings.Fields(string(appendPosition(nil, start, moves)))[1:])
+		position.of(start, moves[:rapid.IntRange(0, len(moves)).Draw(t, "sent before")])
+		gotStart, gotMoves, err := parsePosition(game.Rules{}, strings.Fields(string(position.of(start, moves)))[1:])
 		if err != nil || gotStart != start || !slices.Equal(gotMoves, moves) {
 			t.Fatalf("got %v %v, %v", gotStart, gotMoves, err)
 		}
@@ -117,14 +119,12 @@ func TestInfo(t *testing.T) {
 		"pv a1-a2 a5-a4 nodes 9 score cp 3 depth 2 multipv 1":          {Depth: 2, Score: 3, Scored: true, Nodes: 9},
 		"depth 2 score cp 3\ndepth 3 score cp -80 nodes 9 multipv 2":   {Depth: 2, Score: 3, Scored: true, Nodes: 9},
 		"score cp 3\nscore cp 50 lowerbound\nscore upperbound mate -4": {Score: 3, Scored: true},
+		"depth 1 score 3 nodes 4\ndepth 2 score 5 nodes 9":             {Depth: 2, Score: 5, Scored: true, Nodes: 9},
+		"depth 1 score 3 nodes 4\ndepth 2 nodes 9":                     {Depth: 2, Score: 3, Scored: true, Nodes: 9},
 		"score cp 50 upperbound":                                       {},
 		"nodes lots string depth 100":                                  {},
 	} {
-		var got Answer
-		for line := range strings.Lines(line) {
-			got.readInfo(line)
-		}
-		if fmt.Sprint(got) != fmt.Sprint(want) {
+		if got := readInfos([]byte(line)); fmt.Sprint(got) != fmt.Sprint(want) {
 			t.Errorf("%q: got %+v, want %+v", line, got, want)
 		}
 	}
@@ -175,7 +175,7 @@ func FuzzServe(f *testing.F) {
 		if strings.Contains(input, "99") || strings.Contains(input, "perft") {
 			t.Skip("the search might wait for ever")
 		}
-		new(Answer).readInfo(input)
+		readInfos([]byte(input))
 		_, _ = parseOption(strings.Fields(input)).normalize(input)
 		var out strings.Builder
 		testkit.Check(t, Serve(t.Context(), strings.NewReader(input+"\nstop\nisready\n"), &out, "test", firstMover{}))

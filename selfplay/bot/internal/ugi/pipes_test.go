@@ -1,6 +1,7 @@
 package ugi
 
 import (
+	"bytes"
 	"io"
 	"testing"
 
@@ -28,5 +29,21 @@ func TestClosingEndsAReadOfAPipeThatStaysOpen(t *testing.T) {
 	testkit.Check(t, ours.Close())
 	if err := <-ended; err == nil {
 		t.Error("the read succeeded")
+	}
+}
+
+func TestARequestLongerThanThePipeArrivesWhole(t *testing.T) {
+	ours, theirs, err := newRequestPipe()
+	testkit.Check(t, err)
+	defer theirs.Close()
+	request := bytes.Repeat([]byte("position\n"), 1<<15)
+	go func() {
+		defer ours.Close()
+		if n, err := ours.Write(request); n != len(request) || err != nil {
+			t.Errorf("wrote %d bytes: %v", n, err)
+		}
+	}()
+	if got, err := io.ReadAll(theirs); !bytes.Equal(got, request) {
+		t.Errorf("read %d bytes of %d: %v", len(got), len(request), err)
 	}
 }
