@@ -46,7 +46,8 @@ type results struct {
 
 // record holds all that the ratings need of one person.
 type record struct {
-	name    string
+	name string
+	// results is in the order of the first game of each.
 	results []results
 }
 

@@ -8,13 +8,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
 	"alquerque/datasets"
-	"alquerque/internal/clustered"
 	"alquerque/internal/format"
 	"alquerque/internal/progress"
 	"alquerque/stats"
@@ -84,26 +82,6 @@ func Rate(ctx context.Context, set datasets.Set, levels Levels, report progress.
 	return log.rate(ctx, report)
 }
 
-// peopleFit is a model fitted to some records.
-type peopleFit struct {
-	model
-	records []*record
-	// parameters are the likeliest, and best is their forecast.
-	parameters []float64
-	best       forecast
-	// bandOf gives each record's place in Result.Bands.
-	bandOf []int
-}
-
-func newFit(ctx context.Context, levels []float64, records []*record) (_ *peopleFit, err error) {
-	f := &peopleFit{model: newModel(levels), records: records}
-	if f.parameters, err = f.likeliest(ctx, records); err != nil {
-		return nil, err
-	}
-	f.best = f.forecast(f.population(f.parameters))
-	return f, nil
-}
-
 func (l *siteLog) rate(ctx context.Context, report progress.Func) (*Result, error) {
 	result := &Result{Games: l.counted, LevelElos: l.levels.Elos, Players: []Person{}, Warnings: append([]string{}, l.leftOut()...)}
 	records := l.records()
@@ -124,7 +102,7 @@ func (l *siteLog) rate(ctx context.Context, report progress.Func) (*Result, erro
 		return nil, err
 	}
 	misfits := fit.makeBands(result)
-	if err := fit.addIntervals(ctx, result, fit.draws(records, fit.parameters), report); err != nil {
+	if err := fit.addIntervals(ctx, result, report); err != nil {
 		return nil, err
 	}
 	unfinished, err := fit.unfinishedWarning(ctx, result, l.unfinished)
@@ -132,60 +110,6 @@ func (l *siteLog) rate(ctx context.Context, report progress.Func) (*Result, erro
 	result.Bands = slices.DeleteFunc(result.Bands, func(b Band) bool { return b.People == 0 && b.games() == 0 })
 	slices.SortStableFunc(result.Players, func(a, b Person) int { return cmp.Compare(b.Elo, a.Elo) })
 	return result, err
-}
-
-// moments accumulates a figure over the draws.
-type moments struct{ mean, square float64 }
-
-func (m *moments) add(weight, mean, variance float64) {
-	m.mean, m.square = m.mean+weight*mean, m.square+weight*(mean*mean+variance)
-}
-
-func (m moments) around(elo float64) *Rating {
-	half := clustered.Z95 * math.Sqrt(max(0, m.square-2*elo*m.mean+elo*elo))
-	return new(newRating(elo, elo-half, elo+half))
-}
-
-// addIntervals averages over the draws, for people, bands and Black's advantage.
-func (f *peopleFit) addIntervals(ctx context.Context, result *Result, draws []draw, report progress.Func) error {
-	mixtures, density := make([][]float64, len(f.records)), make([]float64, len(f.grid))
-	for i := range mixtures {
-		mixtures[i] = make([]float64, len(f.grid))
-	}
-	bands, advantage, meanElo := make([]moments, len(result.Bands)), moments{}, result.meanElo()
-	for done, d := range draws {
-		if err := ctx.Err(); err != nil {
-			return err
-		}
-		forecast := f.forecast(d.population)
-		means, variances := make([]float64, len(bands)), make([]float64, len(bands))
-		for i, r := range f.records {
-			normalize(forecast.logPosterior(density, r))
-			floats.AddScaled(mixtures[i], d.weight, density)
-			mean, variance := f.meanAndVariance(density)
-			band := f.bandOf[i]
-			n := float64(result.Bands[band].People)
-			means[band], variances[band] = means[band]+mean/n, variances[band]+variance/(n*n)
-		}
-		for band := range bands {
-			bands[band].add(d.weight, means[band], variances[band])
-		}
-		advantage.add(d.weight, d.advantage(meanElo), 0)
-		report.Report("rating people", int64(done+1), int64(len(draws)))
-	}
-	for i, mixture := range mixtures {
-		low, high := f.interval(mixture)
-		result.Players[i].Rating = newRating(result.Players[i].Elo, low, high)
-	}
-	for i, band := range result.Bands {
-		if band.People > 0 {
-			result.Bands[i].Mean = bands[i].around(band.Mean.Elo)
-		}
-	}
-	if result.shows(result.AsBlack) && result.shows(result.AsWhite) && min(result.AsBlack, result.AsWhite) >= enoughGames {
-		result.BlackAdvantage = advantage.around(advantage.mean)
-	}
-	return nil
 }
 
 func (p *Result) meanElo() (mean float64) {

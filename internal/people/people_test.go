@@ -23,7 +23,10 @@ var shipped = Levels{Elos: []float64{0, 128, 242, 327, 444, 548, 659, 773, 895, 
 
 // site simulates people of known ratings, who play the shipped levels.
 type site struct {
-	spread float64
+	people int
+	rating func(*rand.Rand) float64
+	// draws is the chance of a draw over e(1-e), for the expected score e.
+	draws float64
 	// advantage is Black's, at a mean rating of the two players.
 	advantage   func(elo float64) float64
 	alwaysBlack bool
@@ -51,12 +54,12 @@ func (s site) blackScore(elo float64, level int) float64 {
 	return stats.ExpectedScore(elo - shipped.Elos[level-1] + s.advantage((elo+shipped.Elos[level-1])/2))
 }
 
-// play returns the log of 60 people with 1 to 30 games each, and their true ratings.
+// play returns the log of people with 1 to 30 games each, and their true ratings.
 func (s site) play(t *testing.T, seed uint64) (*siteLog, map[string]float64) {
 	r, truth, log := rand.New(new(rng.Source(seed))), map[string]float64{}, newSiteLog(shipped)
 	log.computers, _ = FindComputers(t.Context(), nil)
-	for i := range 60 {
-		name, elo := fmt.Sprint("p", i), 420+s.spread*r.NormFloat64()
+	for i := range s.people {
+		name, elo := fmt.Sprint("p", i), s.rating(r)
 		truth[name] = elo
 		level, score := 5, 0.5
 		for range 1 + int(30*math.Pow(r.Float64(), 2)) {
@@ -67,7 +70,7 @@ func (s site) play(t *testing.T, seed uint64) (*siteLog, map[string]float64) {
 				g.Black, g.White, person = g.White, g.Black, game.White
 				expected = stats.ExpectedScore(elo - shipped.Elos[level-1] - s.advantage((elo+shipped.Elos[level-1])/2))
 			}
-			switch x, halfDraws := r.Float64(), 0.25*expected*(1-expected); {
+			switch x, halfDraws := r.Float64(), s.draws/2*expected*(1-expected); {
 			case x < expected-halfDraws:
 				g.Result = person.Wins()
 			case x < expected+halfDraws:
@@ -84,12 +87,12 @@ func (s site) play(t *testing.T, seed uint64) (*siteLog, map[string]float64) {
 
 func TestKnownRatingsAndLevelsAreRecovered(t *testing.T) {
 	for name, s := range map[string]site{
-		"any level":           {250, likeTheLevels, false, anyLevel},
-		"no advantage":        {250, constant(0), false, anyLevel},
-		"own level":           {250, constant(100), false, nearOwnLevel},
-		"up after a win":      {250, likeTheLevels, false, upAfterAWin},
-		"always Black":        {250, likeTheLevels, true, upAfterAWin},
-		"Black, worth little": {250, constant(30), true, anyLevel},
+		"any level":           {60, normal(250), 0.5, likeTheLevels, false, anyLevel},
+		"no advantage":        {60, normal(250), 0.5, constant(0), false, anyLevel},
+		"own level":           {60, normal(250), 0.5, constant(100), false, nearOwnLevel},
+		"up after a win":      {60, normal(250), 0.5, likeTheLevels, false, upAfterAWin},
+		"always Black":        {60, normal(250), 0.5, likeTheLevels, true, upAfterAWin},
+		"Black, worth little": {60, normal(250), 0.5, constant(30), true, anyLevel},
 	} {
 		if testing.Short() && name != "any level" {
 			continue
@@ -99,25 +102,23 @@ func TestKnownRatingsAndLevelsAreRecovered(t *testing.T) {
 			log, truth := s.play(t, seed)
 			result, err := log.rate(t.Context(), nil)
 			testkit.Check(t, err)
-			edges, members := bandEdges(shipped.Elos), map[string][]float64{}
+			elos := members(result, truth)
 			for _, p := range result.Players {
 				elo, inside := truth[p.Name], 0.0
-				if p.EloLow <= elo && elo <= p.EloHigh {
+				if p.holds(elo) {
 					inside = 1
 				}
 				all, covered, squares = all+1, covered+inside, squares+(p.Elo-elo)*(p.Elo-elo)
 				if p.Games.Total() <= 3 {
 					few, fewCovered = few+1, fewCovered+inside
 				}
-				band, _ := slices.BinarySearch(edges, math.Round(p.Elo)+0.5)
-				members[bandName(edges, band)] = append(members[bandName(edges, band)], elo)
 			}
 			for _, b := range result.Bands {
 				if b.People < 5 {
 					continue
 				}
 				level, score := b.Suits.AsBlack.Level, 0.0
-				for _, elo := range members[b.Name] {
+				for _, elo := range elos[b.Name] {
 					score += s.blackScore(elo, level) / float64(b.People)
 				}
 				bands, misses = bands+1, misses+math.Abs(score-b.Suits.AsBlack.Score)
@@ -143,7 +144,7 @@ func TestBandsDoNotSelectByOutcome(t *testing.T) {
 	if testing.Short() {
 		t.Skip("fits twelve sites")
 	}
-	for name, s := range map[string]site{"any level": {0, constant(0), false, anyLevel}, "up after a win": {0, constant(0), false, upAfterAWin}} {
+	for name, s := range map[string]site{"any level": {60, normal(0), 0.5, constant(0), false, anyLevel}, "up after a win": {60, normal(0), 0.5, constant(0), false, upAfterAWin}} {
 		var surplus, games [2]float64 // of the bands below 400, and of the others
 		for seed := range uint64(2 * *sites) {
 			log, _ := s.play(t, seed)
