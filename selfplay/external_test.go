@@ -89,7 +89,7 @@ func TestEngineThatCannotStartIsAnError(t *testing.T) {
 	testkit.Slow(t)
 	for spec, want := range map[string]string{
 		testengine.Spec("refuse"):                           "no licence",
-		testengine.Spec("steady") + ",option.Order=1":       `no option "Order" (accepted: Move Order)`,
+		testengine.Spec("steady") + ",option.Order=1":       `no option "Order" (accepted: Move Order, GameSeed)`,
 		testengine.Spec("steady") + ",option.move order=10": "from 0 to 9",
 		"ugi:cmd=./missing":                                 "cannot start ./missing",
 		"ugi:cmd=./missing --flag":                          "arg=",

@@ -57,6 +57,9 @@ func (f Folder) firstChange(earlier Folder, orNew bool) int {
 	return -1
 }
 
+// Equal reports whether f and other are stored alike.
+func (f Folder) Equal(other Folder) bool { return f.hashes == other.hashes }
+
 // MarshalText returns the hashes.
 func (f Folder) MarshalText() ([]byte, error) { return []byte(f.hashes), nil }
 
