@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	"alquerque/datasets"
 	"alquerque/game"
@@ -20,8 +19,8 @@ type RateOptions struct {
 	// Player, unless nil, gives the name under which a side of a game is rated.
 	// It is passed the name that the side would have otherwise.
 	Player func(g *datasets.Game, side game.Side, name string) string
-	// MergeNames takes bots of one name for one player, even if their descriptions
-	// differ. Otherwise each is named after the first dataset that has it.
+	// MergeNames takes a name for a player. Otherwise a player is one version of a bot
+	// under one clock, and is named after its first dataset if others share its names.
 	MergeNames bool
 	// History lists a series of versions, the oldest first. A * stands for any text,
 	// and the names that fit are taken in the order of the numbers in them. If it is
@@ -51,7 +50,7 @@ type RateResult struct {
 func Rate(ctx context.Context, set datasets.Set, options RateOptions) (*RateResult, error) {
 	set, biased := set.Unbiased()
 	r := rater{RateOptions: options, total: int64(set.Len()), result: RateResult{Failures: []Failure{}}}
-	names, warnings := playerNames(set, options.MergeNames)
+	names, warnings := playerNames(set, options)
 	for i, d := range set {
 		r.names, r.result.Datasets = names[i], append(r.result.Datasets, d.Dir)
 		if err := r.read(ctx, d); err != nil {
@@ -65,7 +64,7 @@ func Rate(ctx context.Context, set datasets.Set, options RateOptions) (*RateResu
 	if r.result.History, err = history(r.result.Players, options.History); err != nil {
 		return nil, err
 	}
-	r.result.Warnings = slices.Concat([]string{}, warnings, clockWarning(set), biased, r.warnings())
+	r.result.Warnings = slices.Concat([]string{}, warnings, biased, r.warnings())
 	r.result.Warnings = append(r.result.Warnings, judgeRatings(&r.result.Ratings, r.result.Failures)...)
 	r.result.Warnings = append(r.result.Warnings, failureWarnings(r.result.Failures)...)
 	return &r.result, nil
@@ -157,19 +156,6 @@ func (r *rater) warnings() (lines []string) {
 			"play a match between two groups to join them.", groups))
 	}
 	return lines
-}
-
-func clockWarning(set datasets.Set) []string {
-	var clocks []string
-	for _, d := range set {
-		if clock := d.Settings.Clock; clock != "" && !slices.Contains(clocks, clock) {
-			clocks = append(clocks, clock)
-		}
-	}
-	if len(clocks) < 2 {
-		return nil
-	}
-	return []string{fmt.Sprintf("The games were played at different clocks (%s), and each player gets one rating for all.", strings.Join(clocks, ", "))}
 }
 
 // judgeRatings takes the intervals from players whose games were too often decided

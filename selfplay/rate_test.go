@@ -4,12 +4,14 @@ import (
 	"math"
 	"slices"
 	"testing"
+	"time"
 
 	"alquerque/datasets"
 	"alquerque/game"
 	"alquerque/internal/rng"
 	"alquerque/internal/testgames"
 	"alquerque/internal/testkit"
+	"alquerque/selfplay/bot"
 )
 
 // laterWins lets the bot with the later name win three games in ten, and lose one.
@@ -67,6 +69,37 @@ func TestRateTellsBotsOfOneNameApart(t *testing.T) {
 	}
 	wantWarning(t, apart.Warnings, "rated apart")
 	wantWarning(t, merged.Warnings, "rated as one")
+}
+
+func TestRateLinksAVersionWhateverItsName(t *testing.T) {
+	commit := func(newer, older string) string {
+		return storedMatch(t, 40, "alphabeta:name=new,depth="+newer, "alphabeta:name=old,depth="+older)
+	}
+	second, third, unchanged := commit("2", "1"), commit("3", "2"), commit("3", "3")
+	result := rateDirs(t, RateOptions{Anchor: "best"}, second, third, unchanged,
+		storedMatch(t, 40, "alphabeta:depth=3,name=v3", "mcts"), storedMatch(t, 40, "alphabeta:depth=3,name=best", "mcts"))
+	want := map[string]int64{"old (" + second + ")": 80, "new (" + second + ")": 160, "best": 880, "mcts": 800}
+	for _, p := range result.Players {
+		if p.Group != 0 || p.Games.Total() != want[p.Name] {
+			t.Errorf("%s has %d games in group %d", p.Name, p.Games.Total(), p.Group)
+		}
+	}
+	wantWarning(t, result.Warnings, "v3 and best are one bot")
+}
+
+func TestRateKeepsClocksApart(t *testing.T) {
+	long, short := bot.Clock{Left: time.Minute}, bot.Clock{Left: time.Second}
+	var dirs []string
+	for _, refereeing := range []Refereeing{{Clock: long}, {Clock: short}, {Clocks: []bot.Clock{long, short}}, {Clocks: []bot.Clock{{}, short}}} {
+		dirs = append(dirs, t.TempDir())
+		playMatch(t, "alphabeta", "random", MatchOptions{Games: 20, Book: bookOf(t, 10), Runner: scripted(laterWins), Refereeing: refereeing, Dir: dirs[len(dirs)-1]})
+	}
+	ratings := rateDirs(t, RateOptions{}, dirs...).Ratings
+	for name, games := range map[string]int64{"alphabeta (" + long.String() + ")": 40, "alphabeta (1s)": 20, "alphabeta (no clock)": 20, "random": 80} {
+		if got := ratingOf(t, ratings, name).Games.Total(); got != games {
+			t.Errorf("%s has %d games, want %d", name, got, games)
+		}
+	}
 }
 
 func TestRateTakesUnpairedGamesFromTheStart(t *testing.T) {

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"alquerque/datasets"
 	"alquerque/game"
 	"alquerque/selfplay/bot"
 	"alquerque/solver"
@@ -54,6 +55,16 @@ func (r Refereeing) String() string {
 		parts = append(parts, fmt.Sprintf("adjudication at %d pieces", r.Tables.Pieces()))
 	}
 	return strings.Join(parts, " and ")
+}
+
+// storedClock reads a bot's clock back from a dataset's settings. It is empty for none.
+func storedClock(settings datasets.Settings, index int) string {
+	list, each := strings.CutPrefix(settings.Refereeing, "clocks ")
+	list, _, _ = strings.Cut(list, " and ")
+	if clocks := strings.Split(list, ","); each && index < len(clocks) && clocks[index] != "none" {
+		return clocks[index]
+	}
+	return settings.Clock
 }
 
 func (r Refereeing) margin() time.Duration { return max(0, cmp.Or(r.TimeMargin, DefaultTimeMargin)) }
