@@ -30,6 +30,7 @@ func TestEveryConclusionOfAMatch(t *testing.T) {
 		"20 games were too few":                          {SPRT: gain, Obstacle: selfplay.OutOfGames},
 		"7 openings cannot":                              {SPRT: gain, Obstacle: selfplay.OutOfOpenings},
 		"between the bounds":                             {SPRT: gain, Obstacle: selfplay.SamePlay},
+		"overran its limit more than the old one":        {SPRT: gain, Obstacle: selfplay.NewOverruns},
 		"the 3 games that the old bot forfeited":         {SPRT: gain, Obstacle: selfplay.OldForfeits, Failures: crashes},
 		"forfeited 1 of the 20 games and the old one 3":  {SPRT: gain, Obstacle: selfplay.TooManyForfeits, Failures: crashes},
 		"Nothing is shown":                               {Failures: crashes},

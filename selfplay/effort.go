@@ -3,6 +3,7 @@ package selfplay
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"strconv"
 	"strings"
 	"time"
@@ -44,12 +45,53 @@ type meter struct {
 	moveTime, time   time.Duration
 	nodeLimit, nodes int64
 	firstRestart     string
+	// timeExcess and nodeExcess are how far its moves went past those limits.
+	timeExcess, nodeExcess excess
+}
+
+// excess sums what moves spent beyond a limit, in units of that limit.
+type excess struct{ limit, moves, sum, squares float64 }
+
+func (e *excess) add(spent, limit float64) {
+	if limit > 0 {
+		over := max(0, spent/limit-1)
+		e.limit, e.moves, e.sum, e.squares = limit, e.moves+1, e.sum+over, e.squares+over*over
+	}
+}
+
+// beyond reports whether e's moves took a larger multiple of their limit than other's, by more
+// than slack in the limit's unit, and whether that is too clear to come from a few hitches.
+// If other has no such limit, the sides are unequal by design, and wideSlack counts.
+func (e excess) beyond(other excess, slack, wideSlack float64) (more, clearly bool) {
+	const tolerance, wideTolerance, standardErrors = 1.05, 1.25, 4
+	if e.moves == 0 {
+		return false, false
+	}
+	allowed, variance := wideTolerance+wideSlack/e.limit, e.squares/(e.moves*e.moves)
+	if other.moves > 0 {
+		allowed = tolerance*(1+other.sum/other.moves) + slack/e.limit
+		variance += other.squares / (other.moves * other.moves)
+	}
+	more = 1+e.sum/e.moves > allowed
+	return more, more && e.sum/e.moves-other.sum/max(1, other.moves) > standardErrors*math.Sqrt(variance)
+}
+
+// overrunsMore names the limit that m overruns more than other does, if there is one.
+func (m *meter) overrunsMore(other *meter) (limit string, clearly bool) {
+	const timeSlack, nodeSlack = 250 * time.Microsecond, 16
+	if more, clearly := m.nodeExcess.beyond(other.nodeExcess, nodeSlack, nodeAllowance); more {
+		return fmt.Sprintf("nodes=%d", m.nodeLimit), clearly
+	}
+	if more, clearly := m.timeExcess.beyond(other.timeExcess, timeSlack.Seconds(), timeAllowance.Seconds()); more {
+		return fmt.Sprintf("movetime=%v", m.moveTime), clearly
+	}
+	return "", false
 }
 
 type meters []*meter
 
-func newMeters(bots []bot.Spec) (all meters) {
-	for _, spec := range bots {
+func newMeters(setup Setup) (all meters) {
+	for i, spec := range setup.Bots {
 		m := &meter{Effort: Effort{Bot: spec.Name()}}
 		for key, value := range spec.Settings() {
 			switch key { // a spec holds only values that parse
@@ -58,6 +100,9 @@ func newMeters(bots []bot.Spec) (all meters) {
 			case "nodes":
 				m.nodeLimit, _ = strconv.ParseInt(value, 10, 64)
 			}
+		}
+		if spec.Kind() == "ugi" && m.moveTime == 0 && m.nodeLimit == 0 && spec.Value("depth") == "" && setup.Refereeing.clockOf(i) == (bot.Clock{}) {
+			m.moveTime = bot.DefaultEngineTime
 		}
 		all = append(all, m)
 	}
@@ -89,6 +134,8 @@ func (m *meter) add(g *datasets.Game, side game.Side) {
 		search := g.Searches[ply]
 		m.Moves, m.time, m.nodes = m.Moves+1, m.time+search.Time, m.nodes+search.Nodes
 		m.MostSeconds = max(m.MostSeconds, search.Time.Seconds())
+		m.timeExcess.add(search.Time.Seconds(), m.moveTime.Seconds())
+		m.nodeExcess.add(float64(search.Nodes), float64(m.nodeLimit))
 		if m.moveTime > 0 && search.Time > m.moveTime+m.moveTime/4+timeAllowance {
 			m.TimeOverruns++
 		}

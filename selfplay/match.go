@@ -115,7 +115,7 @@ func Match(ctx context.Context, newBot, oldBot bot.Spec, options MatchOptions) (
 	}
 	result.Settings = s.settings
 	result.New, result.Old, result.Estimate = result.Settings.Bots[0], result.Settings.Bots[1], result.Pairs.Estimate()
-	j := &judge{MatchResult: result, enoughSame: samePairsToStop}
+	j := &judge{MatchResult: result, meters: s.meters, enoughSame: samePairsToStop}
 	if sameButForName(newBot, oldBot) {
 		j.enoughSame = samePairsToStopIfAlike
 	}

@@ -83,7 +83,7 @@ func (s *series) prepare(ctx context.Context) (err error) {
 		return err
 	}
 	s.settings.Plan = s.plan
-	s.openingLog, s.meters, s.counted = newOpeningLog(len(s.pairings)), newMeters(s.setup.Bots), map[[2]int]int64{}
+	s.openingLog, s.meters, s.counted = newOpeningLog(len(s.pairings)), newMeters(s.setup), map[[2]int]int64{}
 	return nil
 }
 

@@ -21,6 +21,8 @@ const (
 	TooManyForfeits Obstacle = "forfeits"
 	// OldForfeits means that the verdict hangs on the games that the old bot forfeited.
 	OldForfeits Obstacle = "old-forfeits"
+	// NewOverruns means that the new bot would pass, but overran movetime or nodes more than the old one.
+	NewOverruns Obstacle = "new-overruns"
 	// SamePlay means that the bots play alike, and 0 Elo lies between the bounds.
 	SamePlay Obstacle = "same-games"
 )
@@ -34,6 +36,8 @@ type judge struct {
 	// In doubted, a game that the old bot forfeited is a loss for the new one. Leaving
 	// such games out would not do: the old bot may crash just when it is winning.
 	played, doubted stats.PairsByOpening
+	// meters are those of the new bot and the old one.
+	meters meters
 	// enoughSame is the number of openings after which bots that play alike are equal.
 	enoughSame int64
 }
@@ -82,7 +86,9 @@ func (j *judge) test() (over bool) {
 	case tooManyForfeits(j.forfeits(), j.Games):
 		j.Obstacle = TooManyForfeits
 		return j.forfeits() >= forfeitsToGiveUp
-	case verdict == other && verdict != stats.Undecided:
+	case verdict == other && verdict == stats.Pass:
+		return j.pass() || j.played.Exhausted()
+	case verdict == other && verdict == stats.Fail:
 		j.Verdict, j.Obstacle = verdict, ""
 		return true
 	case verdict == stats.Pass:
@@ -95,13 +101,24 @@ func (j *judge) test() (over bool) {
 	return false
 }
 
+// pass passes the new bot unless it overran more than the old one. It reports whether
+// that is final: on a busy machine, more games may even out a small difference.
+func (j *judge) pass() (final bool) {
+	if limit, clearly := j.meters[0].overrunsMore(j.meters[1]); limit != "" {
+		j.Verdict, j.Obstacle = stats.Undecided, NewOverruns
+		return clearly
+	}
+	j.Verdict, j.Obstacle = stats.Pass, ""
+	return true
+}
+
 // judgeEqual gives the verdict on bots that play alike. The test would get there
 // too, but only after thousands of pairs without information.
 func (j *judge) judgeEqual() {
 	switch {
 	case j.SPRT == nil:
 	case j.SPRT.Elo1 <= 0:
-		j.Verdict, j.Obstacle = stats.Pass, ""
+		j.pass()
 	case j.SPRT.Elo0 >= 0:
 		j.Verdict, j.Obstacle = stats.Fail, ""
 	default:
@@ -115,6 +132,9 @@ func (j *judge) conclude() {
 		j.Obstacle = OutOfOpenings
 	}
 	j.RanOut = j.RanOut || j.Obstacle == OutOfOpenings
+	if limit, clearly := j.meters[0].overrunsMore(j.meters[1]); clearly || j.Obstacle == NewOverruns {
+		j.Warnings = append(j.Warnings, fmt.Sprintf("%s went further past %s than %s past its own limit, so the result flatters it.", j.New.Name, limit, j.Old.Name))
+	}
 	if j.SameGames {
 		j.Warnings = append(j.Warnings, fmt.Sprintf("The bots played the same games, move for move, in every pair (%d): "+
 			"they are identical as far as this match can tell, which counts as 0 Elo.", j.Pairs.Total()))

@@ -149,6 +149,45 @@ func TestForfeitsNeverEarnAPass(t *testing.T) {
 	}
 }
 
+func TestOverrunsNeverEarnAPass(t *testing.T) {
+	book := bookOf(t, 300)
+	spends := func(nodes int64, millis time.Duration) datasets.Search {
+		return datasets.Search{Nodes: nodes, Time: millis * time.Millisecond}
+	}
+	for name, c := range map[string]struct {
+		newLimit, oldLimit string
+		new, old           datasets.Search
+		// The new bot's first move takes hitch longer.
+		hitch time.Duration
+		want  stats.Verdict
+	}{
+		"time":              {"movetime=10ms", "movetime=10ms", spends(0, 12), spends(0, 10), 0, stats.Undecided},
+		"nodes":             {"nodes=100", "nodes=100", spends(300, 0), spends(100, 0), 0, stats.Undecided},
+		"both, new more":    {"nodes=100", "nodes=100", spends(30_000, 0), spends(10_000, 0), 0, stats.Undecided},
+		"old has no limit":  {"movetime=10ms", "depth=3", spends(0, 40), spends(0, 90), 0, stats.Undecided},
+		"both alike":        {"nodes=100", "nodes=200", spends(10_000, 0), spends(20_000, 0), 0, stats.Pass},
+		"old more":          {"movetime=10ms", "movetime=10ms", spends(0, 20), spends(0, 40), 0, stats.Pass},
+		"old finishes soon": {"movetime=10ms", "movetime=10ms", spends(0, 10), spends(0, 1), 0, stats.Pass},
+		"one hitch":         {"movetime=10ms", "movetime=10ms", spends(0, 10), spends(0, 10), 100 * time.Millisecond, stats.Pass},
+	} {
+		runner := scripted(func(g *datasets.Game, random *rng.Source) {
+			if random.Float64() < 0.7 {
+				lose(g, "old", datasets.Resignation)
+			}
+			if g.Searches[g.OpeningPlies] = c.old; g.Player(g.After(g.OpeningPlies).Side()) == "new" {
+				g.Searches[g.OpeningPlies] = c.new
+				if g.Pair == 0 {
+					g.Searches[g.OpeningPlies].Time += c.hitch
+				}
+			}
+		})
+		result := playMatch(t, "alphabeta:name=new,"+c.newLimit, "alphabeta:name=old,"+c.oldLimit, MatchOptions{SPRT: &stats.SPRT{Elo1: 10}, Book: book, Runner: runner})
+		if result.Verdict != c.want || (result.Obstacle == NewOverruns) != (c.want != stats.Pass) || result.Games >= 600 {
+			t.Errorf("%s: %s because of %q after %d games", name, result.Verdict, result.Obstacle, result.Games)
+		}
+	}
+}
+
 func TestTestOnASmallBookEnds(t *testing.T) {
 	habit := func(g *datasets.Game, random *rng.Source) {
 		if x := rng.Mix(g.After(g.OpeningPlies).Key()) % 4; x < 2 && random.Float64() < 0.9 {

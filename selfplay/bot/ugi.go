@@ -52,9 +52,11 @@ func init() {
 	})
 }
 
+// DefaultEngineTime is the movetime of an engine that has no limit and no clock.
+const DefaultEngineTime = 100 * time.Millisecond
+
 const (
-	defaultTimeout  = 10 * time.Second
-	defaultMoveTime = 100 * time.Millisecond
+	defaultTimeout = 10 * time.Second
 	// A slow engine's pace, for the default timeout of a search without a time limit.
 	timePerNode  = 100 * time.Microsecond
 	timeForDepth = time.Minute
@@ -193,7 +195,7 @@ func (e *external) Choose(ctx context.Context, turn Turn) (Choice, error) {
 	if limits.Infinite {
 		return Choice{}, errors.New("an external engine needs a limit of nodes, depth or time")
 	} else if limits == (Limits{}) && clock == (Clock{}) {
-		limits.Time = defaultMoveTime
+		limits.Time = DefaultEngineTime
 	}
 	search := ugi.Search{Start: turn.Start, Position: turn.Position, Moves: turn.Moves,
 		Limits: ugi.Limits{Nodes: limits.Nodes, Depth: limits.Depth, MoveTime: limits.Time, MovesToGo: clock.Moves}}
