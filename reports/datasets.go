@@ -54,7 +54,7 @@ func Import(dir string, r gamefile.Imported, options gamefile.ImportOptions) vie
 
 // PositionRows describes the table of positions at path.
 func PositionRows(path string, s positions.Summary, options positions.WriteOptions) view.View {
-	var warnings []string
+	warnings := s.Warnings
 	blocks := []view.Block{view.Textf("Wrote %s from %s to %s.", format.Plural(s.Rows, "row"), format.Plural(s.Games, "game"), path)}
 	if s.Rows < options.Sample {
 		warnings = append(warnings, "Fewer rows pass the filters than --sample asks for, so all are written.")

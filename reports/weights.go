@@ -22,8 +22,9 @@ func Fit(path string, r *fit.Result) view.View {
 		view.Textf("Fitted %d positions of %d games, and held out %d more.", r.Positions, r.Games, r.HeldOut),
 		view.Textf("Held-out loss: %.4f before, %.4f after (%.4f would be perfect).", r.LossBefore, r.LossAfter, r.LossFloor),
 		table, view.Text("Weights: "+path), view.Text("For report --fit: "+fit.ResultPath(path)))
+	v.Warnings = r.Warnings
 	if r.Repeats > 0 {
-		v.Warnings = []string{fmt.Sprintf("Left out %d games whose pairs repeat earlier ones move for move.", r.Repeats)}
+		v.Warnings = append(v.Warnings, fmt.Sprintf("Left out %d games whose pairs repeat earlier ones move for move.", r.Repeats))
 	}
 	return v
 }

@@ -63,12 +63,18 @@ func count(ctx context.Context, set datasets.Set, options Options, seen *keySet)
 func filter(ctx context.Context, set datasets.Set, options Options, seen *keySet) iter.Seq2[chosenGame, error] {
 	return func(yield func(chosenGame, error) bool) {
 		for _, dataset := range set {
+			reversed, err := dataset.ReversedScores(ctx)
+			if err != nil {
+				yield(chosenGame{}, err)
+				return
+			}
 			for g, err := range dataset.Games() {
 				if err = cmp.Or(err, ctx.Err()); err != nil {
 					yield(chosenGame{}, err)
 					return
 				}
-				if !yield(chosenGame{dataset: dataset, game: g, plies: options.pliesOf(g, seen)}, nil) {
+				reversed.Mend(g)
+				if !yield(chosenGame{dataset: dataset, reversed: reversed, game: g, plies: options.pliesOf(g, seen)}, nil) {
 					return
 				}
 			}

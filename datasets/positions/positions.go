@@ -62,6 +62,8 @@ type Row struct {
 	// RightMoves are all the moves that keep Value, or nil if any move's worth is unknown.
 	// They need [Options.Policy].
 	RightMoves []game.Move
+	// reversed are the scores that were turned round in the games of Dataset.
+	reversed datasets.Reversals
 }
 
 // Move returns the move that was played.
@@ -73,7 +75,7 @@ func (r Row) Given() bool { return r.Ply < r.Game.OpeningPlies }
 // Player returns the mover's name.
 func (r Row) Player() string { return r.Game.Player(r.Position.Side()) }
 
-// Score returns the mover's score, if it gave one. A score that is
+// Score returns the mover's score, if it gave one, even from one colour's side. A score that is
 // [eval.Score.Decisive] stands for a proven result, and is no number of pieces.
 func (r Row) Score() (score eval.Score, scored bool) {
 	if len(r.Game.Searches) == 0 {
@@ -122,9 +124,10 @@ func (o *Options) report(stage string, done int64, set datasets.Set) {
 
 // chosenGame is a game and the plies that become rows.
 type chosenGame struct {
-	dataset *datasets.Dataset
-	game    *datasets.Game
-	plies   []int
+	dataset  *datasets.Dataset
+	reversed datasets.Reversals
+	game     *datasets.Game
+	plies    []int
 	// values, unless nil, has an entry for each ply from the first chosen one on.
 	values []solver.Value
 	// right, unless nil, goes with values.
@@ -143,7 +146,7 @@ func (o *Options) withValues(ctx context.Context, oracle *solver.Oracle, c chose
 
 func (c chosenGame) yieldRows(yield func(Row, error) bool) bool {
 	g := c.game
-	row := Row{Dataset: c.dataset, Game: g, Position: g.Start, Opening: g.After(g.OpeningPlies).Canonical().WithQuiet(0)}
+	row := Row{Dataset: c.dataset, reversed: c.reversed, Game: g, Position: g.Start, Opening: g.After(g.OpeningPlies).Canonical().WithQuiet(0)}
 	for _, ply := range c.plies {
 		for ; row.Ply < ply; row.Ply++ {
 			row.Position = row.Position.Play(row.Move())

@@ -58,6 +58,8 @@ type Summary struct {
 	Settled int64 `json:"rows_with_right_moves"`
 	// Columns are in the file's order.
 	Columns []string `json:"columns"`
+	// Warnings says whose scores were turned round.
+	Warnings []string `json:"warnings,omitempty"`
 }
 
 // rowWriter is a format.
@@ -96,6 +98,9 @@ func Write(ctx context.Context, w io.Writer, set datasets.Set, options WriteOpti
 		summary.add(row, row.Game != at.Game)
 		if options.Policy {
 			summary.addPolicy(row)
+		}
+		if row.Dataset != at.Dataset {
+			summary.Warnings = append(summary.Warnings, row.reversed.Warnings(row.Dataset.Dir)...)
 		}
 		at.Row = row
 		if options.Features {

@@ -18,6 +18,7 @@ import (
 type corpus struct {
 	training, heldOut []sample
 	games, decisive   int
+	warnings          []string
 	// repeats counts the games left out because their pair had come before.
 	repeats int
 	// pairs divides the samples of a part, until join has looked for repeats.
@@ -64,12 +65,13 @@ func (c *corpus) add(samples []sample, heldOut, opensPair bool) {
 func collect(ctx context.Context, games datasets.Set, options Options) (*corpus, error) {
 	surveys := map[*datasets.Dataset]*survey{}
 	expected, byOpening := 0.0, true
+	var warnings []string
 	for _, dataset := range games {
-		found, err := surveyOf(dataset, options)
+		found, err := surveyOf(ctx, dataset, options)
 		if err != nil {
 			return nil, err
 		}
-		surveys[dataset] = found
+		surveys[dataset], warnings = found, append(warnings, found.reversed.Warnings(dataset.Dir)...)
 		expected += found.samplesPerGame * float64(dataset.Len())
 		byOpening = byOpening && found.variedOpenings
 	}
@@ -92,7 +94,9 @@ func collect(ctx context.Context, games datasets.Set, options Options) (*corpus,
 	for i := range shares {
 		shares[i].dropRepeats(seen)
 	}
-	return join(append(shares, solvedCorpus(options.Solved))), nil
+	whole := join(append(shares, solvedCorpus(options.Solved)))
+	whole.warnings = warnings
+	return whole, nil
 }
 
 func (c *corpus) read(ctx context.Context, part datasets.Part, l *labeller, byOpening bool) error {

@@ -72,6 +72,7 @@ func Games(ctx context.Context, games datasets.Set, options Options) (*Result, e
 		return nil, err
 	}
 	result := &Result{Format: resultFormat, Version: 1, Games: data.games, Repeats: data.repeats, Positions: len(data.training), HeldOut: len(data.heldOut)}
+	result.Warnings = data.warnings
 	if err := tryFeatures(ctx, data.heldOut, options); err != nil {
 		return nil, err
 	}

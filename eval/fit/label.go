@@ -23,10 +23,11 @@ type labeller struct {
 	samples   []sample
 }
 
-// label returns g's samples, in a slice that the next call overwrites. It walks
+// label mends g's scores, and returns its samples in a slice that the next call overwrites. It walks
 // back from the result. An exact value replaces what followed it, and a search
 // score replaces a share of that, as in TD(λ) with λ = 1 - Scores (Sutton, 1988).
 func (l *labeller) label(g *datasets.Game) []sample {
+	l.survey.reversed.Mend(g)
 	l.random = rng.Source(rng.Derive(l.options.Seed, uint64(g.ID)))
 	l.positions, l.samples = l.positions[:0], l.samples[:0]
 	for _, p := range g.Positions() {

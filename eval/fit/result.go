@@ -48,6 +48,8 @@ type Result struct {
 	CustomTerms []CustomTerm `json:"custom_terms,omitempty"`
 	// Calibration groups the held-out positions by what the new weights predict.
 	Calibration []Bin `json:"calibration"`
+	// Warnings says whose scores were turned round.
+	Warnings []string `json:"warnings,omitempty"`
 }
 
 // Term is a feature's weight, in pieces.

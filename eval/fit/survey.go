@@ -1,6 +1,7 @@
 package fit
 
 import (
+	"context"
 	"math"
 
 	"gonum.org/v1/gonum/optimize"
@@ -19,14 +20,21 @@ type survey struct {
 	// logitPerScore is by player. Each engine has its own idea of what a score
 	// means, so it is measured against the results.
 	logitPerScore map[string]float64
+	// reversed are the scores that must be turned round first.
+	reversed datasets.Reversals
 }
 
 // forecast is a search score, and the result that followed.
 type forecast struct{ score, result float64 }
 
-func surveyOf(dataset *datasets.Dataset, options Options) (*survey, error) {
+func surveyOf(ctx context.Context, dataset *datasets.Dataset, options Options) (s *survey, err error) {
 	const surveyedGames, enoughOpenings = 2000, 50
-	s := &survey{logitPerScore: map[string]float64{}}
+	s = &survey{logitPerScore: map[string]float64{}}
+	if options.Scores > 0 {
+		if s.reversed, err = dataset.ReversedScores(ctx); err != nil {
+			return nil, err
+		}
+	}
 	counter := labeller{options: options, survey: s, kept: 1}
 	forecasts, openings := map[string][]forecast{}, map[game.Position]bool{}
 	games, samples := 0, 0
