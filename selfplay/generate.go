@@ -28,6 +28,9 @@ type Options struct {
 	// FromStart, instead of Book, lets the bots choose every move from the start position.
 	// It sets vary=true in those that have the key and leave it open.
 	FromStart bool
+	// Paired plays each opening twice even if both sides are the same repeatable bot,
+	// which otherwise gets an opening for each game.
+	Paired bool
 	// Shard, unless zero, plays only a share of the games.
 	Shard datasets.Shard
 	// Refereeing adds clocks, adjudication and a protocol log.
@@ -46,7 +49,7 @@ func DefaultBots() []bot.Spec {
 
 // Generate plays colour-swapped pairs of games into the dataset in dir, until it
 // holds options.Games. It resumes a dataset made with the same options, and
-// returns how many games it added.
+// returns how many games it added. See [Options.Paired] for a bot that plays itself.
 func Generate(ctx context.Context, dir string, options Options) (added int64, err error) {
 	if dir == "" {
 		return 0, errors.New("the dataset's folder has no name")
@@ -60,13 +63,22 @@ func Generate(ctx context.Context, dir string, options Options) (added int64, er
 		return 0, err
 	}
 	settings.Shard = options.Shard
+	schedule := Pairs
+	if stored, _ := runstore.Stored(dir); stored != nil { // opening it reports an error
+		options.Paired = stored.Settings.Plan != singlesPlan
+	} else {
+		options.Paired = options.Paired || options.FromStart || !setup.playsItself(settings.Bots)
+	}
+	if !options.Paired {
+		schedule, settings.Plan = singles, singlesPlan
+	}
 	err = runstore.With(dir, settings, func(store *runstore.Store) error {
 		had, err := store.Skip(options.Games)
 		total := options.Shard.Len(options.Games)
 		if err != nil || had >= total {
 			return err
 		}
-		fixtures := inShard(Pairs(options.Book.Endless(), options.Shard.ID(had), options.Games), options.Shard)
+		fixtures := inShard(schedule(options.Book.Endless(), options.Shard.ID(had), options.Games), options.Shard)
 		return options.Runner.Play(ctx, setup, fixtures, func(g *datasets.Game) error {
 			if err := store.Add(g); err != nil {
 				return err
@@ -117,6 +129,27 @@ func (o *Options) useStart() error {
 		}
 	}
 	return nil
+}
+
+// playsItself reports whether the two games of a pair may be one game twice. An engine
+// may be repeatable without our knowing, and loses nothing by more openings.
+func (s Setup) playsItself(bots []datasets.Bot) bool {
+	return bots[0].Same(bots[1]) && s.Refereeing.clockOf(0) == s.Refereeing.clockOf(1) && (s.Bots[0].Kind() == "ugi" || !s.Bots[0].Seeded())
+}
+
+const singlesPlan = "an opening for each game"
+
+// singles is like [Pairs] with one game for each opening, which is a pair by itself.
+func singles(book iter.Seq[openings.Opening], from, to int64) iter.Seq[Fixture] {
+	return func(yield func(Fixture) bool) {
+		id := int64(0)
+		for opening := range book {
+			if black := int(id % 2); id >= to || id >= from && !yield(Fixture{id, id, black, 1 - black, opening}) {
+				return
+			}
+			id++
+		}
+	}
 }
 
 func inShard(fixtures iter.Seq[Fixture], shard datasets.Shard) iter.Seq[Fixture] {

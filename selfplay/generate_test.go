@@ -82,7 +82,7 @@ func TestPairsSwapColoursOnOneOpening(t *testing.T) {
 
 func TestSummaryCountsRepeatedGamesOnce(t *testing.T) {
 	dir := t.TempDir()
-	generated(t, dir, Options{Bots: contestants(t, "alphabeta:depth=1", "alphabeta:depth=1"), Games: 20})
+	generated(t, dir, Options{Bots: contestants(t, "alphabeta:depth=1", "alphabeta:depth=1"), Games: 20, Paired: true})
 	summary, err := Summarize(t.Context(), dir)
 	testkit.Check(t, err)
 	if summary.Games != 20 || summary.Distinct != 10 || summary.BlackWins+summary.WhiteWins+summary.Draws != 20 {
@@ -168,4 +168,30 @@ func BenchmarkShortGames(b *testing.B) {
 		runner += time.Since(began)
 	}
 	b.ReportMetric(runner.Seconds()/plain.Seconds(), "times-a-plain-loop")
+}
+
+func TestBotThatPlaysItselfGetsAnOpeningForEachGame(t *testing.T) {
+	openingsOf := func(dir string, options Options, first, second string) int {
+		options.Bots = contestants(t, first, second)
+		_, err := Generate(t.Context(), dir, options)
+		testkit.Check(t, err)
+		seen := map[game.Position]bool{}
+		for _, g := range testgames.Load(t, dir) {
+			seen[g.After(g.OpeningPlies)] = true
+		}
+		return len(seen)
+	}
+	const same = "alphabeta:depth=1"
+	for bots, want := range map[[2]string]int{{same, same + ",name=b"}: 12, {same, "alphabeta:depth=2"}: 6, {"random", "random"}: 6} {
+		if got := openingsOf(t.TempDir(), Options{Games: 12}, bots[0], bots[1]); got != want {
+			t.Errorf("%v have %d openings, want %d", bots, got, want)
+		}
+	}
+	for paired, want := range map[bool]int{false: 12, true: 6} {
+		dir := t.TempDir()
+		openingsOf(dir, Options{Games: 5, Paired: paired}, same, same)
+		if got := openingsOf(dir, Options{Games: 12}, same, same); got != want {
+			t.Errorf("a run that began with Paired %v resumes to %d openings", paired, got)
+		}
+	}
 }

@@ -26,7 +26,8 @@ func init() {
 		Long: `Play colour-swapped pairs of games and store them as a dataset. Without bots,
 MCTS plays alpha-beta; see "alquerque help bots".
 
-Each pair begins with random moves that no bot chose. With --from-start the bots
+Each pair begins with random moves that no bot chose; so does each game, if an
+engine or a bot without randomness plays itself. With --from-start the bots
 choose every move, and the seed decides among those of about equal worth.
 
 The same command again resumes a run that was stopped, and a larger --games

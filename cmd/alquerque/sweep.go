@@ -15,7 +15,7 @@ import (
 )
 
 type sweepFlags struct {
-	play  playFlags
+	play  contestFlags
 	games int64
 	vary  []string
 	out   string
@@ -31,7 +31,7 @@ plot win rate, length and draw frequency against it in DIR/report/index.html.
 
 The setting is quiet-limit or a key of a bot, such as an engine's option.NAME. A
 key is set in the first bot that has it; write first.KEY, second.KEY or both.KEY
-to choose. Each value's games are a dataset in DIR.
+to choose. Each value's games are a dataset in DIR, with the openings of a match.
 The same command again resumes, and may add games or values.`,
 		Example: `  alquerque sweep --vary quiet-limit=5,10,20,40,80 --out limits
   alquerque sweep mcts alphabeta:nodes=1000 --vary iterations=10,100,1000 --games 200 --out budgets
@@ -39,7 +39,8 @@ The same command again resumes, and may add games or values.`,
 		Args: twoBotsOrNone,
 		RunE: func(command *cobra.Command, args []string) error { return flags.run(command.Context(), args) },
 	}
-	flags.play.addTo(command)
+	flags.play.playFlags.addTo(command)
+	flags.play.addOpeningKindTo(command)
 	addIntFlag(command, &flags.games, "games", 1, maxGames, "games for each value")
 	command.Flags().StringArrayVar(&flags.vary, "vary", nil, "the setting and its values, as `SETTING=A,B,...`")
 	addRequiredFlag(command, &flags.out, "out", "`DIR` for the datasets and the report")
@@ -56,7 +57,9 @@ func (f *sweepFlags) run(ctx context.Context, bots []string) (err error) {
 	options := sweep.Options{Setting: strings.TrimSpace(setting), Values: strings.Split(values, ",")}
 	options.Play.Games, options.Play.Seed, options.Play.Rules = f.games, f.play.seed, f.play.rules
 	options.Book = func(rules game.Rules) (*openings.Book, error) {
-		return (&playFlags{openings: f.play.openings, rules: rules}).book()
+		play := f.play
+		play.rules = rules
+		return play.bookOfKind()
 	}
 	if options.Play.Bots, err = parseBots(bots); err != nil {
 		return err

@@ -79,6 +79,14 @@ func (f *contestFlags) addOpeningKindTo(command *cobra.Command) {
 	command.MarkFlagsMutuallyExclusive("openings", "opening-kind")
 }
 
+// bookOfKind returns the openings of the file, or else those of the kind, if the command has that flag.
+func (f *contestFlags) bookOfKind() (*openings.Book, error) {
+	if book, err := f.book(); err != nil || book != nil || f.kind == "" {
+		return book, err
+	}
+	return openings.Generate(openings.Options{Kind: openings.Kind(strings.ToLower(f.kind)), Seed: f.seed, Rules: f.rules, Workers: f.workers})
+}
+
 // conditions is the openings, clock and runner that contestFlags name.
 type conditions struct {
 	book       *openings.Book
@@ -87,10 +95,7 @@ type conditions struct {
 }
 
 func (f *contestFlags) conditions(ctx context.Context) (c conditions, err error) {
-	if c.book, err = f.book(); err == nil && c.book == nil && f.kind != "" {
-		c.book, err = openings.Generate(openings.Options{Kind: openings.Kind(strings.ToLower(f.kind)), Seed: f.seed, Rules: f.rules, Workers: f.workers})
-	}
-	if err == nil {
+	if c.book, err = f.bookOfKind(); err == nil {
 		c.refereeing, err = f.referee.open(f.rules)
 	}
 	if err == nil {

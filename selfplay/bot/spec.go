@@ -161,8 +161,11 @@ func (s Spec) withRecordedKeys() Spec {
 // Deterministic reports whether the bot, without a clock, plays the same way
 // whatever the game's seed.
 func (s Spec) Deterministic() bool {
-	return s.Value(moveTimeKey.Name) == "" && (s.kindOrNone().seeded == nil || !s.kindOrNone().seeded(s))
+	return s.Value(moveTimeKey.Name) == "" && !s.Seeded()
 }
+
+// Seeded reports whether the bot's play may depend on the game's seed.
+func (s Spec) Seeded() bool { return s.kindOrNone().seeded != nil && s.kindOrNone().seeded(s) }
 
 // New starts a player for games under rules.
 func (s Spec) New(rules game.Rules) (Player, error) {

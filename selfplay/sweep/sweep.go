@@ -33,6 +33,7 @@ type Options struct {
 	// Progress is told of all values together.
 	Play selfplay.Options
 	// Book, if set, replaces Play.Book with the openings under each value's rules.
+	// Without either, the openings are those of a match.
 	Book func(game.Rules) (*openings.Book, error)
 }
 
@@ -52,7 +53,7 @@ type Point struct {
 }
 
 // Run plays a dataset for each value, in folders of dir. Every value has the same
-// seed. The same call again resumes, and may add games or values.
+// seed, and the games that a match would play. The same call again resumes, and may add games or values.
 func Run(ctx context.Context, dir string, options Options) (Result, error) {
 	runs, err := options.plan()
 	if err != nil {
@@ -101,14 +102,31 @@ func (o Options) plan() (runs []trial, err error) {
 		if err := run.apply(strings.ToLower(o.Setting)); err != nil {
 			return nil, err
 		}
-		if o.Book != nil {
-			if run.play.Book, err = o.Book(run.play.Rules); err != nil {
-				return nil, err
-			}
+		if run.play.Book, err = o.book(run.play.Rules); err != nil {
+			return nil, err
 		}
 		runs = append(runs, run)
 	}
+	// A value at which the bots happen to be equal gets the same openings as the others.
+	if slices.ContainsFunc(runs, func(r trial) bool { return r.play.Bots[0].String() != r.play.Bots[1].String() }) {
+		for i := range runs {
+			runs[i].play.Paired = true
+		}
+	}
 	return runs, nil
+}
+
+func (o Options) book(rules game.Rules) (book *openings.Book, err error) {
+	if book = o.Play.Book; o.Book != nil {
+		book, err = o.Book(rules)
+	}
+	if err == nil && book == nil && !o.Play.FromStart {
+		book, err = openings.Generate(openings.Options{Kind: openings.ForMatches, Seed: o.Play.Seed, Rules: rules})
+	}
+	if err != nil || book == nil {
+		return nil, err
+	}
+	return book.Shuffled(o.Play.Seed), nil
 }
 
 func (r *trial) apply(setting string) (err error) {
