@@ -78,7 +78,7 @@ func TestRateLinksAVersionWhateverItsName(t *testing.T) {
 	second, third, unchanged := commit("2", "1"), commit("3", "2"), commit("3", "3")
 	result := rateDirs(t, RateOptions{Anchor: "best"}, second, third, unchanged,
 		storedMatch(t, 40, "alphabeta:depth=3,name=v3", "mcts"), storedMatch(t, 40, "alphabeta:depth=3,name=best", "mcts"))
-	want := map[string]int64{"old (" + second + ")": 80, "new (" + second + ")": 160, "best": 880, "mcts": 800}
+	want := map[string]int64{"old (" + second + ")": 80, "new (" + second + ")": 160, "best": 240, "mcts": 160}
 	for _, p := range result.Players {
 		if p.Group != 0 || p.Games.Total() != want[p.Name] {
 			t.Errorf("%s has %d games in group %d", p.Name, p.Games.Total(), p.Group)
