@@ -10,6 +10,7 @@ import (
 	"alquerque/game"
 	"alquerque/internal/progress"
 	"alquerque/selfplay/bot"
+	"alquerque/selfplay/internal/runstore"
 	"alquerque/selfplay/openings"
 	"alquerque/stats"
 )
@@ -34,6 +35,9 @@ type MatchOptions struct {
 	// Dir, unless empty, is a dataset that keeps the games. Those already there
 	// are counted and not played again.
 	Dir string
+	// SeemAlike says that the bots are thought to play alike. That is then tried even if the
+	// games of a pair differ, as they do for bots that go by the game's seed.
+	SeemAlike bool
 	// Progress, unless nil, is told the games counted and the most that will be played.
 	Progress progress.Func
 	// Watch, unless nil, is shown the result after each pair, and must not keep or change it.
@@ -63,8 +67,10 @@ type MatchResult struct {
 	// LLRPath holds the LLR after each pair.
 	LLRPath []float64 `json:"-"`
 
-	// SameGames is set if both games of every pair went move for move the same.
+	// SameGames is set if both games of every pair went move for move the same. Where there is a Likeness, that decides.
 	SameGames bool `json:"same_games"`
+	// Likeness is set if the bots seemed to play alike, so that many other positions were tried.
+	Likeness *Likeness `json:"likeness,omitempty"`
 	OpeningUse
 	Failures []Failure `json:"failures"`
 	// StoredGames is how many of Games were read from the folder, and not played now.
@@ -84,10 +90,12 @@ const (
 	worstPairs = 5
 	// endless is more pairs than any match lives to play.
 	endless = 1 << 60
-	// A match ends when this many pairs, and all so far, were the same game
-	// twice. Bots with the same description need fewer to prove the point.
+	// A match ends when this many pairs, and all so far, were the same game twice, and
+	// playAlike agrees. Bots with the same description need less to prove the point.
 	samePairsToStop        = 100
 	samePairsToStopIfAlike = 10
+	// A test between bounds on either side of zero would never end on even pairs alone.
+	evenPairsToGiveUp = 10_000
 )
 
 // Match plays pairs of games between a new bot and an old one, with the colours
@@ -106,27 +114,46 @@ func Match(ctx context.Context, newBot, oldBot bot.Spec, options MatchOptions) (
 	if games < 0 {
 		return nil, errors.New("the number of games is negative")
 	}
-	s := &series{
-		kind: matchKind, setup: Setup{Bots: bot.Distinct(newBot, oldBot), Rules: options.Rules, Seed: options.Seed, Refereeing: options.Refereeing},
-		book: options.Book, pairings: [][2]int{{0, 1}}, rounds: min(cmp.Or(games/2+games%2, endless), endless), runner: options.Runner, dir: options.Dir,
-	}
+	s := options.series(newBot, oldBot)
+	s.rounds = min(cmp.Or(games/2+games%2, endless), endless)
 	if err := s.prepare(ctx); err != nil {
 		return nil, err
 	}
 	result.Settings = s.settings
 	result.New, result.Old, result.Estimate = result.Settings.Bots[0], result.Settings.Bots[1], result.Pairs.Estimate()
-	j := &judge{MatchResult: result, meters: s.meters, enoughSame: samePairsToStop}
-	if sameButForName(newBot, oldBot) {
+	j, identical := &judge{MatchResult: result, meters: s.meters, enoughSame: endless}, sameButForName(newBot, oldBot)
+	if identical {
 		j.enoughSame = samePairsToStopIfAlike
 	}
+	var enough, tryLikeness bool
 	s.count = func(pair Pair) bool {
 		result.add(pair)
-		enough := j.add(pair)
+		enough = j.add(pair)
 		if options.Watch != nil {
 			options.Watch(result)
 		}
 		options.Progress.Report("match", result.Games, games+games%2)
-		return enough
+		if result.Pairs == (stats.Pairs{2: evenPairsToGiveUp}) && result.SPRT != nil && !enough {
+			j.judgeEqual()
+			return true
+		}
+		seemAlike := (result.SameGames || options.SeemAlike) && !(result.SameGames && identical) && len(result.Failures) == 0
+		tryLikeness = seemAlike && result.Likeness == nil && (enough || j.played.Openings() >= samePairsToStop) && (result.SPRT != nil || s.missingGames() > 0)
+		return enough || tryLikeness
+	}
+	s.goOn = func(ctx context.Context) (bool, error) {
+		if !tryLikeness {
+			return false, nil
+		}
+		likeness, err := playAlike(ctx, s.runner, s.setup, options.Progress)
+		if err != nil {
+			return false, err
+		}
+		tryLikeness, result.Likeness, result.SameGames = false, &likeness, likeness.PartAt == ""
+		if result.SameGames {
+			j.judgeEqual()
+		}
+		return !result.SameGames && !enough, nil
 	}
 	err := s.run(ctx)
 	result.Settings.Signature = Signature()
@@ -134,6 +161,26 @@ func Match(ctx context.Context, newBot, oldBot bot.Spec, options MatchOptions) (
 	j.conclude()
 	result.Warnings = slices.Concat(result.Warnings, s.warnings(), failureWarnings(result.Failures))
 	return result, err
+}
+
+func (o MatchOptions) series(newBot, oldBot bot.Spec) *series {
+	return &series{
+		kind: matchKind, setup: Setup{Bots: bot.Distinct(newBot, oldBot), Rules: o.Rules, Seed: o.Seed, Refereeing: o.Refereeing},
+		book: o.Book, pairings: [][2]int{{0, 1}}, runner: o.Runner, dir: o.Dir,
+	}
+}
+
+// MakeRoom readies o.Dir for this match. If it holds one that cannot be resumed, such as that of
+// an earlier version of a bot, it is renamed to DIR.1, DIR.2 or so on, and the new name is returned.
+func (o MatchOptions) MakeRoom(ctx context.Context, newBot, oldBot bot.Spec) (movedTo string, err error) {
+	if o.Dir == "" {
+		return "", nil
+	}
+	s := o.series(newBot, oldBot)
+	if err := s.prepare(ctx); err != nil {
+		return "", err
+	}
+	return runstore.MakeRoom(s.dir, s.settings)
 }
 
 func sameButForName(a, b bot.Spec) bool {

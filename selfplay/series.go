@@ -50,6 +50,8 @@ type series struct {
 	dir    string
 	// count is given each pair, in order, and may end the series.
 	count func(Pair) (enough bool)
+	// goOn, unless nil, may take back such an end. No game is being played meanwhile.
+	goOn func(context.Context) (bool, error)
 
 	openingLog
 	settings datasets.Settings
@@ -92,15 +94,22 @@ func (s *series) run(ctx context.Context) error {
 	stored.Bots = stored.Bots[:len(stored.Bots)-s.newcomers]
 	return runstore.With(s.dir, stored, func(store *runstore.Store) error {
 		s.store = store
-		_, err := store.Replay(ctx, math.MaxInt, s.take)
-		if err == nil && s.missingGames() > 0 {
-			err = s.runner.Play(ctx, s.setup, s.missingFixtures(), s.take)
+		for {
+			_, err := store.Replay(ctx, math.MaxInt, s.take)
+			if err == nil && s.missingGames() > 0 {
+				err = s.runner.Play(ctx, s.setup, s.missingFixtures(), s.take)
+			}
+			if !errors.Is(err, errEnough) {
+				s.RanOut = err == nil && s.missingGames() > 0
+				return err
+			}
+			if s.goOn == nil {
+				return nil
+			}
+			if more, err := s.goOn(ctx); !more {
+				return err
+			}
 		}
-		if errors.Is(err, errEnough) {
-			return nil
-		}
-		s.RanOut = err == nil && s.missingGames() > 0
-		return err
 	})
 }
 

@@ -135,7 +135,9 @@ func (j *judge) conclude() {
 	if limit, clearly := j.meters[0].overrunsMore(j.meters[1]); clearly || j.Obstacle == NewOverruns {
 		j.Warnings = append(j.Warnings, fmt.Sprintf("%s went further past %s than %s past its own limit, so the result flatters it.", j.New.Name, limit, j.Old.Name))
 	}
-	if j.SameGames {
+	if j.Likeness != nil {
+		j.Warnings = append(j.Warnings, j.Likeness.String())
+	} else if j.SameGames {
 		j.Warnings = append(j.Warnings, fmt.Sprintf("The bots played the same games, move for move, in every pair (%d): "+
 			"they are identical as far as this match can tell, which counts as 0 Elo.", j.Pairs.Total()))
 	}

@@ -52,6 +52,9 @@ type Limits struct {
 	Infinite bool
 }
 
+// Limits returns the bounds that the spec sets, or the level that it names. They may be zero.
+func (s Spec) Limits() Limits { return s.Resolved().limits() }
+
 // Clock is a side's time, and what each move adds.
 type Clock struct {
 	Left      time.Duration `json:"left"`

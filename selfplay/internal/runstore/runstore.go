@@ -6,10 +6,14 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io/fs"
 	"iter"
+	"os"
+	"path/filepath"
 
 	"alquerque/datasets"
+	"alquerque/internal/outdir"
 )
 
 // Store is a run's dataset. That of a run without a folder keeps nothing.
@@ -41,6 +45,32 @@ func With(dir string, settings datasets.Settings, run func(*Store) error) (err e
 		}
 	}()
 	return run(s)
+}
+
+// MakeRoom makes dir a dataset that a run with these settings can add to. If it holds
+// another run of the same kind, it is first renamed, and MakeRoom returns the new name.
+func MakeRoom(dir string, settings datasets.Settings) (movedTo string, err error) {
+	open := func() error { return With(dir, settings, func(*Store) error { return nil }) }
+	refusal := open()
+	if refusal == nil {
+		return "", nil
+	}
+	if stored, _ := Stored(dir); stored == nil || stored.Settings.Kind != settings.Kind {
+		return "", refusal
+	}
+	lock, err := outdir.TryLock(dir) // it may have been refused because it is in use
+	if err != nil {
+		return "", err
+	}
+	lock.Close()
+	for n := 1; err == nil; n++ {
+		movedTo = fmt.Sprintf("%s.%d", filepath.Clean(dir), n)
+		_, err = os.Lstat(movedTo)
+	}
+	if os.Rename(filepath.Clean(dir), movedTo) != nil {
+		return "", refusal
+	}
+	return movedTo, open()
 }
 
 // Skip is for a run that needs only the number of stored games, in place of Replay.
