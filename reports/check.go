@@ -32,15 +32,19 @@ func Check(r *check.Result) view.View {
 }
 
 func failureBlocks(c check.Check) []view.Block {
-	f := c.Failure
-	blocks, text := []view.Block{view.Textf("FAIL %s: %s", c.Name, c.Rule)}, ""
+	return append([]view.Block{view.Textf("FAIL %s: %s", c.Name, c.Rule)}, caseBlocks(c.Failure, c.Reason)...)
+}
+
+// caseBlocks shows where a bot went wrong, and the lines that ask it again.
+func caseBlocks(f *check.Failure, evidence string) (blocks []view.Block) {
+	text := ""
 	if p := f.Position; p != (game.Position{}) {
 		blocks = append(blocks, view.Diagram{Position: p})
 		text = fmt.Sprintf("%s to move, after %s in a row\n", format.Side(p.Side()), format.Plural(p.Quiet(), "quiet step"))
 	}
 	text += fmt.Sprintf("Expected: %s\nGot:      %s\n", f.Expected, strings.ReplaceAll(f.Got, "\n", "\n          "))
-	if c.Reason != "" {
-		text += fmt.Sprintf("Evidence: %s\n", c.Reason)
+	if evidence != "" {
+		text += fmt.Sprintf("Evidence: %s\n", evidence)
 	}
 	return append(blocks, view.Code(text+"To see it again, paste into the engine:\n  "+strings.Join(f.Commands, "\n  ")))
 }

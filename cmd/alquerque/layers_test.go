@@ -39,7 +39,7 @@ var layers = map[string]layer{
 	"datasets": recordLayer, "stats": recordLayer,
 	"selfplay": playingLayer, "eval/fit": playingLayer,
 	"selfplay/train": jobLayer, "selfplay/ladder": jobLayer, "internal/people": jobLayer, "selfplay/spsa": jobLayer, "selfplay/grade": jobLayer,
-	"selfplay/suite": jobLayer, "selfplay/check": jobLayer, "selfplay/analysis": jobLayer, "selfplay/cluster": jobLayer,
+	"selfplay/suite": jobLayer, "selfplay/check": jobLayer, "selfplay/analysis": jobLayer, "selfplay/cluster": jobLayer, "internal/compare": jobLayer,
 	"selfplay/sweep": jobLayer,
 	"reports":        showingLayer, "internal/view": showingLayer, "internal/chart": showingLayer,
 	"cmd": programLayer,

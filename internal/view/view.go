@@ -47,6 +47,7 @@ type Kind string
 // Pages store their kind, so its spelling must never change.
 const (
 	AnalysisPage   Kind = "analysis"
+	ComparePage    Kind = "compare"
 	GradesPage     Kind = "grade"
 	LevelsPage     Kind = "levels"
 	MatchPage      Kind = "match"

@@ -1,0 +1,84 @@
+package compare
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"time"
+
+	"gonum.org/v1/gonum/stat"
+	"gonum.org/v1/gonum/stat/distuv"
+
+	"alquerque/selfplay/check"
+)
+
+// tooSlow is the ratio of processor times from which a bot must be shown to be stronger.
+const tooSlow = 1.2
+
+// pace is what the new bot and the old one spent on the survey.
+type pace struct {
+	spent [2]time.Duration
+	nodes [2]int64
+	// logRatios has an entry for each round.
+	logRatios []float64
+}
+
+func (p *pace) add(r round) {
+	for side, games := range r.games {
+		p.spent[side] += r.spent[side]
+		for _, a := range slices.Concat(games...) {
+			p.nodes[side] += a.nodes
+		}
+	}
+	if r.spent[0] > 0 && r.spent[1] > 0 {
+		p.logRatios = append(p.logRatios, math.Log(float64(r.spent[0])/float64(r.spent[1])))
+	}
+}
+
+// ratios returns the new bot's time over the old one's, and the least that this is likely to be.
+func (p *pace) ratios() (ratio, least float64) {
+	mean, deviation := stat.MeanStdDev(p.logRatios, nil)
+	rounds := float64(len(p.logRatios))
+	t := distuv.StudentsT{Sigma: 1, Nu: rounds - 1}.Quantile(1 - chance)
+	return math.Exp(mean), math.Exp(mean - t*deviation/math.Sqrt(rounds))
+}
+
+// speed judges the survey's times, as if the new bot were no stronger.
+func (c *comparison) speed() Finding {
+	f := Finding{Kind: Speed, Status: check.Inconclusive}
+	counted, sameLimits := c.pace.nodes[0] > 0 && c.pace.nodes[1] > 0, c.newer.own == c.older.own
+	switch {
+	case GoesByTime(c.newer.spec) || GoesByTime(c.older.spec):
+		f.Summary = "This needs a limit of nodes or depth for both bots. Under a limit of time, a slower bot is a weaker one."
+		return f
+	case !sameLimits && (!counted || c.newer.spec.Resolved().Kind() != c.older.spec.Resolved().Kind()):
+		f.Summary = "The bots have different limits, so they never do the same work."
+		return f
+	case len(c.pace.logRatios) < 2:
+		f.Summary = "Too few searches were timed."
+		return f
+	}
+	ratio, least := c.pace.ratios()
+	nodeRatio, work := 1.0, "the same searches"
+	if counted {
+		nodeRatio = float64(c.pace.nodes[0]) / float64(c.pace.nodes[1])
+	}
+	if !sameLimits && nodeRatio > 1 {
+		ratio, least, nodeRatio, work = ratio/nodeRatio, least/nodeRatio, 1, "a node"
+	}
+	each := func(side int) float64 { return 1000 * c.pace.spent[side].Seconds() / float64(c.Positions) }
+	f.Summary = fmt.Sprintf("It takes %.2f times the processor time for %s (%.3f ms a move, against %.3f).", ratio, work, each(0), each(1))
+	// Two builds of one program can differ by a few percent, however often they are timed.
+	const surelySlower = 1.05
+	switch {
+	case ratio < tooSlow:
+		f.Status = check.Pass
+	case least < surelySlower:
+		f.Summary += " The times vary too much to be sure."
+	case nodeRatio*nodeRatio > ratio:
+		f.Status, f.Cause = check.Fail, fmt.Sprintf("It searches %.2f times as many nodes: look at the order of the moves, the hash table and the pruning.", nodeRatio)
+	default:
+		f.Status, f.Cause = check.Fail, "Each node has become slower: profile the inner loop, with its evaluation and move generation, and check the compiler's flags."
+	}
+	return f
+}

@@ -1,0 +1,107 @@
+package compare
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	"alquerque/game"
+	"alquerque/internal/format"
+	"alquerque/selfplay/check"
+)
+
+// askTwins asks for a search of one ply, because a deeper one depends on the order of the moves, which
+// may differ by colour. If the twin scores differently, it goes on to the twin's mirror image, which is the
+// counterpart for a bot that turns the board round, and to the position itself with another seed.
+func askTwins(in *interview, q question) {
+	q.Limits = cmp.Or(in.asked, in.own)
+	q.Limits.Depth = 1
+	ask := func(p game.Position, seed uint64) answer {
+		twin := opening(p, seed)
+		twin.Limits = q.Limits
+		return in.ask(twin)
+	}
+	if p := q.Position; ask(p, q.seed).score != ask(p.SwapColours(), q.seed).score {
+		ask(p.SwapColours().Mirror(), q.seed)
+		ask(p, q.seed+1)
+	}
+}
+
+func unequalTwins(_ *subject, list answers) *fault {
+	if len(list) < 2 || !list[0].scored || !list[1].scored || list[0].score == list[1].score || len(list) > 2 && list[0].score == list[2].score {
+		return nil
+	}
+	return &fault{list[:2], fmt.Sprintf("score %d, as with the colours swapped (%v)", list[0].score, list[0].Position), fmt.Sprint("score ", list[1].score)}
+}
+
+// lean returns 1 if the twin with Black to move has the higher score, -1 if it has the lower, and else 0.
+func lean(list answers) int {
+	if unequalTwins(nil, list) == nil {
+		return 0
+	}
+	return cmp.Compare(list[0].score, list[1].score) * (1 - 2*int(list[0].Position.Side()))
+}
+
+// twinCounts sums one bot's tests.
+type twinCounts struct{ scored, bySeed, lean int }
+
+func countTwins(tests []answers) (n twinCounts) {
+	for _, list := range tests {
+		if len(list) > 0 && list[0].scored {
+			n.scored++
+		}
+		if len(list) > 3 && list[3].score != list[0].score {
+			n.bySeed++
+		}
+		n.lean += lean(list)
+	}
+	return n
+}
+
+func (c *comparison) symmetry(ctx context.Context) (Finding, error) {
+	var questions []question
+	for _, game := range c.surveyGames() {
+		questions = append(questions, game[0])
+	}
+	tests := map[*subject][]answers{}
+	if err := askEach(ctx, c, Symmetry, tests, questions[:(len(questions)+2)/3], askTwins); err != nil {
+		return Finding{}, err
+	}
+	newer, older := countTwins(tests[c.newer]), countTwins(tests[c.older])
+	if newer.scored == 0 {
+		return Finding{Kind: Symmetry, Status: check.Inconclusive, Summary: "The new bot gives no scores."}, nil
+	}
+	c.noteEvaluation(tests)
+	favoured := game.Black
+	if newer.lean < 0 {
+		favoured = game.White
+	}
+	cause := func([]fault) string {
+		return fmt.Sprintf("A term of the evaluation counts for one colour only, or its table is not turned round for the other. It mostly favours %s.", format.Side(favoured))
+	}
+	habits := []habit{{does: "scored a position and its colour-swapped twin differently", find: unequalTwins, cause: cause, excused: newer.bySeed}}
+	// Where noise or an ignored depth makes twins differ anyway, it still shows if nearly all differ in one direction.
+	if strength := max(newer.lean, -newer.lean); strength > newer.scored/4 && seemsNew(strength, max(older.lean, -older.lean)) {
+		habits = append(habits, habit{does: "scored " + format.Side(favoured) + " higher than the other colour in its place", cause: cause,
+			find: func(s *subject, list answers) *fault {
+				if s != c.newer || lean(list)*newer.lean <= 0 {
+					return nil
+				}
+				return unequalTwins(s, list)
+			}})
+	}
+	return c.judge(ctx, Symmetry, tests, habits, fmt.Sprintf("It scored %s the same with the colours swapped.", format.Plural(newer.scored, "position"))), nil
+}
+
+// noteEvaluation records whether the bots' searches of one ply score differently, if both keep to that depth.
+func (c *comparison) noteEvaluation(tests map[*subject][]answers) {
+	differs := false
+	for i, newer := range tests[c.newer] {
+		older := tests[c.older][i]
+		if len(newer) == 0 || len(older) == 0 || !newer[0].scored || !older[0].scored || max(newer[0].depth, older[0].depth) > 1 {
+			return
+		}
+		differs = differs || newer[0].score != older[0].score && !newer[0].score.Decisive()
+	}
+	c.Change.evaluation = &differs
+}
