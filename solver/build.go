@@ -22,7 +22,7 @@ type BuildOptions struct {
 	// Workers is the number of threads; zero means one for each processor.
 	Workers int
 	// Progress, if set, is told the bytes built and the bytes that were missing,
-	// first before any work. It is not called if nothing is missing.
+	// first before any work. If nothing is missing, it is told only of a wait for another build.
 	Progress progress.Func
 }
 
@@ -37,7 +37,7 @@ func BuildTables(ctx context.Context, dir string, options BuildOptions) (err err
 	if err := options.Rules.Validate(); err != nil {
 		return err
 	}
-	lock, err := outdir.WaitLock(ctx, dir)
+	lock, err := outdir.WaitLock(ctx, dir, func() { options.Progress.Report(progress.WaitingForTables, 0, 0) })
 	if err != nil {
 		return err
 	}

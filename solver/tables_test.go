@@ -14,6 +14,8 @@ import (
 	"pgregory.net/rapid"
 
 	"alquerque/game"
+	"alquerque/internal/outdir"
+	"alquerque/internal/progress"
 	"alquerque/internal/testkit"
 )
 
@@ -176,5 +178,21 @@ func BenchmarkProbe(b *testing.B) {
 	tables, p := sixPieces(b), testkit.FEN(b, "w3w/5/3b1/b4/1w1b1 w 24")
 	for b.Loop() {
 		tables.Probe(p)
+	}
+}
+
+func TestABuildSaysThatItWaitsForAnother(t *testing.T) {
+	dir, first := t.TempDir(), ""
+	other, err := outdir.TryLock(dir)
+	testkit.Check(t, err)
+	report := progress.Func(func(stage string, _, _ int64) {
+		if first == "" {
+			first = stage
+			other.Close()
+		}
+	})
+	testkit.Check(t, BuildTables(t.Context(), dir, BuildOptions{Pieces: 2, Progress: report.Stage("renamed")}))
+	if first != progress.WaitingForTables {
+		t.Errorf("the first stage is %q", first)
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"alquerque/datasets"
+	"alquerque/internal/outdir"
 )
 
 // exclusiveGroups is the annotation in which MarkFlagsMutuallyExclusive lists a
@@ -63,8 +64,20 @@ func (r *replacing) addTo(command *cobra.Command) {
 	command.Flags().BoolVar((*bool)(r), "force", false, "replace a file that exists")
 }
 
-// check refuses an output that exists. An empty path is no output.
+// check refuses an output that exists or that another command is making, and keeps others from
+// it until this one ends. An empty path is no output.
 func (r replacing) check(path string) error {
+	if path == "" {
+		return nil
+	}
+	release, err := outdir.ClaimFile(path)
+	if err != nil {
+		return err
+	}
+	atExit(func() error {
+		release()
+		return nil
+	})
 	if _, err := os.Lstat(path); err == nil && !r {
 		return fmt.Errorf("%s exists: choose another name, or replace it with --force", path)
 	}

@@ -50,6 +50,10 @@ func (p *progressBar) setStatus(status string) {
 
 // report is the Progress callback of the libraries' options. A total of zero is unknown.
 func (p *progressBar) report(stage string, done, total int64) {
+	if stage == progress.WaitingForTables {
+		notef("%s", stage)
+		return
+	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if stage != p.label || p.lastShown.IsZero() {

@@ -38,7 +38,9 @@ func buildProgress(pieces int, dir string) progress.Func {
 func announceBuild(announce func(size string)) progress.Func {
 	var once sync.Once
 	return func(stage string, done, total int64) {
-		once.Do(func() { announce(sizeText(total)) })
+		if stage != progress.WaitingForTables {
+			once.Do(func() { announce(sizeText(total)) })
+		}
 		bar.report(stage, done, total)
 	}
 }

@@ -47,20 +47,23 @@ func WriteFrom(path string, fill func(io.Writer) error) error {
 	return err
 }
 
-func replace(path string, fill func(io.Writer) error) error {
+func replace(path string, fill func(io.Writer) error) (err error) {
 	dir := filepath.Dir(path)
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return err
 	}
 	temp := filepath.Join(dir, "."+filepath.Base(path)+"."+rand.Text()[:8]+tempSuffix)
-	file, err := os.OpenFile(temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
-	if err != nil {
-		return err
+	file, link := openUnnamed(temp)
+	if file == nil {
+		if file, err = os.OpenFile(temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666); err != nil {
+			return err
+		}
+		link = func() error { return nil }
 	}
 	defer Remove(temp)
 	defer file.Close()
 	buffered := bufio.NewWriterSize(file, 1<<16)
-	for _, step := range []func() error{func() error { return fill(buffered) }, buffered.Flush, file.Sync, file.Close} {
+	for _, step := range []func() error{func() error { return fill(buffered) }, buffered.Flush, file.Sync, link, file.Close} {
 		if err := step(); err != nil {
 			return err
 		}
@@ -85,10 +88,15 @@ func IsLeftover(path string) bool {
 
 // RemoveLeftovers deletes what killed writes left in dir. The caller must be the
 // only writer there.
-func RemoveLeftovers(dir string) {
+func RemoveLeftovers(dir string) { removeLeftovers(dir, "") }
+
+// RemoveLeftoversOf is [RemoveLeftovers] for the only writer of one file.
+func RemoveLeftoversOf(path string) { removeLeftovers(filepath.Dir(path), filepath.Base(path)) }
+
+func removeLeftovers(dir, only string) {
 	entries, _ := os.ReadDir(dir)
 	for _, entry := range entries {
-		if IsLeftover(entry.Name()) {
+		if name := entry.Name(); IsLeftover(name) && (only == "" || name[1:len(name)-len(".ABCDEFGH"+tempSuffix)] == only) {
 			Remove(filepath.Join(dir, entry.Name()))
 		}
 	}

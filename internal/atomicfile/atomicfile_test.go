@@ -23,3 +23,19 @@ func TestFailedWriteKeepsTheOldFile(t *testing.T) {
 		t.Errorf("error %v, content %.10q, %d files", err, content, len(entries))
 	}
 }
+
+func TestAKillWouldLeaveNothing(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "data")
+	probe, _ := openUnnamed(path)
+	if probe == nil {
+		t.Skip("this disk has no files without a name")
+	}
+	probe.Close()
+	testkit.Check(t, WriteFrom(path, func(w io.Writer) error {
+		_, err := w.Write(make([]byte, 1<<20))
+		if entries, _ := os.ReadDir(filepath.Dir(path)); len(entries) != 0 {
+			t.Errorf("during a write the folder holds %v", entries)
+		}
+		return err
+	}))
+}

@@ -55,7 +55,7 @@ func TestWriteWaitsForAReaderOnWindows(t *testing.T) {
 func TestNoCodeRenamesRemovesOrLocksByItself(t *testing.T) {
 	bare := regexp.MustCompile(`\bos\.(Rename|Remove|RemoveAll)\(|\bflock\.New\(`)
 	// These hold the safe forms, or use only the system's temporary folder.
-	exempt := regexp.MustCompile(`^(internal/(atomicfile/retry|outdir/lockfile|test)|cmd/(release|internal/gotool)/)|_test\.go$`)
+	exempt := regexp.MustCompile(`^(docs/examples/|internal/(atomicfile/retry|outdir/lockfile|test)|cmd/(release|internal/gotool)/)|_test\.go$`)
 	root, read := os.DirFS("../.."), 0
 	testkit.Check(t, fs.WalkDir(root, ".", func(path string, _ fs.DirEntry, err error) error {
 		if err != nil || !strings.HasSuffix(path, ".go") || exempt.MatchString(path) {

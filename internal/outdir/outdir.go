@@ -75,9 +75,37 @@ type Lock struct{ file *flock.Flock }
 // writer has the lock.
 func TryLock(dir string) (*Lock, error) { return lock(dir, (*flock.Flock).TryLock) }
 
-// WaitLock is like [TryLock], but waits for another writer to finish.
-func WaitLock(ctx context.Context, dir string) (*Lock, error) {
-	return lock(dir, func(file *flock.Flock) (bool, error) { return file.TryLockContext(ctx, 50*time.Millisecond) })
+// WaitLock is like [TryLock], but waits for another writer to finish, and first calls waiting if it must.
+func WaitLock(ctx context.Context, dir string, waiting func()) (*Lock, error) {
+	return lock(dir, func(file *flock.Flock) (bool, error) {
+		if locked, err := file.TryLock(); locked || err != nil {
+			return locked, err
+		}
+		waiting()
+		return file.TryLockContext(ctx, 50*time.Millisecond)
+	})
+}
+
+// ClaimFile makes the caller the only writer of a file until it calls release, and removes what a
+// killed one left. Where no lock can be had, as on a disk without them, nobody is kept out.
+func ClaimFile(path string) (release func(), err error) {
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return func() {}, nil // The write will refuse it.
+	}
+	dir := filepath.Dir(path)
+	_, missing := os.Stat(dir)
+	_ = os.MkdirAll(dir, 0o777) // The write will say why not.
+	l := &Lock{LockFile(filepath.Join(dir, "."+filepath.Base(path)+lockName))}
+	if locked, err := l.file.TryLock(); locked {
+		atomicfile.RemoveLeftoversOf(path)
+	} else if err == nil {
+		return nil, fmt.Errorf("%s is in use: another run is writing to it", path)
+	}
+	return func() {
+		if l.Discard(); errors.Is(missing, fs.ErrNotExist) {
+			atomicfile.Remove(dir) // only if it is still empty
+		}
+	}, nil
 }
 
 func lock(dir string, take func(*flock.Flock) (bool, error)) (*Lock, error) {

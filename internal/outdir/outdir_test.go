@@ -3,13 +3,11 @@ package outdir
 import (
 	"context"
 	"errors"
-	"io"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 
-	"alquerque/internal/atomicfile"
 	"alquerque/internal/testkit"
 )
 
@@ -58,23 +56,18 @@ func TestSecondWriterIsRefusedOrWaits(t *testing.T) {
 	}
 	ctx, cancel := context.WithCancel(t.Context())
 	go cancel()
-	if _, err := WaitLock(ctx, dir); !errors.Is(err, context.Canceled) {
+	waits := 0
+	if _, err := WaitLock(ctx, dir, func() { waits++ }); !errors.Is(err, context.Canceled) || waits != 1 {
 		t.Errorf("got %v", err)
 	}
 	go first.Close()
-	second, err := WaitLock(t.Context(), dir)
+	second, err := WaitLock(t.Context(), dir, func() {})
 	testkit.Check(t, err)
 	second.Close()
 }
 
 func TestOnlyOurOwnTemporaryFilesAreRemoved(t *testing.T) {
-	var temporary string
-	elsewhere := t.TempDir()
-	testkit.Check(t, atomicfile.WriteFrom(filepath.Join(elsewhere, album.Marker), func(io.Writer) error {
-		entries, err := os.ReadDir(elsewhere)
-		temporary = entries[0].Name()
-		return err
-	}))
+	const temporary = ".album.json.ABCDEFGH.partial"
 	kept := map[string]bool{temporary: false, ".draft.partial": true, ".notes.chapter1.partial": true}
 	dir := folderOf(t, temporary, ".draft.partial", ".notes.chapter1.partial")
 	lock, err := album.Claim(dir)
@@ -84,5 +77,24 @@ func TestOnlyOurOwnTemporaryFilesAreRemoved(t *testing.T) {
 		if _, err := os.Stat(filepath.Join(dir, name)); (err == nil) != want {
 			t.Errorf("%s: kept is %v", name, !want)
 		}
+	}
+}
+
+func TestAFileHasOneWriter(t *testing.T) {
+	dir := t.TempDir()
+	path := filepath.Join(dir, "rows.csv")
+	for _, name := range []string{".rows.csv.ABCDEFGH.partial", ".other.csv.ABCDEFGH.partial"} {
+		testkit.Check(t, os.WriteFile(filepath.Join(dir, name), nil, 0o666))
+	}
+	for range 2 {
+		release, err := ClaimFile(path)
+		testkit.Check(t, err)
+		if _, err := ClaimFile(path); err == nil || !strings.Contains(err.Error(), "rows.csv is in use") {
+			t.Errorf("a second writer gets %v", err)
+		}
+		release()
+	}
+	if left, _ := os.ReadDir(dir); len(left) != 1 || left[0].Name() != ".other.csv.ABCDEFGH.partial" {
+		t.Errorf("the folder holds %v", left)
 	}
 }

@@ -5,6 +5,9 @@ package progress
 // is unknown. Calls come one at a time. A nil Func is told nothing.
 type Func func(stage string, done, total int64)
 
+// WaitingForTables is a stage in which nothing more is reported, so it must be shown at once.
+const WaitingForTables = "Waiting for another command, which is building the endgame tables."
+
 // Report calls f, unless it is nil.
 func (f Func) Report(stage string, done, total int64) {
 	if f != nil {
@@ -14,5 +17,10 @@ func (f Func) Report(stage string, done, total int64) {
 
 // Stage returns f with every stage renamed, for a job that has another do one of its stages.
 func (f Func) Stage(stage string) Func {
-	return func(_ string, done, total int64) { f.Report(stage, done, total) }
+	return func(own string, done, total int64) {
+		if own != WaitingForTables {
+			own = stage
+		}
+		f.Report(own, done, total)
+	}
 }

@@ -29,7 +29,7 @@ func PseudonymSecret(ctx context.Context) (string, error) {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return "", err
 	}
-	lock, err := outdir.WaitLock(ctx, filepath.Dir(path))
+	lock, err := outdir.WaitLock(ctx, filepath.Dir(path), func() {})
 	if err != nil {
 		return "", err
 	}
