@@ -2,6 +2,7 @@
 package fenfile
 
 import (
+	"encoding/csv"
 	"fmt"
 	"io"
 	"regexp"
@@ -16,7 +17,8 @@ const (
 	maxPositions  = 10_000_000
 	maxLineLength = 16 << 10
 	// maxTitles is how many lines without a position may stand above the first.
-	maxTitles = 10
+	maxTitles  = 10
+	delimiters = ",;|\t"
 )
 
 var (
@@ -38,8 +40,8 @@ type Entry struct {
 type Options struct {
 	Rules game.Rules
 	// JoinCells reads the cells of a row as one text, so that moves in the cells
-	// after a FEN are played. Otherwise, and always below a header, such moves
-	// are taken for notes on the position.
+	// after a FEN are played. Otherwise such moves are taken for notes on the position.
+	// Below a header, just those of the column "moves" are played.
 	JoinCells bool
 }
 
@@ -49,16 +51,21 @@ type Options struct {
 // returned. Errors name the line, those of add too.
 func Read(name string, text io.Reader, options Options, add func(Entry) error) (titles int, err error) {
 	started := false
+	var header movesColumn
 	err = textfile.EachLine(name, text, maxLineLength, func(_ int, line string) error {
 		cells := splitCells(line)
-		if len(cells) == 0 {
+		if len(cells) == 0 || textfile.IsRemark(line) {
 			return nil
+		}
+		if header.delimiter != 0 {
+			cells = append(slices.DeleteFunc(cells, looksLikeMoves.MatchString), header.cell(line))
 		}
 		entry, found, err := options.parseRow(cells)
 		if !found && !started && titles < maxTitles {
 			titles++
 			if len(cells) > 1 { // a header
-				options.JoinCells = false
+				header = findMovesColumn(line)
+				options.JoinCells = header.delimiter != 0
 			}
 			return nil
 		}
@@ -90,10 +97,36 @@ func Positions(name string, text io.Reader, rules game.Rules) (list []game.Posit
 	return list, titles, nil
 }
 
+// movesColumn is where a table has the moves to play. The zero value is nowhere.
+type movesColumn struct {
+	delimiter rune
+	index     int
+}
+
+func findMovesColumn(header string) movesColumn {
+	for _, delimiter := range delimiters {
+		for c := (movesColumn{delimiter, 0}); c.index <= strings.Count(header, string(delimiter)); c.index++ {
+			if strings.EqualFold(c.cell(header), "moves") {
+				return c
+			}
+		}
+	}
+	return movesColumn{}
+}
+
+func (c movesColumn) cell(line string) string {
+	r := csv.NewReader(strings.NewReader(line))
+	r.Comma, r.LazyQuotes, r.TrimLeadingSpace = c.delimiter, true, c.delimiter != '\t'
+	if cells, _ := r.Read(); c.index < len(cells) {
+		return strings.TrimSpace(strings.Join(splitCells(strings.Trim(cells[c.index], "[] ")), " "))
+	}
+	return ""
+}
+
 // splitCells returns the cells that are not blank.
 func splitCells(line string) []string {
 	line, _, _ = strings.Cut(strings.ReplaceAll(line, `"`, " "), "#")
-	cells := strings.FieldsFunc(line, func(r rune) bool { return strings.ContainsRune(",;|\t", r) })
+	cells := strings.FieldsFunc(line, func(r rune) bool { return strings.ContainsRune(delimiters, r) })
 	return slices.DeleteFunc(cells, func(cell string) bool { return strings.TrimSpace(cell) == "" })
 }
 
