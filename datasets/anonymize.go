@@ -48,7 +48,7 @@ type Dropped struct {
 // except the datasets' own bots and names such as "Black", "computer" and "level 3".
 // A tag stays only if both its name and the form of its value are known, as with a
 // level, a colour, a date or a rating. Notes are empty, paths are gone from the
-// settings, and each Dir is a label: "dataset-1", "dataset-2" and so on.
+// settings, imported games are numbered from 0, and each Dir is a label such as "dataset-1".
 func (s Set) Anonymize(ctx context.Context, options Anonymity) (Set, error) {
 	a := newAnonymizer(options)
 	for _, d := range s {
@@ -77,7 +77,30 @@ func (s Set) Anonymize(ctx context.Context, options Anonymity) (Set, error) {
 
 // Games yields games as [Set.Anonymize] would show them, so that no name need be stored.
 func (o Anonymity) Games(games iter.Seq2[*Game, error]) iter.Seq2[*Game, error] {
-	return newAnonymizer(o).learning(games)
+	return func(yield func(*Game, error) bool) {
+		var id, pair, storedPair int64
+		for g, err := range newAnonymizer(o).learning(games) {
+			if err == nil {
+				if id == 0 || g.Pair != storedPair {
+					pair, storedPair = id, g.Pair
+				}
+				g.ID, g.Pair, id = id, pair, id+1
+			}
+			if !yield(g, err) {
+				return
+			}
+		}
+	}
+}
+
+// renumber gives an imported game its place for an id, since a site's own leads to its players.
+func (p Part) renumber(g *Game, t *table, row int) {
+	if p.dataset.Settings.Kind == "import" {
+		g.ID, g.Pair = p.first+int64(row), p.first+int64(row)
+		if row > 0 && t.pairs[row-1] == t.pairs[row] {
+			g.Pair--
+		}
+	}
 }
 
 // ShownName returns the name under which d yields a player's games: the pseudonym if

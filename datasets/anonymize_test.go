@@ -123,3 +123,16 @@ func TestPseudonymsFollowTheSecret(t *testing.T) {
 	_, again := anonymized(t, openSet(t, shown), datasets.Anonymity{Secret: "two"})
 	testgames.Same(t, again, shown)
 }
+
+func TestASitesGameNumbersAreHidden(t *testing.T) {
+	games := testgames.Many(3)
+	for i, g := range games {
+		g.ID, g.Pair = int64(48213+i), int64(700+i/2)
+	}
+	stored := openSet(t, games)
+	_, shown := anonymized(t, stored, datasets.Anonymity{Secret: "one"})
+	testgames.Same(t, testgames.Collect(t, datasets.Anonymity{Secret: "one"}.Games(stored.Games())), shown)
+	if got := fmt.Sprint(shown[0].ID, shown[1].ID, shown[2].ID, shown[0].Pair, shown[1].Pair, shown[2].Pair); got != "0 1 2 0 0 2" {
+		t.Errorf("the ids and pairs are %s", got)
+	}
+}

@@ -48,6 +48,8 @@ func (d *Dataset) view() *Dataset {
 type Part struct {
 	dataset *Dataset
 	entry   entry
+	// first counts the games of the earlier parts.
+	first int64
 	// content is kept for the last part, which a writer may replace.
 	content []byte
 	// rows lists the selected games, and is nil for all.
@@ -87,8 +89,9 @@ func snapshot(dir string) (manifest, []byte, error) {
 
 func newDataset(dir string, m manifest, last []byte) (*Dataset, error) {
 	d := &Dataset{Dir: dir, path: dir, Settings: m.Settings, Program: m.Program, runGames: m.RunGames, tagNames: m.Tags}
+	var games int64
 	for _, e := range m.Parts {
-		d.parts = append(d.parts, Part{dataset: d, entry: e})
+		d.parts, games = append(d.parts, Part{dataset: d, entry: e, first: games}), games+int64(e.Games)
 	}
 	if len(d.parts) > 0 {
 		d.parts[len(d.parts)-1].content = last
@@ -165,6 +168,7 @@ func gamesOf(parts []Part) iter.Seq2[*Game, error] {
 				g := t.game(row)
 				if d := part.dataset; d.anonymizer != nil {
 					d.anonymizer.apply(g)
+					part.renumber(g, &t, row)
 				} else {
 					g.Black, g.White = d.ShownName(g.Black), d.ShownName(g.White)
 				}

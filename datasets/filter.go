@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"alquerque/internal/parallel"
 )
 
@@ -23,20 +25,22 @@ type Filter struct {
 // Condition is a test of one tag. A game without the tag meets only "!=".
 type Condition struct {
 	name, operator, value string
+	wantsYear             bool
 }
 
 var conditionPattern = regexp.MustCompile(`(?s)^([^<>=!]+)(?:(==?|!=|<=?|>=?)([^<>=].*))?$`)
 
 // ParseCondition reads "level=3", "rating>=1500", "date<2026-02" or, for any value,
 // "event". The operators are =, !=, <, <=, > and >=. The last four need a number or a
-// date. Text is equal in any case. A date may have "-", "." or "/"
-// in it, and stands for its whole day or month.
+// date. Text is equal in any case. A date may have "-", "." or "/" in it,
+// and stands for its whole day or month.
 func ParseCondition(text string) (Condition, error) {
 	found := conditionPattern.FindStringSubmatch(strings.TrimSpace(text))
 	if found == nil {
 		return Condition{}, fmt.Errorf("%.60q is not a condition on a tag (accepted: NAME, or NAME=VALUE with =, !=, <, <=, > or >=)", text)
 	}
-	c := Condition{strings.TrimSpace(found[1]), strings.Replace(found[2], "==", "=", 1), strings.TrimSpace(found[3])}
+	c := Condition{name: strings.TrimSpace(found[1]), operator: strings.Replace(found[2], "==", "=", 1), value: strings.TrimSpace(found[3])}
+	c.wantsYear = dateOrMonth.MatchString(c.value) && slices.ContainsFunc(dateTags, func(name string) bool { return TagKey(name) == TagKey(c.name) })
 	if _, isNumber := number(c.value); c.orders() && !isNumber && !dateOrMonth.MatchString(c.value) {
 		return Condition{}, fmt.Errorf("%.60q: %s needs a number, or a date such as 2026-01-31", text, c.operator)
 	}
@@ -54,8 +58,8 @@ func (c Condition) holds(tags Tags) (bool, error) {
 	if value == "" || c.operator == "" {
 		return value != "" || c.operator == "!=", nil
 	}
-	switch r := relate(value, plainValue(c.value)); {
-	case r == unclear, r == different && c.orders():
+	switch r := relate(norm.NFKC.String(value), norm.NFKC.String(plainValue(c.value))); {
+	case r == unclear, c.wantsYear && serialDate.MatchString(value), r == different && c.orders():
 		return false, fmt.Errorf("%s is %.40q, which %s cannot compare: write numbers as 1600.5 and dates as 2026-01-31", c.name, value, c)
 	case c.operator == "!=":
 		return r != same, nil

@@ -28,6 +28,8 @@ type harmlessTag struct {
 	person, level bool
 }
 
+var dateTags = []string{"date", "utc date", "played", "played at", "created at", "timestamp"}
+
 var harmlessTags = func() map[string]harmlessTag {
 	tags := map[string]harmlessTag{}
 	know := func(form string, names ...string) {
@@ -39,7 +41,7 @@ var harmlessTags = func() map[string]harmlessTag {
 	know(sideForm, slices.Concat(sitelog.ComputerSideTags, sitelog.PersonSideTags, sitelog.PersonNameTags)...)
 	know(levelForm, slices.Concat(sitelog.LevelTags, []string{"black level", "white level"})...)
 	know(countForm, sitelog.HelpTags...)
-	know(dateForm, "date", "utc date", "played", "played at", "created at", "timestamp")
+	know(dateForm, dateTags...)
 	know(roundForm, "round")
 	know(clockForm, "time control")
 	for _, owner := range []string{"", "black", "white", "player", "user", "human"} {

@@ -38,7 +38,7 @@ func (tags Tags) Get(name string) string {
 // TagKey is equal for all spellings of a tag's name.
 func TagKey(name string) string {
 	return cmp.Or(strings.Map(func(r rune) rune {
-		if unicode.IsLetter(r) || unicode.IsDigit(r) {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r) {
 			return unicode.ToLower(r)
 		}
 		return -1

@@ -49,6 +49,8 @@ var (
 	localNumber = regexp.MustCompile(`^[-+−]?(\d{1,3}([\pZ,.'’]\d{3})+([.,]\d+)?|\d+,\d+)$|^−[\d.]+$`)
 	// localDate has its year last.
 	localDate = regexp.MustCompile(`^(\d\d?[-./]){1,2}\d{4}\b`)
+	// serialDate is a count of days or seconds, or a date without separators, if it stands for a date.
+	serialDate = regexp.MustCompile(`^\d{5,}(\.\d+)?$`)
 	// figures keeps a clock such as 300+2 in one piece.
 	figures = regexp.MustCompile(`\d+(\+\d+)?`)
 

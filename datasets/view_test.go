@@ -116,6 +116,8 @@ func TestConditions(t *testing.T) {
 		{"1/2/2026", "!=01/02/2026", refused},
 		{"2026-01-31", "=31/01/2026 !=31/01/2026 !=2026-1-31", refused},
 		{"2026-01", "!=2026-01-31 >2026-01-15", refused},
+		{"46053", "<2026 !=2026 =2026-01", refused},
+		{"１５００", "=1500 >5", "kept"},
 		{"1,600", "=1600 !=1600 >5", refused},
 		{"1600", "!=1,600", refused},
 		{"Level 3", "=3 !=3", refused},
@@ -134,13 +136,19 @@ func TestConditions(t *testing.T) {
 		{"Zoe\u0308", "=zo\u00eb", "kept"},
 	}
 	games := testgames.Many(1)
+	name := func(i int) string {
+		if cases[i].value == "46053" { // a spreadsheet's count of days
+			return "Date"
+		}
+		return fmt.Sprint("t", i)
+	}
 	for i, c := range cases {
-		games[0].Tags = append(games[0].Tags, datasets.Tag{Name: fmt.Sprint("t", i), Value: c.value})
+		games[0].Tags = append(games[0].Tags, datasets.Tag{Name: name(i), Value: c.value})
 	}
 	set := openSet(t, games)
 	for i, c := range cases {
 		for text := range strings.FieldsSeq(c.conditions) {
-			condition, err := datasets.ParseCondition(fmt.Sprint("t", i, text))
+			condition, err := datasets.ParseCondition(name(i) + text)
 			testkit.Check(t, err)
 			got := "kept"
 			if _, err := set.Select(t.Context(), datasets.Filter{Tags: []datasets.Condition{condition}}); err != nil {
