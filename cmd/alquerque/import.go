@@ -26,8 +26,9 @@ func init() {
 		Use:   "import FILE... --out DIR",
 		Short: "Make a dataset of games in PDN, JSON Lines, CSV, Parquet or move lists",
 		Long: `Read game files, replay every move, and store the games as a new dataset. The
-format and the encoding are recognised. "-" is standard input. Other tags,
-keys and columns, such as a date or a rating, are kept as the games' tags.
+format and the encoding are recognised. "-" is standard input, and a folder
+stands for its files. Other tags, keys and columns, such as a date or a rating,
+are kept as the games' tags.
 
 Here Black starts on ranks 1 and 2, d3 and e3, and moves first. For files from
 programs that differ, use --white-first, --mirrored or both.

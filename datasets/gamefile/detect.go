@@ -41,7 +41,7 @@ func (s *source) takeDatasetRules(path string) {
 var (
 	jsonStart = regexp.MustCompile(`^[\s\[]*\{\s*"[^"]*"\s*:`)
 	movesKey  = regexp.MustCompile(`(?i)"move[^"]*"\s*:`)
-	tagLine   = regexp.MustCompile(`(?m)^\s*\[\s*\w+\s*"`)
+	tagLine   = regexp.MustCompile(`(?m)^\s*\[\s*` + tagWord + `\s*"`)
 	moveStart = regexp.MustCompile(`^[\s"]*(\d+\.\s*)?[a-eA-E][1-5][-xX:]`)
 	// pdnComments may hold what looks like a table's header.
 	pdnComments = regexp.MustCompile(`\{[^}]*\}|(?m)^%.*`)
@@ -114,7 +114,7 @@ func (s *source) searchForGame(text *bufio.Reader) (*bufio.Reader, error) {
 	return nil, fmt.Errorf("%s holds no games in its first %d MiB", s.name, maxPreambleBytes>>20)
 }
 
-var gameSign = regexp.MustCompile(`^(?i)(\[\s*\w+\s*["“”„']|[a-e][1-5]\s*[-x:–—×]?\s*[a-e][1-5]|/[bw1-5]+/[bw1-5]+/|/\s*FEN|startpos\s+moves)`)
+var gameSign = regexp.MustCompile(`^(?i)(\[\s*` + tagWord + `\s*["“”„']|[a-e][1-5]\s*[-x:–—×]?\s*[a-e][1-5]|/[bw1-5]+/[bw1-5]+/|/\s*FEN|startpos\s+moves)`)
 
 // showsGame reports whether a text holds a tag, a move or a position.
 func showsGame(text []byte) bool {

@@ -11,6 +11,7 @@ import (
 
 	"alquerque/datasets"
 	"alquerque/game"
+	"alquerque/internal/tablefile"
 	"alquerque/internal/version"
 )
 
@@ -24,12 +25,17 @@ type draft struct {
 	results         []statement
 	tags            datasets.Tags
 	whiteNamedFirst bool
+	partition       []tablefile.Constant
 
 	game     datasets.Game
 	position game.Position
 	begun    bool
 	// lastScore is the result written after the moves.
 	lastScore statement
+	// lastComment follows the last move, and resultReason is the "on time" of a result in words.
+	lastComment, resultReason string
+	// confirmed marks a stated winner who also won on the board.
+	confirmed bool
 
 	fault     error
 	faultLine int
@@ -87,6 +93,7 @@ func (d *draft) begin() {
 		return
 	}
 	d.begun = true
+	d.statePartition()
 	if found := d.number(versionField, 1, 1<<31, formatVersion); found > quietVersion {
 		d.fail(d.fields[versionField].line, version.FormatTooNew(found, quietVersion))
 	}
@@ -118,7 +125,7 @@ func (d *draft) play(text string, line int) {
 		d.failMove(text, line, err)
 		return
 	}
-	d.game.Moves, d.position = append(d.game.Moves, m), d.position.Play(m)
+	d.game.Moves, d.position, d.lastComment = append(d.game.Moves, m), d.position.Play(m), ""
 }
 
 func (d *draft) failMove(text string, line int, cause error) {
@@ -219,7 +226,7 @@ func (d *draft) isExported() bool { return d.fields[versionField].text != "" }
 func (d *draft) player(f field, unnamed string) string {
 	name := d.fields[f].text
 	if !d.isExported() {
-		name = strings.Join(strings.Fields(name), " ")
+		name = strings.Join(strings.Fields(strings.Trim(name, "\x00")), " ")
 	}
 	return cmp.Or(name, unnamed)
 }

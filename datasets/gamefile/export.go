@@ -57,26 +57,23 @@ type ExportOptions struct {
 }
 
 // ExportSet writes games so that [Read] gives them back. Every tag has a column in CSV and
-// Parquet. In Parquet, a tag that is always a number is a column of numbers.
-func ExportSet(ctx context.Context, w io.Writer, set datasets.Set, options ExportOptions) error {
-	var columns []tagColumn
+// Parquet. In Parquet, a tag that is always a number is a column of numbers, and of over 200
+// tags those that fewer than one game in 20 has are in the map "tags" instead.
+func ExportSet(ctx context.Context, w io.Writer, set datasets.Set, options ExportOptions) (err error) {
+	var list []tagColumn
 	for _, name := range set.TagNames() {
-		columns = append(columns, tagColumn{name: name})
+		list = append(list, tagColumn{name: name})
 	}
-	if options.Format == Parquet && columns != nil {
-		for g, err := range set.Games() {
-			if err = cmp.Or(err, ctx.Err()); err != nil {
-				return err
-			}
-			for i, c := range columns {
-				columns[i].kind = max(c.kind, kindOf(g.Tags.Get(c.name)))
-			}
+	columns := newTagColumns(list)
+	if options.Format == Parquet && list != nil {
+		if columns, err = columns.typed(ctx, set); err != nil {
+			return err
 		}
 	}
 	return export(ctx, w, set.Games(), options, columns)
 }
 
-func export(ctx context.Context, w io.Writer, games iter.Seq2[*datasets.Game, error], options ExportOptions, tags []tagColumn) error {
+func export(ctx context.Context, w io.Writer, games iter.Seq2[*datasets.Game, error], options ExportOptions, tags tagColumns) error {
 	if options.Format != "" && !slices.Contains(formats, options.Format) {
 		return notAFormat(string(options.Format))
 	}
@@ -93,7 +90,7 @@ func export(ctx context.Context, w io.Writer, games iter.Seq2[*datasets.Game, er
 	return cmp.Or(finish(), out.Flush())
 }
 
-func (o ExportOptions) writer(out *bufio.Writer, tags []tagColumn) (write gameWriter, finish func() error) {
+func (o ExportOptions) writer(out *bufio.Writer, tags tagColumns) (write gameWriter, finish func() error) {
 	switch o.Format {
 	case CSV:
 		return csvWriter(out, o.Times, tags), out.Flush
@@ -236,14 +233,14 @@ func appendQuoted(b []byte, text string) []byte {
 }
 
 // csvWriter needs no flushing of its own, because csv.Writer adopts out as its buffer.
-func csvWriter(out *bufio.Writer, times bool, tags []tagColumn) gameWriter {
+func csvWriter(out *bufio.Writer, times bool, tags tagColumns) gameWriter {
 	var value []byte
 	rows, fields := csv.NewWriter(out), exportedFields(times)
 	cells := make([]string, len(fields))
 	for i, f := range fields {
 		cells[i] = f.String()
 	}
-	for _, tag := range tags {
+	for _, tag := range tags.list {
 		cells = append(cells, format.Guarded(exportedTagName(tag.name)))
 	}
 	for _, c := range record.Columns {
@@ -262,15 +259,17 @@ func csvWriter(out *bufio.Writer, times bool, tags []tagColumn) gameWriter {
 			}
 			cells[i] = format.Guarded(text)
 		}
-		for i, tag := range tags {
-			text := g.Tags.Get(tag.name)
-			if !isNumber(text) {
-				text = format.Guarded(text)
+		clear(cells[len(fields):])
+		for i, tag := range tags.of(g) {
+			if !isNumber(tag.Value) {
+				tag.Value = format.Guarded(tag.Value)
 			}
-			cells[len(fields)+i] = text
+			if i != inMap {
+				cells[len(fields)+i] = tag.Value
+			}
 		}
 		for i, c := range record.Columns {
-			cells[len(fields)+len(tags)+i] = c.JSON(&g.Details)
+			cells[len(fields)+len(tags.list)+i] = c.JSON(&g.Details)
 		}
 		return rows.Write(cells)
 	}

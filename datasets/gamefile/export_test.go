@@ -10,5 +10,5 @@ import (
 
 // ExportGames spares a test the storing of its games. CSV and Parquet get no tags.
 func ExportGames(ctx context.Context, w io.Writer, games iter.Seq2[*datasets.Game, error], options ExportOptions) error {
-	return export(ctx, w, games, options, nil)
+	return export(ctx, w, games, options, newTagColumns(nil))
 }

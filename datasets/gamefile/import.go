@@ -12,6 +12,7 @@ import (
 	"alquerque/datasets"
 	"alquerque/game"
 	"alquerque/internal/progress"
+	"alquerque/internal/tablefile"
 )
 
 // ImportOptions says how files become a dataset.
@@ -47,10 +48,11 @@ type Imported struct {
 // ErrInvalidGames is why [Import] imports nothing without SkipInvalid.
 var ErrInvalidGames = errors.New("nothing was imported")
 
-// Import makes a new dataset of the games in files, where "-" is standard input.
+// Import makes a new dataset of the games in files and folders, where "-" is standard input.
 // After an error there is no dataset. All games must have the same quiet limit.
-func Import(ctx context.Context, files []string, dir string, options ImportOptions) (Imported, error) {
-	if err := checkDistinct(files); err != nil {
+func Import(ctx context.Context, paths []string, dir string, options ImportOptions) (Imported, error) {
+	files, err := filesOf(paths)
+	if err != nil {
 		return Imported{}, err
 	}
 	im := importer{ctx: ctx, options: options, limit: options.Rules.QuietLimit}
@@ -62,7 +64,10 @@ func Import(ctx context.Context, files []string, dir string, options ImportOptio
 				return
 			}
 		}
-		if total := im.Games + im.Skipped; im.Skipped > 0 && (!options.SkipInvalid || im.Games == 0) {
+		if options.SkipInvalid && im.reversed > im.confirmed {
+			yield(nil, fmt.Errorf("nothing was imported: in %d of the %d games that the board decides, the other player is given as the winner, "+
+				"so the other games' results cannot be trusted either", im.reversed, im.reversed+im.confirmed))
+		} else if total := im.Games + im.Skipped; im.Skipped > 0 && (!options.SkipInvalid || im.Games == 0) {
 			yield(nil, fmt.Errorf("%w: invalid games: %d of %d", ErrInvalidGames, im.Skipped, total))
 		}
 	}
@@ -70,7 +75,7 @@ func Import(ctx context.Context, files []string, dir string, options ImportOptio
 		games = options.Anonymity.Games(games)
 	}
 	spellings := spellings{}
-	err := datasets.Create(dir, datasets.Settings{Kind: "import"}, func(yield func(*datasets.Game, error) bool) {
+	err = datasets.Create(dir, datasets.Settings{Kind: "import"}, func(yield func(*datasets.Game, error) bool) {
 		for g, err := range games {
 			if err == nil {
 				spellings.unify(g.Tags)
@@ -86,21 +91,35 @@ func Import(ctx context.Context, files []string, dir string, options ImportOptio
 	return im.Imported, err
 }
 
-func checkDistinct(files []string) error {
-	var seen []os.FileInfo
-	for _, file := range files {
-		info, err := os.Stat(file)
-		switch {
-		case err != nil: // Reading will say why.
-		case info.IsDir():
-			return fmt.Errorf("%s is a folder: name the game files in it", file)
-		case slices.ContainsFunc(seen, func(other os.FileInfo) bool { return os.SameFile(info, other) }):
-			return fmt.Errorf("%s is named twice: its games would count twice", file)
-		default:
-			seen = append(seen, info)
+// input is a file to import. One that lies in a folder may be an empty share of a table.
+type input struct {
+	path     string
+	inFolder bool
+}
+
+func filesOf(paths []string) (inputs []input, err error) {
+	seen := map[int64][]os.FileInfo{} // by size
+	for _, path := range paths {
+		if _, err := datasets.Open(path); err == nil {
+			return nil, fmt.Errorf("%s is a dataset already, which commands read as it is", path)
+		}
+		files, err := tablefile.Files(path)
+		if err != nil {
+			return nil, err
+		}
+		for _, file := range files {
+			inputs = append(inputs, input{file, file != path})
+			info, err := os.Stat(file)
+			if err != nil {
+				continue // Reading will say why.
+			}
+			if slices.ContainsFunc(seen[info.Size()], func(other os.FileInfo) bool { return os.SameFile(info, other) }) {
+				return nil, fmt.Errorf("%s is named twice: its games would count twice", file)
+			}
+			seen[info.Size()] = append(seen[info.Size()], info)
 		}
 	}
-	return nil
+	return inputs, nil
 }
 
 type importer struct {
@@ -111,12 +130,14 @@ type importer struct {
 	numbers numbering
 	limit   int
 	stopped bool
+	// Of the stated winners of games that the board decides, some are right and some are the losers.
+	confirmed, reversed int
 }
 
-func (im *importer) read(file string) {
-	s := source{name: file, options: im.options.ReadOptions, yield: im.take, admit: im.admit, numbers: im.numbers}
+func (im *importer) read(file input) {
+	s := source{name: file.path, mayBeEmpty: file.inFolder, options: im.options.ReadOptions, yield: im.take, admit: im.admit, numbers: im.numbers}
 	s.numbers.waiting = false // A pair does not span two files.
-	if file == "-" {
+	if file.path == "-" {
 		s.name = "standard input"
 		s.read(os.Stdin)
 	} else {
@@ -130,6 +151,9 @@ func (im *importer) admit(d *draft, g *datasets.Game) error {
 	im.limit = cmp.Or(im.limit, limit)
 	if limit != im.limit {
 		return fmt.Errorf("its quiet limit is %d, but the dataset's is %d: import it into another", limit, im.limit)
+	}
+	if d.confirmed {
+		im.confirmed++
 	}
 	if d.whiteNamedFirst && !d.isExported() {
 		im.WhiteNamedFirst++
@@ -145,6 +169,9 @@ func (im *importer) take(g *datasets.Game, err error) bool {
 	switch invalid, isInvalid := errors.AsType[*InvalidGame](err); {
 	case isInvalid:
 		im.Skipped++
+		if _, is := errors.AsType[reversedResult](err); is {
+			im.reversed++
+		}
 		if im.options.Invalid != nil {
 			im.options.Invalid(invalid)
 		}

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -110,8 +111,19 @@ func (j *jsonSplitter) flush() error {
 	return j.source.emit(d)
 }
 
+// textOrNaN finds what Python writes for a missing number, and the texts in which not to look.
+var textOrNaN = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|NaN`)
+
 // readObject goes through the keys in turn, to notice one that is repeated.
 func readObject(d *draft, object []byte) error {
+	if bytes.Contains(object, []byte("NaN")) {
+		object = textOrNaN.ReplaceAllFunc(object, func(found []byte) []byte {
+			if found[0] == '"' {
+				return found
+			}
+			return []byte("null")
+		})
+	}
 	decoder := json.NewDecoder(bytes.NewReader(object))
 	if _, err := decoder.Token(); err != nil {
 		return err

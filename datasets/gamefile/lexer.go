@@ -85,11 +85,14 @@ func (l *lexer) next() token {
 // gap is the white space of PDN, which includes comments from % to the end of a line.
 const gap = `(?:\s|%.*\n)*`
 
+// tagWord is a tag's name, in any script.
+const tagWord = `[\pL\pM\pN\p{So}\p{Cf}_]+`
+
 var (
-	tagPattern    = regexp.MustCompile(`^\[` + gap + `([\pL\pN_]+)` + gap + `"((?:[^"\\]|\\(?s:.))*)"` + gap + `\]`)
-	unfinishedTag = regexp.MustCompile(`^\[\s*([\pL\pN_]+\s*(".*)?)?(%.*)?$`)
+	tagPattern    = regexp.MustCompile(`^\[` + gap + `(` + tagWord + `)` + gap + `"((?:[^"\\]|\\(?s:.))*)"` + gap + `\]`)
+	unfinishedTag = regexp.MustCompile(`^\[\s*(` + tagWord + `\s*(".*)?)?(%.*)?$`)
 	// looseTag is a tag on a line of its own, with typed quotes or unescaped ones inside.
-	looseTag     = regexp.MustCompile(`^\[\s*(\w+)\s*["“”„'](.*)["“”']\s*\]\s*$`)
+	looseTag     = regexp.MustCompile(`^\[\s*(` + tagWord + `)\s*["“”„'](.*)["“”']\s*\]\s*$`)
 	setupPattern = regexp.MustCompile(`^/\s*(?i:FEN)?\s*(?:"([^"]*)"|([^/"]+))\s*/`)
 	wrappedSetup = regexp.MustCompile(`^/\s*FEN\s*"([^"]*)"\s*/`)
 	fenPattern   = regexp.MustCompile(`^(?i)([bw1-9]+(?:/[bw1-9]+)+\s+[bw](?:\s+\d+)?)(?:\s+moves)?(?:[\s,;:|]|$)`)

@@ -15,6 +15,11 @@ func (d *draft) claimOf(text string) (claim, error) {
 	if winner, ok := d.playerNamed(text); err != nil && ok {
 		c, err = claim{result: winner.Wins(), stated: true}, nil
 	}
+	if err != nil {
+		if said, reason := d.sentenceClaim(text); said.stated {
+			c, err, d.resultReason = said, nil, reason
+		}
+	}
 	// Where White moves first, the first score is White's and so our Black's.
 	if d.options.WhiteFirst && !c.score || !d.options.WhiteFirst && d.options.WhiteScoreFirst && c.score {
 		c.result = reversed(c.result)
@@ -78,6 +83,9 @@ func (d *draft) conflictHint(one, other claim) string {
 
 // setOutcome fills in what the text leaves out, and checks the rest against the board.
 func (d *draft) setOutcome(g *datasets.Game) {
+	if said, _ := d.sentenceClaim(d.fields[endingField].text); said.stated {
+		d.results = append(d.results, d.fields[endingField])
+	}
 	stated, line := d.statedResult()
 	ending, known := endingWords[folded(d.fields[endingField].text)]
 	if !known {
@@ -91,15 +99,18 @@ func (d *draft) setOutcome(g *datasets.Game) {
 		if !stated.stated {
 			g.Result = onBoard
 		}
+		d.confirmed = stated.stated && onBoard != game.Draw
 		if g.Result == onBoard && !claimsBoard {
 			g.Ending = boardEnding
 		}
 	case ending == datasets.Agreement && !stated.stated:
 		g.Result = game.Draw
+	case ending == datasets.OutOfTime && g.Result == game.Draw && !d.isExported(): // Some sites give no win without the means to win.
+		g.Ending = datasets.Adjudication
 	case ending == "" && g.Result == game.Draw:
 		g.Ending = datasets.Agreement
 	case ending == "" && g.Result != game.Unfinished:
-		g.Ending = datasets.Resignation
+		g.Ending = cmp.Or(d.describedEnding(), datasets.Resignation)
 	}
 	err := g.Check()
 	if err != nil && g.Result != onBoard && reversed(g.Result) == onBoard {
@@ -107,10 +118,13 @@ func (d *draft) setOutcome(g *datasets.Game) {
 		if !stated.score {
 			hint = d.colourHint()
 		}
-		err = fmt.Errorf("%w; %s", err, hint)
+		err = reversedResult{fmt.Errorf("%w; %s", err, hint)}
 	}
 	d.fail(line, err)
 }
+
+// reversedResult is the fault of a game whose stated winner lost on the board.
+type reversedResult struct{ error }
 
 func (d *draft) scoreHint() string {
 	switch {

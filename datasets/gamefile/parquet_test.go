@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -62,17 +63,23 @@ func TestParquetComesBackFromDuckDB(t *testing.T) {
 	}
 }
 
-func TestAColumnThatWouldBeMisreadIsRefused(t *testing.T) {
-	dir := t.TempDir()
-	testkit.DuckDB(t, dir, `CREATE TABLE t AS SELECT 'c2-c3' AS moves, (hash(i) % 4294967296)::UINTEGER AS visitor FROM range(300) r(i);
-		COPY t TO 'flat.parquet' (PARQUET_VERSION v2);
-		COPY (SELECT moves, [(visitor::BIGINT - 2147483648)::INTEGER] AS visitor FROM t) TO 'list.parquet' (PARQUET_VERSION v2);`)
-	for _, name := range []string{"flat.parquet", "list.parquet"} {
-		content, err := os.ReadFile(filepath.Join(dir, name))
-		testkit.Check(t, err)
-		if got := outline(name, string(content), gamefile.ReadOptions{}); !strings.HasPrefix(got, name+`: column "visitor" cannot be read`) {
-			t.Errorf("got %.200s", got)
+func TestAPartitionedFolderIsImported(t *testing.T) {
+	dir, games := exported(t)
+	testkit.DuckDB(t, dir, `COPY (FROM 'all.parquet') TO 'parts' (FORMAT parquet, PARTITION_BY (Level, quiet_limit, result, black), PARQUET_VERSION v2);
+		COPY (FROM 'all.parquet' LIMIT 0) TO 'parts/empty.parquet';`)
+	out := filepath.Join(dir, "back")
+	_, err := gamefile.Import(t.Context(), []string{filepath.Join(dir, "parts")}, out, gamefile.ImportOptions{})
+	testkit.Check(t, err)
+	back, err := datasets.Open(out)
+	testkit.Check(t, err)
+	described := func(games []*datasets.Game) (lines []string) {
+		for _, g := range games {
+			lines = append(lines, fmt.Sprintln(g.Black, g.White, g.Start.Rules(), g.Moves, g.Result, g.Ending, g.Tags))
 		}
+		return slices.Sorted(slices.Values(lines))
+	}
+	if got, want := described(testgames.Collect(t, back.Games())), described(games); !slices.Equal(got, want) {
+		t.Errorf("got %v\nwant %v", got, want)
 	}
 }
 

@@ -16,7 +16,7 @@ import (
 // groupGames bounds the memory of the writer and of readers.
 const groupGames = 1 << 14
 
-func parquetSchema(fields []field, tags []tagColumn) *parquet.Schema {
+func parquetSchema(fields []field, tags tagColumns) *parquet.Schema {
 	text := parquet.Encoded(parquet.String(), &parquet.RLEDictionary)
 	var layout tablefile.Layout
 	for _, f := range fields {
@@ -35,7 +35,7 @@ func parquetSchema(fields []field, tags []tagColumn) *parquet.Schema {
 		}
 		layout.Add(f.String(), node)
 	}
-	for _, tag := range tags {
+	for _, tag := range tags.list {
 		node := text
 		switch tag.kind {
 		case wholeValue:
@@ -48,12 +48,15 @@ func parquetSchema(fields []field, tags []tagColumn) *parquet.Schema {
 	for _, c := range record.Columns {
 		layout.Add(c.Name, parquet.Optional(text))
 	}
+	if tags.hasMap {
+		layout.Add("tags", parquet.Map(text, text))
+	}
 	return layout.Schema("games")
 }
 
 // parquetWriter writes the columns of CSV. The rules are a column too, and not
 // the file's metadata, because other programs drop that when they filter a file.
-func parquetWriter(out io.Writer, times bool, tags []tagColumn) (write gameWriter, finish func() error) {
+func parquetWriter(out io.Writer, times bool, tags tagColumns) (write gameWriter, finish func() error) {
 	fields := exportedFields(times)
 	w := parquet.NewWriter(out, parquetSchema(fields, tags), parquet.Compression(&zstd.Codec{}), parquet.MaxRowsPerRowGroup(groupGames))
 	var row parquet.Row
@@ -62,15 +65,41 @@ func parquetWriter(out io.Writer, times bool, tags []tagColumn) (write gameWrite
 		for column, f := range fields {
 			row = appendCell(row, g, f, column)
 		}
-		for i, tag := range tags {
-			row = append(row, tag.cell(g.Tags.Get(tag.name), len(fields)+i))
+		first := len(row)
+		for i := range tags.list {
+			row = append(row, parquet.NullValue().Level(0, 0, len(fields)+i))
+		}
+		var rare datasets.Tags
+		for i, tag := range tags.of(g) {
+			if i == inMap {
+				rare = append(rare, tag)
+			} else {
+				row[first+i] = tags.list[i].cell(tag.Value, len(fields)+i)
+			}
 		}
 		for i, c := range record.Columns {
-			row = append(row, tagColumn{kind: textValue}.cell(c.JSON(&g.Details), len(fields)+len(tags)+i))
+			row = append(row, tagColumn{kind: textValue}.cell(c.JSON(&g.Details), len(fields)+len(tags.list)+i))
+		}
+		if tags.hasMap {
+			row = appendMap(row, rare, len(fields)+len(tags.list)+len(record.Columns))
 		}
 		_, err := w.WriteRows([]parquet.Row{row})
 		return err
 	}, w.Close
+}
+
+// appendMap fills a column of keys, and the next with their values.
+func appendMap(row parquet.Row, tags datasets.Tags, column int) parquet.Row {
+	if len(tags) == 0 {
+		return append(row, parquet.NullValue().Level(0, 0, column), parquet.NullValue().Level(0, 0, column+1))
+	}
+	for i, tag := range tags {
+		row = append(row, textCell(exportedTagName(tag.Name)).Level(min(i, 1), 1, column))
+	}
+	for i, tag := range tags {
+		row = append(row, textCell(tag.Value).Level(min(i, 1), 1, column+1))
+	}
+	return row
 }
 
 func textCell(text string) parquet.Value {

@@ -7,6 +7,7 @@ import (
 	"io"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -209,6 +210,7 @@ var measurePattern = regexp.MustCompile(`\[%(score|nodes|ns) (-?\d+)\]`)
 var measureFields = map[string]field{"score": scoresField, "nodes": nodesField, "ns": timesField}
 
 func (e *entry) acceptComment(t token) {
+	e.draft.lastComment = t.text
 	if !strings.Contains(t.text, "[%") || e.draft.fault != nil {
 		return
 	}
@@ -256,12 +258,14 @@ func (e *entry) acceptVerdict(t token) bool {
 		d.lastScore, e.closed = statement{word, t.line}, true
 		return true
 	}
-	if side, ok := resultWords[d.lastScore.text]; ok && (word == "resigns" || word == "resigned") {
+	if side, ok := resultWords[d.lastScore.text]; ok && slices.Contains(losingWords, word) {
 		d.lastScore.text = reversed(side).String()
 	}
 	if endingWords[word] != "" {
 		d.set(endingField, word, t.line)
 		return true
 	}
-	return e.closed && (word == "wins" || word == "won")
+	return e.closed && (slices.Contains(losingWords, word) || slices.Contains([]string{"wins", "won", "on", "by"}, word))
 }
+
+var losingWords = []string{"resigns", "resigned", "loses", "lost", "forfeits"}

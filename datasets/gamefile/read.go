@@ -12,6 +12,7 @@ import (
 
 	"alquerque/datasets"
 	"alquerque/game"
+	"alquerque/internal/tablefile"
 )
 
 const (
@@ -92,6 +93,9 @@ type source struct {
 	yield   func(*datasets.Game, error) bool
 	numbers numbering
 	games   int
+	// mayBeEmpty lets a table have no rows.
+	mayBeEmpty, isTable bool
+	partition           []tablefile.Constant
 	// admit, if set, may refuse a game that is valid in itself.
 	admit func(*draft, *datasets.Game) error
 }
@@ -103,6 +107,7 @@ func (s *source) readFile() {
 		return
 	}
 	defer file.Close()
+	s.partition = tablefile.Partition(s.name)
 	s.read(file)
 }
 
@@ -111,7 +116,7 @@ func (s *source) read(r io.Reader) {
 	if err == nil {
 		err = s.readAny(r)
 	}
-	if err == nil && s.games == 0 {
+	if err == nil && s.games == 0 && !(s.mayBeEmpty && s.isTable) {
 		err = fmt.Errorf("%s holds no games in PDN, JSON Lines, CSV, Parquet or as a list of moves", s.name)
 	}
 	if err != nil && !errors.Is(err, errStopped) {
@@ -122,7 +127,9 @@ func (s *source) read(r io.Reader) {
 // at adds the file and line to an error that ends the reading.
 func (s *source) at(line int, err error) error { return fmt.Errorf("%s:%d: %w", s.name, line, err) }
 
-func (s *source) newDraft(line int) *draft { return &draft{options: s.options, line: line} }
+func (s *source) newDraft(line int) *draft {
+	return &draft{options: s.options, line: line, partition: s.partition}
+}
 
 // emit finishes a draft and hands over its game or its fault.
 func (s *source) emit(d *draft) error {

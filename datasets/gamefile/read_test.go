@@ -10,6 +10,7 @@ import (
 	"alquerque/datasets"
 	"alquerque/datasets/gamefile"
 	"alquerque/internal/testgames"
+	"alquerque/internal/testkit"
 )
 
 // outline reads a text and gives a line for each game or error.
@@ -54,6 +55,16 @@ var readable = []struct{ name, text, want string }{
 	{"a.pdn", tags + "\n" + tags + "c2-c3", "Ann/Bo [] unfinished\nAnn/Bo [c2-c3] unfinished"},
 	{"a.pdn", "1. c2-c3 c4xc2 2. c1xc3 * 1. c2-c3 ½-½", unnamed + "\nBlack/White [c2-c3] draw agreement"},
 	{"a.pdn", "[Termination \"Time forfeit\"]\nc2-c3 0-1", "Black/White [c2-c3] white time"},
+	{"a.pdn", tags + "[Termination \"Bo won on time\"]\nc2-c3 0-1", "Ann/Bo [c2-c3] white time"},
+	{"a.pdn", tags + "[Termination \"Bo lost on time\"]\nc2-c3 *", "Ann/Bo [c2-c3] black time"},
+	{"a.pdn", tags + "[Termination \"Flagged won by resignation\"]\nc2-c3 0-1", "Ann/Bo [c2-c3] white resignation"},
+	{"a.pdn", tags + "c2-c3 {White forfeits on time} 1-0", "Ann/Bo [c2-c3] black time"},
+	{"a.pdn", tags + "c2-c3 {Just on time.} 1-0", "Ann/Bo [c2-c3] black resignation"},
+	{"a.pdn", tags + "c2-c3 {He often lost on time} c4xc2 1-0", "Ann/Bo [c2-c3 c4xc2] black resignation"},
+	{"a.txt", "c2-c3 white won on time\nc2-c3 white lost on time", "Black/White [c2-c3] white time\nBlack/White [c2-c3] black time"},
+	{"a.csv", "moves,result,status\nc2-c3,White won on time,\nc2-c3,black,outoftime\n", "Black/White [c2-c3] white time\nBlack/White [c2-c3] black time"},
+	{"a.csv", "# black,white,moves,result\nAnn,Bo,c2-c3 c4xc2 c1xc3,1-0\n", named},
+	{"a.pdn", "[Größe “5”]\n[स्तर \"3\"]\n[Anne\u0301e \"2026\"]\n[棋譜 \"a, moves, result\"]\n" + tags + "c2-c3 c4xc2 c1xc3 1-0", named},
 	{"a.pdn", "[GameType \"99,B,5,5,A0,0\"][FEN \"" + lastHop + "\"] 1. a1xc3 *", "Black/White [a1xa3xc3] black no-pieces"},
 	{"a.pdn", "[FEN \"B:Wa2,b3:Ba1.\"] 1. a1xc3 1-0", "Black/White [a1xa3xc3] black no-pieces"},
 	{"a.pdn", "/FEN \"B:Wa2,b3:Ba1\"/ 1. a1xc3", "Black/White [a1xa3xc3] black no-pieces"},
@@ -90,6 +101,7 @@ var readable = []struct{ name, text, want string }{
 
 	{"a.jsonl", `{"Black":"Ann","white":"Bo","moves":["c2-c3","c4xc2","c1xc3"],"result":"Black","id":"x7","more":{"a":[1]}}`, named},
 	{"a.jsonl", "\ufeff\n" + `{"moves":"1. c2-c3 c4xc2 2. c1xc3","result":null,"scores":[1,0]}` + "\r\n\r\n", unnamed},
+	{"a.jsonl", `{"black":"NaN\u0000","white":NaN,"moves":["c2-c3"],"scores":[NaN]}`, "NaN/White [c2-c3] unfinished"},
 	{"a.json", "[\n {\n  \"moves\": [\"c2-c3\", \"c4xc2\",\n \"c1xc3\"]\n },{\"moves\":\"c2-c3 c4xc2 c1xc3\"}\n]", unnamed + "\n" + unnamed},
 
 	{"a.csv", "black,white,moves,result\nAnn,Bo,c2-c3 c4xc2 c1xc3,1-0\n", named},
@@ -108,6 +120,7 @@ func TestReadsFilesAsPeopleWriteThem(t *testing.T) {
 }
 
 var faulty = []struct{ name, text, want string }{
+	{"a.pdn", tags + "[Result \"1-0\"][Termination \"Bo won on time\"]\nc2-c3", `a.pdn:3: game 1: result is given twice, as "1-0" and as "Bo won on time"`},
 	{"a.pdn", tags + "\n1. c2-c3 c4xc2\n2. d3-c3 *", "a.pdn:5: game 1: black's move 2 (ply 3): d3-c3 is not legal here: a capture must be played"},
 	{"a.pdn", "1. c2-c3 b3-b2", "(legal: c4xc2)"},
 	{"a.pdn", "[FEN \"" + lastHop + "\"] a1xa3", "must go on hopping from a3"},
@@ -250,5 +263,15 @@ func BenchmarkRead(b *testing.B) {
 			}
 			b.ReportMetric(float64(b.N*games)/b.Elapsed().Seconds(), "games/s")
 		})
+	}
+}
+
+func TestSkippingCannotImportReversedResults(t *testing.T) {
+	const resigned, right, reversed = "c2-c3 1-0\n", lastHop + " a1xc3 1-0\n", lastHop + " a1xc3 0-1\n"
+	for text, refused := range map[string]bool{resigned + reversed: true, resigned + right + right + reversed: false} {
+		_, err := gamefile.Import(t.Context(), []string{testkit.File(t, "a.txt", text)}, t.TempDir(), gamefile.ImportOptions{SkipInvalid: true})
+		if strings.Contains(fmt.Sprint(err), "the other player is given as the winner") != refused || !refused && err != nil {
+			t.Errorf("%q: got %v", text, err)
+		}
 	}
 }

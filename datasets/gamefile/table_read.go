@@ -36,6 +36,7 @@ func (s *source) readTable(table *tablefile.Table) error {
 	if !slices.Contains(fields, movesField) {
 		return fmt.Errorf("%s holds no games: it has no column named moves", s.name)
 	}
+	s.isTable = true
 	return table.Read(all, func(row *tablefile.Row) error {
 		d := s.newDraft(row.Line)
 		if d.fail(d.line, row.Fault); row.Fault == nil {

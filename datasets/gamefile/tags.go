@@ -20,6 +20,19 @@ func (d *draft) state(f field, name, text string, line int) {
 	}
 }
 
+// statePartition takes from the names of the file's folders what the game itself does not state.
+func (d *draft) statePartition() {
+	for _, c := range d.partition {
+		switch f := fieldNamed(c.Name); {
+		case f == resultField && d.results != nil, d.fields[f].text != "", d.tags.Get(c.Name) != "":
+		case f == blackField || f == whiteField:
+			d.fields[f], d.whiteNamedFirst = statement{c.Value, d.line}, false
+		default:
+			d.state(f, c.Name, c.Value, d.line)
+		}
+	}
+}
+
 // rowIndex matches the columns in which data frames number their rows.
 var rowIndex = regexp.MustCompile(`^(Unnamed: \d+|__index_level_\d+__)$`)
 
@@ -107,7 +120,7 @@ func (s spellings) unify(tags datasets.Tags) {
 // pdnTagName makes a name fit PDN, which wants a capital and then letters, digits and "_".
 func pdnTagName(name string) string {
 	letters := []rune(strings.Map(func(r rune) rune {
-		if unicode.IsLetter(r) || unicode.IsDigit(r) {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r) {
 			return r
 		}
 		return '_'
@@ -117,43 +130,4 @@ func pdnTagName(name string) string {
 	}
 	letters[0] = unicode.ToUpper(letters[0])
 	return string(letters)
-}
-
-// valueKind is the narrowest type that gives a tag's text back, but for a final ".0".
-type valueKind int
-
-const (
-	noValue valueKind = iota
-	wholeValue
-	realValue
-	textValue
-)
-
-func kindOf(text string) valueKind {
-	if text == "" {
-		return noValue
-	}
-	// pandas writes a column of whole numbers as "3.0" if one is missing.
-	if whole, ok := strings.CutSuffix(text, ".0"); ok && kindOf(whole) == wholeValue {
-		return realValue
-	}
-	x, err := strconv.ParseFloat(text, 64)
-	switch {
-	case err != nil || !(-maxID < x && x < maxID) || text == "-0" || strconv.FormatFloat(x, 'f', -1, 64) != text:
-		return textValue
-	case strings.Contains(text, "."):
-		return realValue
-	}
-	return wholeValue
-}
-
-func isNumber(text string) bool {
-	kind := kindOf(text)
-	return kind == wholeValue || kind == realValue
-}
-
-// tagColumn is a tag as a column of CSV or Parquet.
-type tagColumn struct {
-	name string
-	kind valueKind
 }

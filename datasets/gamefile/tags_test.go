@@ -70,6 +70,31 @@ func TestEveryFormatGivesTagsBack(t *testing.T) {
 	testgames.Same(t, readFile(t, dir, "games-000000.parquet"), games)
 }
 
+func TestSpellingsOfValuesAreExportedAsStored(t *testing.T) {
+	games := testgames.Many(1)
+	games[0].Tags = datasets.Tags{{Name: "Rated", Value: "True"}, {Name: "Version", Value: "01.0"}}
+	dir := testgames.Store(t, datasets.Settings{}, games)
+	for _, format := range allFormats {
+		testgames.Same(t, readFile(t, exportSet(t, dir, format)), games)
+	}
+}
+
+func TestManyRareTagsShareAColumnOfParquet(t *testing.T) {
+	games := testgames.Many(30)
+	for i, g := range games[1:] {
+		g.Tags = datasets.Tags{{Name: "level", Value: "3"}}
+		for j := range 8 {
+			g.Tags = append(g.Tags, datasets.Tag{Name: fmt.Sprintf("seen %02d %d", i, j), Value: fmt.Sprint(j)})
+		}
+		g.Tags = append(g.Tags, datasets.Tag{Name: "tags", Value: "a"})
+	}
+	path := exportSet(t, testgames.Store(t, datasets.Settings{}, games), gamefile.Parquet)
+	testgames.Same(t, readFile(t, path), games)
+	if got := testkit.DuckDB(t, filepath.Dir(path), `SELECT id, level + 1 FROM 'all.parquet' WHERE tags['seen 04 7'] = '7'`); got != "5,4\n" {
+		t.Errorf("DuckDB finds %q", got)
+	}
+}
+
 func TestSamplesWithTagsStillOpen(t *testing.T) {
 	want := testgames.Load(t, "../testdata/dataset-v2")
 	if len(want) != 2 || want[0].Tags.Get("level") != "3" || want[1].Start.Quiet() != 12 {

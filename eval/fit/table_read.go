@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"os"
 	"path"
 	"slices"
 	"strings"
@@ -23,17 +22,13 @@ const rowsAfterFault = 1000
 var resultWords = map[string]float64{"win": 1, "draw": 0.5, "1/2": 0.5, "½": 0.5, "loss": 0, "unknown": math.NaN()}
 
 func readTable(ctx context.Context, name string, options TableOptions) (*table, error) {
-	content, err := os.Open(name)
+	file, err := tablefile.Open(name, headerWith(append([]string{options.Target}, options.Features...)))
 	if err != nil {
 		return nil, err
 	}
-	defer content.Close()
-	file, err := tablefile.Open(name, content, headerWith(append([]string{options.Target}, options.Features...)))
-	if err != nil {
-		return nil, err
-	}
+	defer file.Close()
 	t := &table{unit: -1, groups: map[string]int32{}, empty: map[string]int{}}
-	numeric, label, err := t.selectColumns(file, options)
+	numeric, label, err := t.selectColumns(&file.Table, options)
 	if err != nil {
 		return nil, err
 	}

@@ -35,17 +35,25 @@ type Header struct {
 
 // FindHeader takes the first line and delimiter of a text's head that have the best
 // score, and of those the most cells.
-func FindHeader(head []byte, names Names) Header {
+func FindHeader(head []byte, names Names) Header { return findHeader(head, names, ",;\t|") }
+
+// headerMark is what numpy puts before a header.
+const headerMark = "# "
+
+func findHeader(head []byte, names Names, delimiters string) Header {
 	best := Header{Line: 1, delimiter: ',', same: names.Same}
-	line, offset := 1, 0
-	for text := range bytes.Lines(head) {
-		for _, delimiter := range ",;\t|" {
-			cells, _ := newCSVReader(bytes.NewReader(text), delimiter).Read()
-			if score := names.Score(cells); score > best.Score || score == best.Score && len(cells) > best.cells {
-				best = Header{line, score, offset, len(cells), delimiter, names.Same}
+	line, end := 1, 0
+	for whole := range bytes.Lines(head) {
+		end += len(whole)
+		for _, text := range [...][]byte{bytes.TrimPrefix(whole, []byte(headerMark)), whole} {
+			for _, delimiter := range delimiters {
+				cells, _ := newCSVReader(bytes.NewReader(text), delimiter).Read()
+				if score := names.Score(cells); score > best.Score || score == best.Score && len(cells) > best.cells && delimiter != ' ' {
+					best = Header{line, score, end - len(text), len(cells), delimiter, names.Same}
+				}
 			}
 		}
-		if line, offset = line+1, offset+len(text); line > HeaderLines {
+		if line++; line > HeaderLines {
 			break
 		}
 	}
@@ -133,10 +141,12 @@ func (f *csvFile) rows(row *Row, emit func() error) error {
 		}
 		switch {
 		case row.Fault != nil:
-		case filled == 0, filled == 1 && textfile.IsRemark(row.texts[0]):
+		case filled == 0, (filled == 1 || f.header.delimiter == ' ') && textfile.IsRemark(row.texts[0]):
 			continue
 		case filled > len(f.Columns):
 			row.texts, row.Fault = nil, fmt.Errorf("the row has %d cells, but the header names %d: quote cells that hold %q", filled, len(f.Columns), f.header.delimiter)
+		case slices.EqualFunc(row.texts, f.Columns, func(cell string, c Column) bool { return strings.TrimPrefix(cell, headerMark) == c.Name }):
+			continue
 		case slices.EqualFunc(row.texts, f.Columns, func(cell string, c Column) bool { return f.header.same(plainCell(cell), c.Name) }):
 			f.rename(row.texts)
 			continue

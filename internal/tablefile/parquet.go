@@ -2,29 +2,27 @@ package tablefile
 
 import (
 	"cmp"
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
-	"math"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/parquet-go/parquet-go"
+	"github.com/parquet-go/parquet-go/deprecated"
 	"github.com/parquet-go/parquet-go/format"
 )
 
 // batchValues are read from a column at once.
 const batchValues = 128
 
-// listLevels are the names that writers give to the levels inside a list or a map.
-var listLevels = []string{"list", "element", "item", "key_value"}
-
 var errMisfit = errors.New("its content does not fit its description")
 
 type parquetFile struct {
 	Table
 	file *parquet.File
+	wide func() (*parquet.File, error)
 }
 
 // guarded calls the Parquet library, which panics on some damaged files.
@@ -43,9 +41,10 @@ func (f *parquetFile) guarded(call func() error) (err error) {
 func openParquet(name string, content io.ReaderAt, size int64) (*Table, error) {
 	f := &parquetFile{}
 	f.Table = Table{Name: name, rows: f.rows, place: "%s: row %d"}
+	f.wide = sync.OnceValues(func() (*parquet.File, error) { return widened(f.file) })
 	err := f.guarded(func() (err error) {
-		if f.file, err = parquet.OpenFile(content, size, parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true)); err == nil {
-			f.addColumns(f.file.Root(), nil, f.file.Metadata().Schema[1:])
+		if f.file, err = openFile(content, size); err == nil {
+			f.addColumns(f.file.Root(), nil, 0, f.file.Metadata().Schema[1:])
 		}
 		return err
 	})
@@ -55,43 +54,47 @@ func openParquet(name string, content io.ReaderAt, size int64) (*Table, error) {
 	return &f.Table, nil
 }
 
+func openFile(content io.ReaderAt, size int64) (*parquet.File, error) {
+	return parquet.OpenFile(content, size, parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true))
+}
+
 // addColumns adds the leaves below a group. The file's own schema lists them in the same
-// order; what is left of it is returned.
-func (f *parquetFile) addColumns(group *parquet.Column, path []string, schema []format.SchemaElement) []format.SchemaElement {
+// order; what is left of it is returned. The next levels that only wrap a list's values, of
+// which there are as many as unnamed, are no part of a name.
+func (f *parquetFile) addColumns(group *parquet.Column, path []string, unnamed int, schema []format.SchemaElement) []format.SchemaElement {
 	for _, c := range group.Columns() {
 		element, names := schema[0], path
-		if path == nil || !slices.Contains(listLevels, c.Name()) {
+		if unnamed == 0 {
 			names = append(slices.Clip(path), c.Name())
 		}
-		if schema = f.addColumns(c, names, schema[1:]); c.Leaf() {
+		if schema = f.addColumns(c, names, max(unnamed-1, wrappers(c, element)), schema[1:]); c.Leaf() {
 			f.Columns = append(f.Columns, Column{strings.Join(names, "_"), c.MaxRepetitionLevel(), codecOf(c.Type(), element)})
 		}
 	}
 	return schema
 }
 
-// hasWideDeltas reports whether DuckDB may have stored a 32-bit column as differences of 33 bits,
-// which the library reads as other numbers, with no error. Numbers less than 2³¹ apart are safe.
-func (f *parquetFile) hasWideDeltas(column int) bool {
-	file := f.file.Metadata()
-	return strings.HasPrefix(file.CreatedBy, "DuckDB") && slices.ContainsFunc(file.RowGroups, func(group format.RowGroup) bool {
-		chunk := group.Columns[column].MetaData
-		least, most := chunk.Statistics.MinValue, chunk.Statistics.MaxValue
-		if !slices.Contains(chunk.Encoding, format.DeltaBinaryPacked) || len(least) != 4 || len(most) != 4 {
-			return false
-		}
-		low, high := binary.LittleEndian.Uint32(least), binary.LittleEndian.Uint32(most)
-		return high-low > math.MaxInt32 || f.Columns[column].unsigned && high > math.MaxInt32
-	})
+// wrappers counts the levels inside a list or a map that hold no field of the user's. Their
+// names differ among writers, and older ones give a list one level instead of two.
+func wrappers(c *parquet.Column, element format.SchemaElement) int {
+	if len(c.Columns()) != 1 || !c.Columns()[0].Repeated() {
+		return 0
+	}
+	inner := c.Columns()[0]
+	converted, isConverted := element.ConvertedType.Get()
+	_, isList := element.LogicalType.Value.(*format.ListType)
+	switch {
+	case !isConverted && element.LogicalType.Value == nil:
+		return 0
+	case (isList || converted == deprecated.List) && len(inner.Columns()) == 1 && inner.Name() != "array" && inner.Name() != c.Name()+"_tuple":
+		return 2
+	}
+	return 1
 }
 
 func (f *parquetFile) rows(row *Row, emit func() error) error {
-	if at := slices.IndexFunc(row.wanted, f.hasWideDeltas); at >= 0 {
-		return fmt.Errorf("%s: column %.60q cannot be read: DuckDB's PARQUET_VERSION v2 stores such large 32-bit numbers in more than 32 bits; "+
-			"cast the column to BIGINT, or leave that option out", f.Name, f.Columns[row.wanted[at]].Name)
-	}
 	row.cursors = make([]cursor, len(f.Columns))
-	for _, group := range f.file.RowGroups() {
+	for group := range f.file.RowGroups() {
 		if err := f.groupRows(group, row, emit); err != nil {
 			return err
 		}
@@ -99,15 +102,32 @@ func (f *parquetFile) rows(row *Row, emit func() error) error {
 	return nil
 }
 
-func (f *parquetFile) groupRows(group parquet.RowGroup, row *Row, emit func() error) error {
-	for _, i := range row.wanted {
-		values := parquet.NewColumnChunkValueReader(group.ColumnChunks()[i])
-		defer values.Close()
-		row.cursors[i] = cursor{Column: &f.Columns[i], values: values, batch: make([]parquet.Value, batchValues)}
-	}
-	for range group.NumRows() {
+func (f *parquetFile) groupRows(group int, row *Row, emit func() error) error {
+	var readers []parquet.ColumnChunkValueReader
+	defer func() {
+		for _, r := range readers {
+			r.Close()
+		}
+	}()
+	err := f.guarded(func() (err error) {
+		for _, i := range row.wanted {
+			file := f.file
+			if hasNarrowDeltas(file.Metadata().RowGroups[group].Columns[i]) {
+				if file, err = f.wide(); err != nil {
+					return err
+				}
+			}
+			values := parquet.NewColumnChunkValueReader(file.RowGroups()[group].ColumnChunks()[i])
+			readers, row.cursors[i] = append(readers, values), cursor{Column: &f.Columns[i], values: values, batch: make([]parquet.Value, batchValues)}
+			if file != f.file {
+				row.cursors[i].values = narrowed{values}
+			}
+		}
+		return nil
+	})
+	for left := f.file.RowGroups()[group].NumRows(); left > 0 && err == nil; left-- {
 		row.Line++
-		err := f.guarded(func() error {
+		err = f.guarded(func() error {
 			for _, i := range row.wanted {
 				if err := row.cursors[i].advance(); err != nil {
 					return err
@@ -118,11 +138,8 @@ func (f *parquetFile) groupRows(group parquet.RowGroup, row *Row, emit func() er
 		if err == nil {
 			err = emit()
 		}
-		if err != nil {
-			return err
-		}
 	}
-	return nil
+	return err
 }
 
 // cursor goes down a column, a cell at a time.

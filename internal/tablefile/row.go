@@ -24,12 +24,14 @@ type Row struct {
 	// texts are the cells of CSV. Those of Parquet are under the cursors.
 	texts   []string
 	cursors []cursor
+	// constants are the cells that follow the file's own width.
+	constants []string
 }
 
 // Whole returns the row's Fault, or an error if it ends before a wanted column.
 // The cells that it lacks are empty.
 func (r *Row) Whole() error {
-	if r.Fault == nil && r.cursors == nil && len(r.texts) <= r.wanted[len(r.wanted)-1] {
+	if r.Fault == nil && r.cursors == nil && len(r.wanted) > 0 && len(r.texts) <= r.wanted[len(r.wanted)-1] {
 		return fmt.Errorf("the header names %d columns, but this row has %d", r.width, len(r.texts))
 	}
 	return r.Fault
@@ -39,6 +41,8 @@ func (r *Row) Whole() error {
 // a formula there. A null is empty.
 func (r *Row) Text(column int) string {
 	switch {
+	case column >= r.width:
+		return r.constants[column-r.width]
 	case r.cursors != nil:
 		return r.cursors[column].textOf(r.cursors[column].value())
 	case column < len(r.texts):
@@ -73,7 +77,9 @@ func (r *Row) Lists(column int) [][]string {
 
 // Number returns NaN for an empty cell. The row must be Whole.
 func (r *Row) Number(column int) (float64, error) {
-	if r.cursors == nil {
+	if column >= r.width {
+		return r.marks.number(r.Text(column))
+	} else if r.cursors == nil {
 		return r.marks.number(r.texts[column])
 	}
 	c := &r.cursors[column]

@@ -45,8 +45,7 @@ type Column struct {
 	codec
 }
 
-// Open tells CSV from Parquet by the content.
-func Open(name string, r io.Reader, names Names) (*Table, error) {
+func open(name string, r io.Reader, names Names) (*Table, error) {
 	table, text, err := Detect(name, r)
 	if text == nil {
 		return table, err
@@ -60,7 +59,11 @@ func Open(name string, r io.Reader, names Names) (*Table, error) {
 	case bytes.HasPrefix(start, []byte(`{"`)), bytes.HasPrefix(start, []byte(`[{`)):
 		err = errors.New("this is JSON, but a table must be CSV or Parquet")
 	default:
-		return FindHeader(head, names).Open(name, buffered)
+		header := FindHeader(head, names)
+		if spaced := findHeader(head, names, " "); spaced.Score > header.Score { // as numpy saves a table
+			header = spaced
+		}
+		return header.Open(name, buffered)
 	}
 	return nil, fmt.Errorf("%s: %w", name, err)
 }

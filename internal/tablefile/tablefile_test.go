@@ -2,6 +2,7 @@ package tablefile
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -11,6 +12,7 @@ import (
 	"testing"
 
 	"github.com/parquet-go/parquet-go"
+	"github.com/parquet-go/parquet-go/deprecated"
 
 	"alquerque/internal/testkit"
 )
@@ -26,7 +28,7 @@ func read(path, label string, numbers ...string) (string, error) {
 
 func readContent(path string, content []byte, label string, numbers ...string) (string, error) {
 	names := append([]string{label}, numbers...)
-	table, err := Open(path, bytes.NewReader(content), Names{
+	table, err := open(path, bytes.NewReader(content), Names{
 		Score: func(cells []string) int {
 			return len(slices.DeleteFunc(cells, func(cell string) bool { return !slices.Contains(names, strings.TrimSpace(cell)) }))
 		},
@@ -35,14 +37,19 @@ func readContent(path string, content []byte, label string, numbers ...string) (
 	if err != nil {
 		return "", err
 	}
+	return readTable(table, label, numbers...)
+}
+
+func readTable(table *Table, label string, numbers ...string) (string, error) {
+	names := append([]string{label}, numbers...)
 	columns := make([]int, len(names))
 	for i, name := range names {
 		if columns[i] = slices.IndexFunc(table.Columns, func(c Column) bool { return c.Name == name }); columns[i] < 0 {
-			return "", fmt.Errorf("%s has no column %s", path, name)
+			return "", fmt.Errorf("%s has no column %s", table.Name, name)
 		}
 	}
 	var text strings.Builder
-	err = table.Read(columns, func(row *Row) error {
+	err := table.Read(columns, func(row *Row) error {
 		err, values := row.Whole(), make([]float64, len(numbers))
 		for i := 0; err == nil && i < len(values); i++ {
 			values[i], err = row.Number(columns[i+1])
@@ -60,6 +67,8 @@ var savedForms = []string{
 	"g\ty\tmy_x\na\t.5\t−1.25\nb\tYes\tnan\n",
 	"```csv\ng,y,my_x\n// note\na,0.5,-1.25\nb,1,\n```",
 	",g,y,my_x\n0,\"a\",\"0,5\",\"-1,25\"\n# note\n,G,Y,my_x\n1,b,True,null\n",
+	"# g,y,my_x\na,5.0e-01,-1.25e+00\n# g,y,my_x\nb,1.0e+00,nan\n",
+	"# made today\n# g y my_x\na  5.0e-01 -1.25e+00\nb 1.0e+00 nan\n# the very last line\n",
 	"g | y | my_x\na | 5e-1 | -125e-2 \nb | +1 | \n",
 }
 
@@ -127,10 +136,7 @@ func TestParquetFromDuckDB(t *testing.T) {
 		script += fmt.Sprintf("COPY t TO '%d.parquet' (%s);", i, setting)
 	}
 	testkit.DuckDB(t, dir, script)
-	for i, setting := range settings {
-		if strings.Contains(setting, "DICTIONARY_SIZE_LIMIT") {
-			delete(cells, "UINTEGER") // DuckDB writes those above 2³¹ as deltas that do not fit the column's 32 bits
-		}
+	for i := range settings {
 		expectColumns(t, filepath.Join(dir, fmt.Sprint(i, ".parquet")), cells)
 	}
 	for name, want := range map[string]string{"list": "row 1: it holds lists", "day": "row 1: its type is DATE"} {
@@ -140,20 +146,19 @@ func TestParquetFromDuckDB(t *testing.T) {
 	}
 }
 
-func TestWideDeltasAreRefused(t *testing.T) {
+func TestWideDeltasAreRead(t *testing.T) {
 	dir := t.TempDir()
 	testkit.DuckDB(t, dir, `CREATE TABLE t AS SELECT i AS g, (hash(i) % 4294967296)::UINTEGER AS hashed, (3000000000 + i)::UINTEGER AS high,
 	(hashed::BIGINT - 2147483648)::INTEGER AS signed, (signed // 2 - 5)::INTEGER AS narrow, hashed::BIGINT AS long,
-	hash(i) AS hash, (hash::HUGEINT - 9223372036854775808)::BIGINT AS wide, (hashed % 65536)::USMALLINT AS short, (signed / 7)::FLOAT AS float FROM range(3000) r(i);
-	COPY t TO '1.parquet'; COPY t TO '2.parquet' (PARQUET_VERSION v2);`)
-	for name, refused := range map[string]bool{
-		"hashed": true, "high": true, "signed": true, "narrow": false, "long": false, "hash": false, "wide": false, "short": false, "float": false,
-	} {
+	hash(i) AS hash, (hash::HUGEINT - 9223372036854775808)::BIGINT AS wide, (hashed % 65536)::USMALLINT AS short, (signed / 7)::FLOAT AS float,
+	if(i % 3 = 0, NULL, signed) AS gaps, (signed / 300)::DECIMAL(9, 2) AS cents FROM range(3000) r(i);
+	COPY t TO '1.parquet'; COPY t TO '2.parquet' (PARQUET_VERSION v2, ROW_GROUP_SIZE 2048);`)
+	for name := range strings.FieldsSeq("hashed high signed narrow long hash wide short float gaps cents") {
 		for _, columns := range [][2]string{{"g", name}, {name, "g"}} {
 			want, err := read(filepath.Join(dir, "1.parquet"), columns[0], columns[1])
 			testkit.Check(t, err)
 			got, err := read(filepath.Join(dir, "2.parquet"), columns[0], columns[1])
-			if refused && !strings.Contains(fmt.Sprint(err), "cast the column to BIGINT") || !refused && (err != nil || got != want) {
+			if err != nil || got != want {
 				t.Errorf("%v: got %.70q, %v", columns, got, err)
 			}
 		}
@@ -201,7 +206,7 @@ func TestListsRunOverBatchesPagesAndGroups(t *testing.T) {
 	}
 	var file bytes.Buffer
 	testkit.Check(t, parquet.Write(&file, records, parquet.PageBufferSize(500), parquet.MaxRowsPerRowGroup(129), parquet.Compression(&parquet.Snappy)))
-	table, err := Open("t.parquet", &file, Names{})
+	table, err := open("t.parquet", &file, Names{})
 	testkit.Check(t, err)
 	var got []record
 	testkit.Check(t, table.Read([]int{0, 0}, func(row *Row) error {
@@ -210,6 +215,64 @@ func TestListsRunOverBatchesPagesAndGroups(t *testing.T) {
 	}))
 	if !reflect.DeepEqual(got, records) {
 		t.Errorf("got %d lists: %.200s", len(got), fmt.Sprint(got))
+	}
+}
+
+// The layouts of lists that the format's rules of backward compatibility name, and today's.
+func TestListsOfEveryLayoutHaveTheirOwnName(t *testing.T) {
+	text, list := parquet.String(), func(name string, node parquet.Node) parquet.Node { return parquet.Group{name: parquet.Repeated(node)} }
+	for i, c := range []struct {
+		node parquet.Node
+		want string
+	}{
+		{list("array", text), "moves"}, {list("moves_tuple", text), "moves"}, {list("str", text), "moves"},
+		{list("bag", parquet.Group{"array_element": text}), "moves"}, {list("bag", parquet.Group{"array": text}), "moves"},
+		{list("list", parquet.Group{"item": text}), "moves"}, {list("array", parquet.Group{"item": text}), "moves_item"},
+		{list("list", parquet.Group{"element": parquet.Group{"list": text}}), "moves_list"},
+	} {
+		var content bytes.Buffer
+		w := parquet.NewWriter(&content, parquet.NewSchema("t", parquet.Group{"moves": c.node}))
+		_, err := w.WriteRows([]parquet.Row{{parquet.ValueOf("a").Level(0, 1, 0), parquet.ValueOf("b").Level(1, 1, 0)}})
+		testkit.Check(t, errors.Join(err, w.Close()))
+		file, err := openFile(bytes.NewReader(content.Bytes()), int64(content.Len()))
+		testkit.Check(t, err)
+		file.Metadata().Schema[1].ConvertedType.Set(deprecated.List)
+		footer, err := footerOf(file.Metadata())
+		testkit.Check(t, err)
+		content.Write(footer)
+		table, err := open("t.parquet", &content, Names{})
+		testkit.Check(t, err)
+		var got []string
+		testkit.Check(t, table.Read([]int{0}, func(row *Row) error {
+			got = row.List(0)
+			return nil
+		}))
+		if table.Columns[0].Name != c.want || fmt.Sprint(got) != "[a b]" {
+			t.Errorf("layout %d: %s holds %v", i, table.Columns[0].Name, got)
+		}
+	}
+}
+
+func TestAFolderIsOneTable(t *testing.T) {
+	dir := t.TempDir()
+	testkit.DuckDB(t, dir, `CREATE TABLE t AS FROM (VALUES ('a/b é', 1, 0.5), ('a/b é', NULL, 1), ('c', 2, 0)) v(g, x, y);
+		COPY t TO 'p' (FORMAT parquet, PARTITION_BY (g, x)); COPY t TO 'c' (FORMAT csv, PARTITION_BY (g, x), WRITE_PARTITION_COLUMNS);`)
+	testkit.Check(t, os.WriteFile(filepath.Join(dir, "p", "_SUCCESS"), nil, 0o666))
+	readFolder := func(path string) (string, error) {
+		folder, err := Open(filepath.Join(dir, path), Names{Score: func(cells []string) int { return len(cells) }, Same: strings.EqualFold})
+		testkit.Check(t, err)
+		defer folder.Close()
+		return readTable(&folder.Table, "g", "x", "y")
+	}
+	const all = "a/b é [1 0.5]\na/b é [NaN 1]\nc [2 0]\n"
+	for path, want := range map[string]string{"p": all, "c": all, "p/g=c/x=2/data_0.parquet": "c [2 0]\n"} {
+		if got, err := readFolder(path); got != want || err != nil {
+			t.Errorf("%s: got %q, %v", path, got, err)
+		}
+	}
+	testkit.Check(t, os.WriteFile(filepath.Join(dir, "c", "more.csv"), []byte("g,y,x\n"), 0o666))
+	if _, err := readFolder("c"); !strings.Contains(fmt.Sprint(err), "more.csv has other columns than") {
+		t.Errorf("got %v", err)
 	}
 }
 

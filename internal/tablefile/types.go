@@ -20,7 +20,6 @@ type codec struct {
 	// number is nil for text, which may spell a number, and for the types that have a typeName.
 	number   func(parquet.Value) float64
 	typeName string
-	unsigned bool
 }
 
 func (c *codec) textOf(v parquet.Value) string {
@@ -51,7 +50,7 @@ func codecOf(t parquet.Type, element format.SchemaElement) codec {
 			if !l.IsSigned {
 				return codec{
 					text:   func(v parquet.Value) string { return strconv.FormatUint(unsigned(v), 10) },
-					number: func(v parquet.Value) float64 { return float64(unsigned(v)) }, unsigned: true,
+					number: func(v parquet.Value) float64 { return float64(unsigned(v)) },
 				}
 			}
 		case *format.DateType:
