@@ -98,14 +98,15 @@ func TestUnboundedSearchEndsWithItsContextOrTime(t *testing.T) {
 }
 
 func TestWarmSearchDoesNotAllocate(t *testing.T) {
-	for _, playouts := range []bool{false, true} {
-		s := New(Options{Playouts: playouts})
+	exploring := Options{Policy: favouring(game.Move{}, 1, 1), Dirichlet: 0.25, Temperature: 1}
+	for _, options := range []Options{{}, {Playouts: true}, exploring} {
+		s := New(options)
 		search := func() {
 			s.Reset(1)
 			s.Search(t.Context(), game.Start(), Limits{Iterations: 500})
 		}
 		if n := testing.AllocsPerRun(3, search); n != 0 {
-			t.Errorf("playouts %v: %v allocations", playouts, n)
+			t.Errorf("%+v: %v allocations", options, n)
 		}
 	}
 }

@@ -79,6 +79,7 @@ func TestExportThenReadGivesTheSameGames(t *testing.T) {
 		}
 	}
 	check(testgames.Many(50))
+	check(append(testgames.WithVisits(testgames.Many(5)), testgames.Random(game.Rules{}, 5)))
 	check([]*datasets.Game{testgames.Random(game.Rules{QuietLimit: 3}, 6), testgames.Random(game.Rules{QuietLimit: 3}, 7), testgames.Random(game.Rules{QuietLimit: 3}, 12)})
 	rapid.Check(t, func(t *rapid.T) {
 		games := rapid.SliceOfN(rapid.Custom(oddGames), 1, 3).Draw(t, "games")

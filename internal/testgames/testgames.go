@@ -57,6 +57,21 @@ func many(n, plies int) []*datasets.Game {
 	return games
 }
 
+// WithVisits gives Black's moves the visit counts of a tree search, and returns the games.
+func WithVisits(games []*datasets.Game) []*datasets.Game {
+	for _, g := range games {
+		g.Visits = make([][]int32, len(g.Moves))
+		for ply, p := range g.Positions() {
+			if p.Side() == game.Black && ply >= g.OpeningPlies {
+				for i := range p.Moves() {
+					g.Visits[ply] = append(g.Visits[ply], int32(1+ply*i*i))
+				}
+			}
+		}
+	}
+	return games
+}
+
 // Store writes games to a new temporary dataset and returns its folder.
 func Store(t testing.TB, settings datasets.Settings, games []*datasets.Game) string {
 	t.Helper()
