@@ -58,8 +58,10 @@ func (s Settings) differences(other Settings) string {
 		case have.Weights != got.Weights:
 			found = append(found, fmt.Sprintf("the weights of %s (%s) are different", bot, have.Spec))
 		case have.Files == got.Files && have.NamedFiles == got.NamedFiles && changed != "":
-			found = append(found, fmt.Sprintf("the files of %s (%s) are different: %s has changed (if the bot does not read it, give it the key ignore=%[3]s)",
-				bot, have.Spec, changed))
+			if changed += " has changed"; have.Identity == got.Identity {
+				changed += " (if the bot does not read that, list it under the bot's key ignore)"
+			}
+			found = append(found, fmt.Sprintf("the files of %s (%s) are different: %s", bot, have.Spec, changed))
 		case have.Identity == got.Identity && have.Files == got.Files && have.Answers != got.Answers:
 			found = append(found, fmt.Sprintf("%s (%s) plays differently, though its files are the same", bot, have.Spec))
 		default:

@@ -61,13 +61,15 @@ func (e *excess) add(spent, limit float64) {
 
 // beyond reports whether e's moves took a larger multiple of their limit than other's, by more
 // than slack in the limit's unit, and whether that is too clear to come from a few hitches.
-// If other has no such limit, the sides are unequal by design, and wideSlack counts.
-func (e excess) beyond(other excess, slack, wideSlack float64) (more, clearly bool) {
-	const tolerance, wideTolerance, standardErrors = 1.05, 1.25, 4
+// If other has no such limit, the sides are unequal by design. Then wideSlack counts, and
+// so does a lead in Elo that the overruns cannot explain.
+func (e excess) beyond(other excess, slack, wideSlack, lead float64) (more, clearly bool) {
+	// Twice the search is worth far less than eloPerDoubling to any bot that we have measured.
+	const tolerance, wideTolerance, eloPerDoubling, standardErrors = 1.05, 1.25, 300, 4
 	if e.moves == 0 {
 		return false, false
 	}
-	allowed, variance := wideTolerance+wideSlack/e.limit, e.squares/(e.moves*e.moves)
+	allowed, variance := max(wideTolerance, math.Exp2(lead/eloPerDoubling))+wideSlack/e.limit, e.squares/(e.moves*e.moves)
 	if other.moves > 0 {
 		allowed = tolerance*(1+other.sum/other.moves) + slack/e.limit
 		variance += other.squares / (other.moves * other.moves)
@@ -77,12 +79,12 @@ func (e excess) beyond(other excess, slack, wideSlack float64) (more, clearly bo
 }
 
 // overrunsMore names the limit that m overruns more than other does, if there is one.
-func (m *meter) overrunsMore(other *meter) (limit string, clearly bool) {
+func (m *meter) overrunsMore(other *meter, lead float64) (limit string, clearly bool) {
 	const timeSlack, nodeSlack = 250 * time.Microsecond, 16
-	if more, clearly := m.nodeExcess.beyond(other.nodeExcess, nodeSlack, nodeAllowance); more {
+	if more, clearly := m.nodeExcess.beyond(other.nodeExcess, nodeSlack, nodeAllowance, lead); more {
 		return fmt.Sprintf("nodes=%d", m.nodeLimit), clearly
 	}
-	if more, clearly := m.timeExcess.beyond(other.timeExcess, timeSlack.Seconds(), timeAllowance.Seconds()); more {
+	if more, clearly := m.timeExcess.beyond(other.timeExcess, timeSlack.Seconds(), timeAllowance.Seconds(), lead); more {
 		return fmt.Sprintf("movetime=%v", m.moveTime), clearly
 	}
 	return "", false

@@ -104,7 +104,7 @@ func (j *judge) test() (over bool) {
 // pass passes the new bot unless it overran more than the old one. It reports whether
 // that is final: on a busy machine, more games may even out a small difference.
 func (j *judge) pass() (final bool) {
-	if limit, clearly := j.meters[0].overrunsMore(j.meters[1]); limit != "" {
+	if limit, clearly := j.meters[0].overrunsMore(j.meters[1], j.Elo); limit != "" {
 		j.Verdict, j.Obstacle = stats.Undecided, NewOverruns
 		return clearly
 	}
@@ -132,8 +132,8 @@ func (j *judge) conclude() {
 		j.Obstacle = OutOfOpenings
 	}
 	j.RanOut = j.RanOut || j.Obstacle == OutOfOpenings
-	if limit, clearly := j.meters[0].overrunsMore(j.meters[1]); clearly || j.Obstacle == NewOverruns {
-		j.Warnings = append(j.Warnings, fmt.Sprintf("%s went further past %s than %s past its own limit, so the result flatters it.", j.New.Name, limit, j.Old.Name))
+	if limit, clearly := j.meters[0].overrunsMore(j.meters[1], j.Elo); clearly || j.Obstacle == NewOverruns {
+		j.Warnings = append(j.Warnings, fmt.Sprintf("The result flatters the new bot: it overran its limit (%s) more than the old one did.", limit))
 	}
 	if j.Likeness != nil {
 		j.Warnings = append(j.Warnings, j.Likeness.String())
