@@ -27,6 +27,15 @@ func (s Spec) Identify(ctx context.Context) (record.Bot, error) {
 	return bots[0], err
 }
 
+// DescribeFiles is [Spec.Identify] without starting the bot: it lacks the answers, and
+// cannot tell the files that the bot writes from those that it reads.
+func (s Spec) DescribeFiles() record.Bot {
+	described, files := s.Describe(), s.files()
+	files.Nearby = slices.DeleteFunc(files.Nearby, isBotFile)
+	described.Identity, described.Folder = s.Resolved().identity(files), files.list()
+	return described
+}
+
 // IdentifyAll is [Spec.Identify] for the bots of one run. Where they share a folder,
 // the files of one are no part of another, unless that names them too.
 func IdentifyAll(ctx context.Context, specs ...Spec) ([]record.Bot, error) {

@@ -1,7 +1,6 @@
 package cluster
 
 import (
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"os"
@@ -9,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"alquerque/datasets"
 	"alquerque/eval"
 	"alquerque/game"
 	"alquerque/selfplay/bot"
@@ -26,7 +26,9 @@ type botConfig struct {
 	// TablePieces is how far the bot's endgame tables reach, if it has any.
 	TablePieces int `json:"table_pieces,omitempty"`
 	// Engine is the fingerprint of an external engine.
-	Engine string `json:"engine,omitempty"`
+	Engine datasets.Bot `json:"engine_files,omitzero"`
+	// Order lists the keys of its options, which must be sent in that order.
+	Order []string `json:"order,omitempty"`
 }
 
 type setting struct {
@@ -69,19 +71,35 @@ func split(spec bot.Spec) (sent, kept []setting) {
 	return sent, kept
 }
 
-// fingerprint tells engines apart by their files, arguments and options that are
-// text, wherever they are installed.
-func fingerprint(engine bot.Spec) string {
-	hash := sha256.New()
-	described := engine.Describe()
-	fmt.Fprintln(hash, described.Files, described.NamedFiles)
+// bare returns an engine without the settings that a job sends.
+func bare(engine bot.Spec) (bot.Spec, error) {
 	_, kept := split(engine)
-	for _, set := range kept {
-		if !slices.Contains([]string{"cmd", "dir", "file", "ignore"}, set.Key) {
-			fmt.Fprintf(hash, "%q %q\n", set.Key, set.Value)
-		}
+	return engineOf(kept)
+}
+
+func engineOf(settings []setting) (bot.Spec, error) {
+	var parts []string
+	for _, set := range settings {
+		parts = append(parts, set.Key+`="`+strings.ReplaceAll(set.Value, `"`, `""`)+`"`)
 	}
-	return fmt.Sprintf("%x", hash.Sum(nil))
+	return bot.Parse(externalKind + ":" + strings.Join(parts, ","))
+}
+
+// fingerprint tells bare engines apart by their files, arguments and options,
+// wherever they are installed. It holds only hashes.
+func fingerprint(engine bot.Spec) datasets.Bot {
+	described := engine.DescribeFiles()
+	return datasets.Bot{Files: described.Files, Identity: described.Identity, Folder: described.Folder}
+}
+
+// inOrder returns an engine with its options in the order of their keys.
+func inOrder(engine bot.Spec, keys []string) (bot.Spec, error) {
+	var settings []setting
+	for key, value := range engine.Settings() {
+		settings = append(settings, setting{key, value})
+	}
+	slices.SortStableFunc(settings, func(a, b setting) int { return slices.Index(keys, a.Key) - slices.Index(keys, b.Key) })
+	return engineOf(settings)
 }
 
 func tablePieces(dir string, rules game.Rules) (int, error) {
@@ -119,13 +137,21 @@ func configOf(spec bot.Spec, rules game.Rules) (o botConfig, err error) {
 	if dir := spec.Value("tables"); dir != "" {
 		o.TablePieces, err = tablePieces(dir, rules)
 	}
-	if o.Kind == externalKind {
-		if spec.Describe().Files == "" {
-			return o, fmt.Errorf("bot %s: cannot find %s, whose hash tells workers which engine is meant", o.Name, spec.Value("cmd"))
-		}
-		o.Engine = fingerprint(spec)
+	if o.Kind != externalKind {
+		return o, err
 	}
-	return o, err
+	for key := range spec.Settings() {
+		if strings.HasPrefix(key, "option.") {
+			o.Order = append(o.Order, key)
+		}
+	}
+	if spec, err = bare(spec); err != nil {
+		return o, err
+	}
+	if o.Engine = fingerprint(spec); o.Engine.Files == "" {
+		return o, fmt.Errorf("bot %s: cannot find %s, whose hash tells workers which engine is meant", o.Name, spec.Value("cmd"))
+	}
+	return o, nil
 }
 
 // build makes the bot of a config. It gets weights by their hash.
@@ -140,6 +166,11 @@ func (own WorkOptions) build(o botConfig, rules game.Rules, weights func(hash st
 			return spec, fmt.Errorf("a job may not set %.40q", set.Key)
 		}
 		if spec, err = spec.With(set.Key, set.Value); err != nil {
+			return spec, err
+		}
+	}
+	if o.Kind == externalKind {
+		if spec, err = inOrder(spec, o.Order); err != nil {
 			return spec, err
 		}
 	}
@@ -167,16 +198,14 @@ func (own WorkOptions) base(o botConfig) (bot.Spec, error) {
 		return bot.Spec{}, fmt.Errorf("workers do not play the kind %.40q", o.Kind)
 	}
 	for _, engine := range own.Engines {
-		if fingerprint(engine) != o.Engine {
-			continue
-		}
 		// Limits and numeric options come from the job alone, as in a local run.
-		var parts []string
-		_, kept := split(engine)
-		for _, set := range kept {
-			parts = append(parts, set.Key+`="`+strings.ReplaceAll(set.Value, `"`, `""`)+`"`)
+		engine, err := bare(engine)
+		if err != nil {
+			return engine, err
 		}
-		return bot.Parse(externalKind + ":" + strings.Join(parts, ","))
+		if own := fingerprint(engine); own.Files == o.Engine.Files && own.Same(o.Engine) {
+			return engine, nil
+		}
 	}
 	return bot.Spec{}, errors.New("no --engine of the worker has the same files, arguments and text options")
 }

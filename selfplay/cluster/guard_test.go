@@ -9,6 +9,8 @@ import (
 	"errors"
 	"fmt"
 	"net"
+	"os"
+	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
@@ -244,4 +246,23 @@ func TestServerSaysWhyItCannotStart(t *testing.T) {
 	testkit.Check(t, err)
 	defer lock.Close()
 	wantError(t, Serve(t.Context(), ServeOptions{Listen: "127.0.0.1:0", Store: store}), "is in use")
+}
+
+func TestWorkerTakesTheRightVersionWithItsOptionsInOrder(t *testing.T) {
+	version := func(module, keys string) bot.Spec {
+		script := testkit.File(t, "bot.sh", "load")
+		testkit.Check(t, os.WriteFile(filepath.Join(filepath.Dir(script), "module"), []byte(module), 0o666))
+		self, _ := os.Executable()
+		spec, err := bot.Parse(`ugi:cmd="` + self + `",arg="` + script + `",` + keys)
+		testkit.Check(t, err)
+		return spec
+	}
+	own := WorkOptions{Engines: []bot.Spec{version("1", "option.style=wild"), version("2", "option.style=wild")}}
+	config, err := configOf(version("2", "option.z=1,option.style=wild,option.a=2"), game.Rules{})
+	testkit.Check(t, err)
+	built, err := own.build(config, game.Rules{}, nil)
+	testkit.Check(t, err)
+	if built.Value("arg") != own.Engines[1].Value("arg") || !strings.HasSuffix(built.String(), "option.z=1,option.style=wild,option.a=2") {
+		t.Errorf("the worker plays %v", built)
+	}
 }
