@@ -72,9 +72,10 @@ func split(spec bot.Spec) (sent, kept []setting) {
 }
 
 // bare returns an engine without the settings that a job sends.
-func bare(engine bot.Spec) (bot.Spec, error) {
+func bare(engine bot.Spec) bot.Spec {
 	_, kept := split(engine)
-	return engineOf(kept)
+	engine, _ = engineOf(kept) // they come from a spec
+	return engine
 }
 
 func engineOf(settings []setting) (bot.Spec, error) {
@@ -85,10 +86,10 @@ func engineOf(settings []setting) (bot.Spec, error) {
 	return bot.Parse(externalKind + ":" + strings.Join(parts, ","))
 }
 
-// fingerprint tells bare engines apart by their files, arguments and options,
+// fingerprint tells engines apart by their files, arguments and options that are text,
 // wherever they are installed. It holds only hashes.
 func fingerprint(engine bot.Spec) datasets.Bot {
-	described := engine.DescribeFiles()
+	described := bare(engine).DescribeFiles()
 	return datasets.Bot{Files: described.Files, Identity: described.Identity, Folder: described.Folder}
 }
 
@@ -145,9 +146,6 @@ func configOf(spec bot.Spec, rules game.Rules) (o botConfig, err error) {
 			o.Order = append(o.Order, key)
 		}
 	}
-	if spec, err = bare(spec); err != nil {
-		return o, err
-	}
 	if o.Engine = fingerprint(spec); o.Engine.Files == "" {
 		return o, fmt.Errorf("bot %s: cannot find %s, whose hash tells workers which engine is meant", o.Name, spec.Value("cmd"))
 	}
@@ -198,13 +196,8 @@ func (own WorkOptions) base(o botConfig) (bot.Spec, error) {
 		return bot.Spec{}, fmt.Errorf("workers do not play the kind %.40q", o.Kind)
 	}
 	for _, engine := range own.Engines {
-		// Limits and numeric options come from the job alone, as in a local run.
-		engine, err := bare(engine)
-		if err != nil {
-			return engine, err
-		}
-		if own := fingerprint(engine); own.Files == o.Engine.Files && own.Same(o.Engine) {
-			return engine, nil
+		if offered := fingerprint(engine); offered.Files == o.Engine.Files && offered.Same(o.Engine) {
+			return bare(engine), nil // limits and numeric options come from the job alone, as in a local run
 		}
 	}
 	return bot.Spec{}, errors.New("no --engine of the worker has the same files, arguments and text options")

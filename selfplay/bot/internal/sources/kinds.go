@@ -43,7 +43,7 @@ func Incidental(path string) bool {
 	if isFolder(path) {
 		return strings.HasPrefix(name, ".") || slices.Contains([]string{"__pycache__", "log", "logs"}, name) || IsResult(path)
 	}
-	return slices.Contains(incidentalExtensions, filepath.Ext(name)) || strings.HasSuffix(name, "~") || strings.HasPrefix(name, "#") ||
+	return slices.Contains(incidentalExtensions, filepath.Ext(name)) || strings.HasSuffix(name, "~") || strings.HasPrefix(name, "#") || strings.HasSuffix(name, "log.txt") ||
 		!isSource(name) && slices.Contains(strings.FieldsFunc(name, func(r rune) bool { return !unicode.IsLetter(r) }), "log")
 }
 

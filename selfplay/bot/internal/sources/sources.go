@@ -92,10 +92,11 @@ func (f *finder) follow(path string) {
 	}
 	dir := filepath.Dir(path)
 	isInstalled := kind == compiled && slices.Contains(filepath.SplitList(os.Getenv("PATH")), dir)
-	if (kind == script || kind == compiled && !isInstalled) && !slices.Contains(f.Folders, dir) {
+	if kind == script && !f.scripted { // it may follow an interpreter that we do not know
+		f.Folders, f.scripted = slices.Insert(f.Folders, 0, dir), true
+	} else if (kind == script || kind == compiled && !isInstalled) && !slices.Contains(f.Folders, dir) {
 		f.Folders = append(f.Folders, dir)
 	}
-	f.scripted = f.scripted || kind == script
 	switch kind {
 	case script, settings:
 		f.followText(string(content), path, kind)
