@@ -171,13 +171,11 @@ func (s Setup) settings(ctx context.Context, kind string, book *openings.Book, d
 	if dir != "" {
 		var err error
 		settings.Bots, err = bot.IdentifyAll(ctx, s.Bots...)
+		settings.Signature = Signature()
 		return settings, err
 	}
 	for _, spec := range s.Bots {
 		settings.Bots = append(settings.Bots, spec.Describe())
-	}
-	if dir != "" {
-		settings.Signature = Signature()
 	}
 	return settings, nil
 }
