@@ -52,18 +52,27 @@ func WaitFor(page Page, condition string, args ...any) {
 	}
 }
 
-// Press waits until an element is visible, and holds the mouse button down on its
-// centre. The button is released at the same place, whatever is there by then.
-func Press(page Page, selector string) (release func()) {
+// Spot is a place in the window.
+type Spot struct{ X, Y int }
+
+// Centre waits until an element is visible, scrolls to it if need be, and returns its centre.
+func Centre(page Page, selector string) Spot {
 	page.test().Helper()
 	WaitFor(page, `document.querySelector(%q)?.checkVisibility()`, selector)
-	centre := Await[[2]int](page, fmt.Sprintf(`((element) => {
+	return Await[Spot](page, fmt.Sprintf(`((element) => {
 		element.scrollIntoView({ block: "nearest" });
 		const [box] = element.getClientRects();
-		return [box.x + box.width / 2, box.y + box.height / 2].map(Math.round);
+		return { X: Math.round(box.x + box.width / 2), Y: Math.round(box.y + box.height / 2) };
 	})(document.querySelector(%q))`, selector))
-	page.PressMouse(centre[0], centre[1])
-	return func() { page.ReleaseMouse(centre[0], centre[1]) }
+}
+
+// Press holds the mouse button down on an element's [Centre]. The button is released
+// at the same place, whatever is there by then.
+func Press(page Page, selector string) (release func()) {
+	page.test().Helper()
+	at := Centre(page, selector)
+	page.PressMouse(at.X, at.Y)
+	return func() { page.ReleaseMouse(at.X, at.Y) }
 }
 
 // Click clicks an element with the mouse, once it is visible.

@@ -12,6 +12,10 @@ import (
 	"testing"
 	"time"
 
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/network"
+	"github.com/chromedp/cdproto/storage"
 	"github.com/chromedp/chromedp"
 
 	"alquerque/internal/testkit"
@@ -21,7 +25,11 @@ import (
 const stepTimeout = 2 * time.Minute
 
 // Browser is a running Chromium.
-type Browser struct{ ctx context.Context }
+type Browser struct {
+	ctx context.Context
+	// idle holds the tabs of tests that have ended. To clear one costs far less than to open another.
+	idle chan context.Context
+}
 
 // Start runs Chromium until the test ends, or skips as testkit.Slow and testkit.Program do.
 func Start(t testing.TB) Browser {
@@ -34,6 +42,8 @@ func Start(t testing.TB) Browser {
 		chromedp.ExecPath(program), chromedp.DisableGPU, chromedp.StartTimeout(stepTimeout),
 		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true),
 		chromedp.Flag("disable-background-networking", true), chromedp.Flag("no-proxy-server", true),
+		// Each window would draw its own controls as pages, and keep a process in reserve.
+		chromedp.Flag("disable-features", "Translate,InitialWebUI,WebUIOmniboxPopup,WebUIOmniboxAimPopup,PreloadTopChromeWebUI,SpareRendererForSitePerProcess,BackForwardCache"),
 		chromedp.Env("XDG_CONFIG_HOME="+home, "XDG_CACHE_HOME="+home),
 	)
 	if os.Geteuid() == 0 {
@@ -47,24 +57,25 @@ func Start(t testing.TB) Browser {
 		os.RemoveAll(home)
 	})
 	testkit.Check(t, chromedp.Do(ctx))
-	return Browser{ctx}
+	return Browser{ctx, make(chan context.Context, 8)}
 }
 
 // Tab is a page with cookies and storage of its own, like another visitor's.
 type Tab struct {
 	t   testing.TB
 	ctx context.Context
+	// touched is the time of the last touch event.
+	touched *time.Time
 }
 
-// Open loads an address in a new tab. Errors in its console fail the test,
+// Open loads an address in a tab that has nothing stored for it. Errors in its console fail the test,
 // except those that contain one of the expected texts.
 func (b Browser) Open(t testing.TB, address string, expected ...string) Tab {
 	t.Helper()
-	ctx, closeTab := chromedp.NewContext(b.ctx, chromedp.WithNewBrowserContext())
-	tab := Tab{t, ctx}
-	testkit.Check(t, chromedp.Do(ctx))
+	tab := b.emptyTab(t, address)
 	const lastMessage = "the test is over"
-	messages, drained := chromedp.Console(ctx), make(chan struct{})
+	listening, stop := context.WithCancel(tab.ctx)
+	messages, drained := chromedp.Console(listening), make(chan struct{})
 	go func() {
 		defer close(drained)
 		for m, err := range messages {
@@ -82,10 +93,28 @@ func (b Browser) Open(t testing.TB, address string, expected ...string) Tab {
 		if _, err := run(tab, chromedp.Evaluate[bool](`console.log("`+lastMessage+`"), true`)); err == nil {
 			<-drained
 		}
-		closeTab()
+		stop()
 		<-drained
+		if _, err := run(tab, chromedp.Navigate("about:blank")); err == nil && !t.Failed() && len(b.idle) < cap(b.idle) {
+			b.idle <- tab.ctx
+		}
 	})
 	tab.Do(chromedp.EmulateViewport(1200, 900), chromedp.Navigate(address))
+	return tab
+}
+
+func (b Browser) emptyTab(t testing.TB, address string) Tab {
+	t.Helper()
+	tab := Tab{t: t, touched: new(time.Time)}
+	select {
+	case tab.ctx = <-b.idle:
+		Call(tab, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{})
+		Call(tab, network.ClearBrowserCache, cdp.Empty{})
+		Call(tab, storage.ClearDataForOrigin, storage.ClearDataForOriginParams{Origin: address, StorageTypes: "all"})
+	default:
+		tab.ctx, _ = chromedp.NewContext(b.ctx, chromedp.WithNewBrowserContext()) // it ends with the browser
+		testkit.Check(t, chromedp.Do(tab.ctx))
+	}
 	return tab
 }
 
@@ -118,6 +147,15 @@ func Eval[T any](tab Tab, expression string) T {
 func (tab Tab) Do(steps ...chromedp.Action[chromedp.Void]) {
 	tab.t.Helper()
 	Run(tab, chromedp.Steps(steps...))
+}
+
+// Call sends a command of the DevTools protocol, and ends the test if it fails.
+func Call[Parameters, Result any](tab Tab, command cdp.Command[Parameters, Result], parameters Parameters) {
+	tab.t.Helper()
+	tab.Do(chromedp.Func(func(ctx context.Context, target *chromedp.Target) error {
+		_, err := cdp.Call(ctx, target, command, parameters)
+		return err
+	}))
 }
 
 // UsePhone gives the tab a phone's touch screen, 375 pixels wide, and fails the

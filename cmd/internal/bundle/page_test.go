@@ -128,7 +128,7 @@ func TestControlsInBrowser(t *testing.T) {
 	t.Run("hint, take back and resign on a phone", func(t *testing.T) {
 		v, tab := open(t)
 		tab.UsePhone()
-		tap := func(selector string) { tab.Do(chromedp.Tap(chromedp.CSS(selector))) }
+		tap := tab.Tap
 		v.sees("#far", "Level 3")
 		tap(`[data-point="a1"]`)
 		v.sees("#message.refused", "no empty point")
@@ -147,6 +147,26 @@ func TestControlsInBrowser(t *testing.T) {
 		if g.Result != game.WhiteWins || g.Ending != datasets.Resignation || !strings.HasPrefix(g.Black, "visitor-") {
 			t.Errorf("the page posted %+v", g)
 		}
+	})
+	t.Run("drags and double taps on a phone", func(t *testing.T) {
+		v, tab := open(t)
+		tab.UsePhone()
+		const place = `JSON.stringify(board.getBoundingClientRect())`
+		before := testbrowser.Await[string](tab, place)
+		testbrowser.Await[bool](tab, `void (document.querySelector("#alert").textContent = "An alert")`)
+		v.await(`%s === %q`, place, before)
+		tab.Swipe(`[data-point="c2"]`, `[data-point="d2"]`)
+		v.sees("#message.refused", "The point d2 is occupied.")
+		tab.Swipe(`[data-point="c2"]`, `[data-point="c3"]`)
+		v.sees("#last", "c4xc2")
+		// The question comes up under the finger.
+		testbrowser.Await[bool](tab, `void (yes.style.cssText = "position: fixed; inset: 0")`)
+		spot := tab.Tap("#start")
+		v.sees("#question", "Leave this game unfinished")
+		tab.TapAgain(spot)
+		tab.Type(kb.Escape + "c1")
+		v.await(`document.querySelector(".held")`)
+		v.seesPlies(2)
 	})
 	t.Run("a new game ends a search, and logs the game that is left", func(t *testing.T) {
 		v, tab := open(t)

@@ -43,9 +43,14 @@ func TestInBrowser(t *testing.T) {
 		{"marks, given moves and cut links", reviewInBrowser},
 		{"click survives the late closing of a dialog", confirmAfterLateClose},
 		{"click survives new rows", clickRowDuringRedraw},
-		{"click survives an offer that moves the button", clickButtonDuringRedraw},
-		{"click survives an alert that moves the board", clickPointDuringRedraw},
+		{"click survives an offer", clickButtonDuringRedraw},
+		{"click survives an alert", clickPointDuringRedraw},
 		{"click survives the start of the game", clickWhileGameOpens},
+		{"first move by dragging, and drops on own pieces", dragFirstMove},
+		{"board stays under the finger", keepBoardStill},
+		{"drop on a board that has moved", dropAfterScrolling},
+		{"double taps", tapTwice},
+		{"no game is discarded unasked", askBeforeDiscarding},
 	} {
 		t.Run(c.name, func(t *testing.T) { c.test(t, browser) })
 	}
@@ -206,7 +211,7 @@ func enterChain(t *testing.T, browser testbrowser.Browser) {
 func useOtherInputs(t *testing.T, browser testbrowser.Browser) {
 	v := visit(t, browser, start(t, Options{Options: rooms.Options{Levels: specs(t, "random")}}).url)
 	v.Click(`[value="shared"]`)
-	v.picks("d2") // a pick on the first page starts the game
+	v.picks("d2") // the first move starts the game
 	v.marks(".held", "d2")
 	v.Do(chromedp.KeyEvent(kb.Escape))
 	v.marks(".held", "")
@@ -215,7 +220,7 @@ func useOtherInputs(t *testing.T, browser testbrowser.Browser) {
 	v.Do(chromedp.DragAndDrop(chromedp.CSS(at("c4")), chromedp.CSS(at("c2"))))
 	v.sees("#last", "c4xc2")
 	v.useTouch()
-	v.swipe("c1", "c3")
+	v.Swipe(at("c1"), at("c3"))
 	v.sees("#last", "c1xc3")
 }
 
@@ -235,7 +240,7 @@ func agreeDraw(t *testing.T, browser testbrowser.Browser) {
 	host.Click("#accept")
 	guest.sees("#message", "agreed to a draw")
 	host.does("again")
-	guest.sees("#offer", "asks for a new game")
+	guest.sees("#offer", "offers a rematch")
 	guest.Click("#accept")
 	guest.marks(".movable", "d3 b2 c2 d2")
 	host.sees("#status", "Black to move")

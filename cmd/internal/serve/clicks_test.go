@@ -36,7 +36,7 @@ func (v *visitor) delayAnswers(text string) (deliver func()) {
 	}`, text))
 	return func() {
 		v.t.Helper()
-		v.waitFor(`window.arrived`)
+		testbrowser.WaitFor(v.Tab, `window.arrived`)
 		v.eval(`deliver()`)
 	}
 }
@@ -63,7 +63,7 @@ func clickRowDuringRedraw(t *testing.T, browser testbrowser.Browser) {
 	v.sees("#verdict", "A proven draw for Black")
 	deliver := v.delayAnswers(`"prove":true`)
 	v.picks("a1 a2")
-	release := v.Press(`#candidates [value="e5-d5"]`)
+	release := testbrowser.Press(v.Tab, `#candidates [value="e5-d5"]`)
 	deliver()
 	release()
 	v.sees("#last", "e5-d5")
@@ -74,25 +74,25 @@ func clickButtonDuringRedraw(t *testing.T, browser testbrowser.Browser) {
 	deliver := host.delayAnswers("?after=")
 	host.restartPolling()
 	guest.does("offer-draw")
-	release := host.Press(`[data-action="again"]`)
+	release := testbrowser.Press(host.Tab, `[data-action="again"]`)
 	deliver()
 	release()
-	guest.sees("#offer", "asks for a new game")
+	guest.sees("#offer", "offers a rematch")
 	host.sees("#offer", "White offers a draw")
 }
 
 func clickPointDuringRedraw(t *testing.T, browser testbrowser.Browser) {
 	v := visit(t, browser, start(t, Options{}).url)
 	v.begins("shared")
-	// The alert is tall enough to push the point from under the mouse, as on a phone.
-	v.eval(`document.querySelector("#alert").style.lineHeight = "200px"`)
+	// The alert is tall enough to come between the mouse and the point.
+	v.eval(`document.querySelector("#alert").style.cssText = "position: fixed; inset: 0; max-width: none"`)
 	v.eval(`{
 		const realFetch = fetch;
 		window.fetch = (address, options) => address.includes("?after=") ? Promise.reject(new TypeError()) : realFetch(address, options);
 	}`)
 	deliver := v.delayAnswers("?after=")
 	v.restartPolling()
-	release := v.Press(at("c2"))
+	release := testbrowser.Press(v.Tab, at("c2"))
 	deliver()
 	release()
 	v.sees("#alert", "connection to the server is lost")

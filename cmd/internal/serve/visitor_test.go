@@ -3,17 +3,14 @@
 package serve
 
 import (
-	"context"
 	"fmt"
 	"strings"
 	"testing"
-	"time"
 
-	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/emulation"
-	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
 
+	"alquerque/cmd/internal/serve/rooms"
 	"alquerque/game"
 	"alquerque/internal/testbrowser"
 )
@@ -40,35 +37,16 @@ func visit(t *testing.T, browser testbrowser.Browser, url string, expected ...st
 func at(point string) string { return fmt.Sprintf(`[data-point="%s"]`, point) }
 
 func (v *visitor) prefer(feature, value string) {
-	v.Do(chromedp.Func(func(ctx context.Context, target *chromedp.Target) error {
-		_, err := cdp.Call(ctx, target, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: []*emulation.MediaFeature{{Name: feature, Value: value}}})
-		return err
-	}))
+	testbrowser.Call(v.Tab, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: []*emulation.MediaFeature{{Name: feature, Value: value}}})
 }
 
 func (v *visitor) useTouch() {
 	v.UsePhone()
-	v.pick = func(point string) { v.Do(chromedp.Tap(chromedp.CSS(at(point)))) }
+	v.pick = func(point string) { v.Tap(at(point)) }
 }
 
 func (v *visitor) useKeyboard() {
 	v.pick = func(point string) { v.Do(chromedp.KeyEvent(point)) }
-}
-
-// swipe drags a finger from one point to another.
-func (v *visitor) swipe(from, to string) {
-	centre := func(point string) []*input.TouchPoint {
-		xy := testbrowser.Eval[[2]float64](v.Tab, fmt.Sprintf(`((r) => [r.x + r.width/2, r.y + r.height/2])(document.querySelector(%q).getBoundingClientRect())`, at(point)))
-		return []*input.TouchPoint{{X: xy[0], Y: xy[1]}}
-	}
-	for _, event := range []input.DispatchTouchEventParams{
-		{Type: "touchStart", TouchPoints: centre(from)}, {Type: "touchMove", TouchPoints: centre(to)}, {Type: "touchEnd", TouchPoints: []*input.TouchPoint{}},
-	} {
-		v.Do(chromedp.Func(func(ctx context.Context, target *chromedp.Target) error {
-			_, err := cdp.Call(ctx, target, input.DispatchTouchEvent, event)
-			return err
-		}))
-	}
 }
 
 func (v *visitor) eval(script string) {
@@ -88,22 +66,7 @@ func (v *visitor) choose(selector, value string) {
 // await waits until a condition holds and the page has nothing left to do.
 func (v *visitor) await(condition string, args ...any) {
 	v.t.Helper()
-	v.waitFor(`(` + fmt.Sprintf(condition, args...) + `) && !document.querySelector("[data-busy]")`)
-}
-
-func (v *visitor) waitFor(condition string) {
-	v.t.Helper()
-	const script = `new Promise((resolve) => {
-		const deadline = Date.now() + %d;
-		(function look() {
-			if (%s) resolve("");
-			else if (Date.now() > deadline) resolve("the page reads: " + document.body.innerText);
-			else setTimeout(look, 10);
-		})();
-	})`
-	if page := testbrowser.Run(v.Tab, chromedp.Evaluate[string](fmt.Sprintf(script, time.Minute.Milliseconds(), condition), chromedp.EvalAwaitPromise)); page != "" {
-		v.t.Fatalf("waited in vain for %s; %s", condition, page)
-	}
+	testbrowser.WaitFor(v.Tab, `(%s) && !document.querySelector("[data-busy]")`, fmt.Sprintf(condition, args...))
 }
 
 // sees waits until a visible element holds a text.
@@ -143,7 +106,7 @@ func (v *visitor) plays(m game.Move) {
 
 func (v *visitor) begins(mode string) {
 	v.t.Helper()
-	v.Click(fmt.Sprintf(`[name="mode"][value="%s"]`, mode))
+	v.Click(fmt.Sprintf(`label:has([name="mode"][value="%s"])`, mode))
 	v.Click("#start")
 	v.await(`document.body.dataset.page === "game"`)
 }
@@ -164,29 +127,16 @@ func (v *visitor) reload() {
 	v.await(`document.body.dataset.page`)
 }
 
-// Click clicks an element with the mouse, once it is visible.
 func (v *visitor) Click(selector string) {
 	v.t.Helper()
-	release := v.Press(selector)
-	release()
+	testbrowser.Click(v.Tab, selector)
 }
 
-// Press waits until an element is visible, and holds the mouse button down on its
-// centre. The button is released at the same place, whatever is there by then.
-func (v *visitor) Press(selector string) (release func()) {
-	v.t.Helper()
-	const findCentre = `new Promise(function look(resolve) {
-		const element = document.querySelector(%q);
-		if (!element?.checkVisibility()) return setTimeout(look, 10, resolve);
-		element.scrollIntoViewIfNeeded();
-		const [box] = element.getClientRects();
-		resolve([box.x + box.width / 2, box.y + box.height / 2]);
-	})`
-	centre := testbrowser.Run(v.Tab, chromedp.Evaluate[[2]float64](fmt.Sprintf(findCentre, selector), chromedp.EvalAwaitPromise))
-	x, y := centre[0], centre[1]
-	v.Do(chromedp.MouseEvent("mousePressed", x, y, chromedp.ButtonLeft, chromedp.ClickCount(1)))
-	return func() {
-		v.t.Helper()
-		v.Do(chromedp.MouseEvent("mouseReleased", x, y, chromedp.ButtonLeft, chromedp.ClickCount(1)))
+// invites gives the open seat of the visitor's room to Bo, who needs no browser.
+func (v *visitor) invites(s *site) (guestDoes func(action string)) {
+	_, id, _ := strings.Cut(v.location(), "#game/")
+	guest := call[rooms.State](v.t, s, "api/games/"+id+"/seat", "", `{"name":"Bo"}`)
+	return func(action string) {
+		call[rooms.State](v.t, s, "api/games/"+id+"/actions", guest.Token, `{"action":"`+action+`"}`)
 	}
 }

@@ -5,7 +5,7 @@ import { endPress } from "./press.js";
 const dragDistance = 8;
 const arrows = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
-// listen tells the entry of each pick(point), lift(point), drop(point) and cancel().
+// listen tells the entry of each pick(point), lift(point), drop(from, to) and cancel().
 export function listen(board, entry) {
   listenToPointer(board, entry);
   listenToKeys(board, entry);
@@ -17,12 +17,13 @@ function listenToPointer(board, entry) {
   const { root } = board;
   let press = null;
   let dragged = false;
+  const place = () => JSON.stringify(root.getBoundingClientRect());
 
   root.addEventListener("pointerdown", (event) => {
     if (!event.isPrimary) return;
     dragged = false;
     if (event.button === 0 && event.target.matches("[data-piece]")) {
-      press = { point: pointOf(event.target), x: event.clientX, y: event.clientY, free: event.target.matches(".movable, .held") };
+      press = { point: pointOf(event.target), x: event.clientX, y: event.clientY, place: place(), free: event.target.matches(".movable, .held") };
     }
   });
 
@@ -30,7 +31,6 @@ function listenToPointer(board, entry) {
     if (!press || !event.isPrimary) return;
     const [x, y] = [event.clientX - press.x, event.clientY - press.y];
     if (!dragged && Math.hypot(x, y) < dragDistance) return;
-    endPress();
     if (!dragged) entry.lift(press.point);
     dragged = true;
     // A piece that may not move stays, and lifting it has given the reason.
@@ -42,9 +42,12 @@ function listenToPointer(board, entry) {
   async function release(event) {
     if (!press || !event.isPrimary) return;
     const { point: from, free } = press;
+    // A board that was scrolled or turned meanwhile has another point where the visitor aimed.
+    const aimed = event.type === "pointerup" && press.place === place();
+    const to = aimed && pointOf(document.elementFromPoint(event.clientX, event.clientY));
     press = null;
-    const to = event.type === "pointerup" && pointOf(document.elementFromPoint(event.clientX, event.clientY));
-    if (dragged && free && to && to !== from) await entry.drop(to);
+    if (dragged) endPress(); // no click will come
+    if (dragged && free && to && to !== from) await entry.drop(from, to);
     board.pieceOn(from).classList.remove("moving");
     board.pieceOn(from).style.translate = "";
   }

@@ -17,8 +17,8 @@ export class Stage {
   #waiting = 0;
   #rules;
 
-  // rules.pick({ fen, path, point }, signal) answers as board.Pick does, and not in the middle
-  // of a click. rules.onFailure(show) returns a handler that shows the errors meant for visitors.
+  // rules.pick({ fen, path, point }, signal) answers as board.Pick does.
+  // rules.onFailure(show) returns a handler that shows the errors meant for visitors.
   constructor(rules) {
     this.#rules = rules;
     listen(this.board, this);
@@ -26,9 +26,8 @@ export class Stage {
     $("#flip").onclick = () => this.flip(!this.board.flipped);
   }
 
-  // claim hands the stage to a view until its signal is aborted. The owner has
-  // onMove(move, fen), or beforePick(point), which may open another view and returns
-  // whether the pick counts there.
+  // claim hands the stage to a view until its signal is aborted. The owner's
+  // onMove(move, fen) may open another view.
   claim(owner) {
     this.#owner = owner;
     this.#scene = this.#view = null;
@@ -79,9 +78,10 @@ export class Stage {
     if (this.#scene) this.#draw(this.#view);
   }
 
-  refuse(message) {
+  async refuse(message) {
     setText("#message", message);
     $("#message").classList.add("refused");
+    await pressEnded();
     $("#message").scrollIntoView({ block: "nearest" });
   }
 
@@ -93,27 +93,35 @@ export class Stage {
     return this.#enqueueForAnyOwner(() => this.#view?.path.at(-1) === point || this.#pick(point, false));
   }
 
-  drop(point) {
-    return this.#enqueueForAnyOwner(() => this.#view?.path.length && this.#pick(point, false));
+  // drop counts only for the piece and the position that the visitor saw.
+  drop(from, to) {
+    const seen = this.#view?.fen;
+    return this.#enqueueForAnyOwner(() => {
+      const view = this.#view;
+      if (view?.path.at(-1) !== from || view.fen !== seen) return;
+      // A pick there would take up the other piece.
+      return view[view.side].includes(to) ? this.refuse(`The point ${to} is occupied.`) : this.#pick(to, false);
+    });
   }
 
   cancel() {
     return this.#enqueueForAnyOwner(() => this.#scene && this.#draw(this.#scene.board));
   }
 
-  async #pick(point, animate) {
-    if (this.#owner.beforePick && !(await this.#owner.beforePick(point))) return;
+  async #pick(point, tapped) {
     const { signal, onMove } = this.#owner;
     if (!this.#scene || signal.aborted) return;
     if (this.#scene.locked) return this.refuse(this.#scene.locked);
     const { fen, path } = this.#view;
     const { board, move, refusal } = await this.#rules.pick({ fen, path, point }, signal);
+    if (tapped) await pressEnded(); // a drag gets its marks while it lasts
+    signal.throwIfAborted();
     if (refusal) {
       this.board.shake(point);
       return this.refuse(refusal);
     }
     this.#draw(board.path.length || move ? board : this.#scene.board, !move);
-    if (animate && (move || board.path.length > 1)) this.board.animate(1);
+    if (tapped && (move || board.path.length > 1)) this.board.animate(1);
     try {
       if (move) await onMove(move, fen);
     } catch (error) {

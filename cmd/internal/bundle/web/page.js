@@ -49,19 +49,17 @@ class Page {
 
   constructor(engine) {
     this.#engine = engine;
-    this.#stage = new Stage({ pick: (request, signal) => afterPress(engine.pick(request), signal), onFailure });
+    this.#stage = new Stage({ pick: (request) => engine.pick(request), onFailure });
     this.#stage.claim({ signal: new AbortController().signal, onMove: (move) => this.#play(move) });
     const queued = (task) => () => this.#stage.enqueue(task);
     $("#ask-hint").onclick = queued(() => void this.#hint().catch(onFailure(showAlert)));
     $("#take-back").onclick = queued(() => this.#takeBack());
     $("#resign").onclick = () => this.#game.outcome || askToConfirm("Resign this game?", "Resign", queued(() => this.#resign()));
     $("#download").onclick = () => saveFile("alquerque-games.jsonl", new Blob([asLines(records())], { type: "application/jsonl" }));
-    const restart = queued(() => this.#restart());
     $("#again").onclick = queued(() => this.#game.outcome && this.#restart());
     $("#setup").onsubmit = (event) => {
       event.preventDefault();
-      if (this.#isUnderWay()) askToConfirm("Leave this game unfinished, and start another?", "New game", restart);
-      else restart();
+      this.#stage.enqueue(() => this.#askToRestart());
     };
     // Until the visitor has moved, another opponent or side applies at once.
     form.bot.onchange = form.side.onchange = queued(() => this.#game.outcome || this.#isUnderWay() || this.#restart(false));
@@ -82,6 +80,12 @@ class Page {
 
   #isUnderWay() {
     return !this.#game.outcome && this.#ownPlies().length > 0;
+  }
+
+  // It runs in the stage's queue, so a move that is still on its way counts.
+  #askToRestart() {
+    if (!this.#isUnderWay()) return this.#restart();
+    askToConfirm("Leave this game unfinished, and start another?", "New game", () => this.#stage.enqueue(() => this.#restart()));
   }
 
   async #restart(showBoard = true) {

@@ -77,7 +77,7 @@ func (l *Lobby) apply(r *room, token Token, action Action) error {
 	case Again:
 		l.again(r, side)
 	case DeclineAgain:
-		r.AgainOffer = ""
+		r.declineAgain(side)
 	case Rename:
 		return r.name(side, action.Name, l.bots)
 	}
@@ -132,7 +132,7 @@ func (r *room) forbids(side game.Side, verb Verb) string {
 func (l *Lobby) again(r *room, side game.Side) {
 	if r.mode == Linked {
 		if r.AgainOffer == "" {
-			r.AgainOffer = board.ColourOf(side)
+			r.AgainOffer, r.againDeclined = board.ColourOf(side), ""
 			return
 		}
 		slices.Reverse(r.seats[:])

@@ -39,6 +39,8 @@ type gameState struct {
 	seed      uint64
 	takebacks int
 	Offers
+	// againDeclined is the side that declined a new game. It is only news, so it is not saved.
+	againDeclined board.Colour
 }
 
 // Offers names the sides whose offers of a draw and of a new game wait for an answer,
@@ -71,13 +73,13 @@ func (r *gameState) unplayed() bool { return len(r.game.Moves) == r.game.Opening
 // play makes a legal move. Moving instead of answering an offer declines it.
 func (r *gameState) play(m game.Move, search datasets.Search) {
 	waiting := board.ColourOf(r.position.Side().Opponent())
+	r.DrawDeclined, r.againDeclined = "", ""
 	if r.DrawOffer == waiting {
 		r.DrawOffer = ""
 	}
 	if r.AgainOffer == waiting {
-		r.AgainOffer = ""
+		r.declineAgain(r.position.Side())
 	}
-	r.DrawDeclined = ""
 	r.game.Moves, r.game.Searches = append(r.game.Moves, m), append(r.game.Searches, search)
 	r.position = r.position.Play(m)
 	if result, ending := r.position.Outcome(); result != game.Unfinished {
@@ -87,10 +89,14 @@ func (r *gameState) play(m game.Move, search datasets.Search) {
 
 func (r *gameState) end(result game.Result, ending game.Ending) {
 	r.game.Result, r.game.Ending = result, ending
-	r.Offers = Offers{}
+	r.Offers, r.againDeclined = Offers{}, ""
 }
 
 func (r *gameState) declineDraw(by game.Side) { r.DrawDeclined, r.DrawOffer = board.ColourOf(by), "" }
+
+func (r *gameState) declineAgain(by game.Side) {
+	r.againDeclined, r.AgainOffer = board.ColourOf(by), ""
+}
 
 // beforeMoveOf returns the number of plies before a side's last move. It is less
 // than the opening's if the side has chosen none.
@@ -145,6 +151,8 @@ type State struct {
 	// OpeningPlies counts the first moves, which the server's opening gave.
 	OpeningPlies int `json:"opening_plies,omitempty"`
 	Offers
+	// AgainDeclined is, until the next move, the side that declined a new game.
+	AgainDeclined board.Colour `json:"again_declined,omitempty"`
 	// Unsaved is set while the server fails to write its folder.
 	Unsaved bool `json:"unsaved,omitempty"`
 }
@@ -177,7 +185,7 @@ func (l *Lobby) state(r *room, token Token) State {
 		Black: l.player(r.seats[game.Black]), White: l.player(r.seats[game.White]),
 		You: []board.Colour{}, Can: []Verb{},
 		Start: r.game.Start.String(), Moves: append([]game.Move{}, r.game.Moves...), Board: board.Of(r.position, last),
-		Result: r.game.Result, Ending: r.game.Ending, Offers: r.Offers, Unsaved: l.store.failing(),
+		Result: r.game.Result, Ending: r.game.Ending, Offers: r.Offers, AgainDeclined: r.againDeclined, Unsaved: l.store.failing(),
 	}
 	held := r.held(token)
 	for _, side := range held {

@@ -12,9 +12,11 @@ export class Failure extends Error {
 // timeout is longer than the server waits for a change, so only a dead connection uses it up.
 const timeout = 35_000;
 
-// request sends a body, if there is one, as JSON or as the bytes of a Blob. It does not
-// return in the middle of a click, because its callers redraw the page.
-export async function request(route, { body, token, signal, untimed } = {}) {
+// request is send, but does not return in the middle of a click or a drag, because its callers redraw the page.
+export const request = (route, options = {}) => send(route, options).finally(pressEnded).finally(() => options.signal?.throwIfAborted());
+
+// send posts a body, if there is one, as JSON or as the bytes of a Blob.
+export async function send(route, { body, token, signal, untimed } = {}) {
   const signals = [signal, !untimed && AbortSignal.timeout(timeout)].filter(Boolean);
   let response, content;
   try {
@@ -28,7 +30,6 @@ export async function request(route, { body, token, signal, untimed } = {}) {
   } catch {
     response = null;
   }
-  await pressEnded();
   signal?.throwIfAborted();
   if (!response) throw new Failure("The server does not answer.", 0);
   if (!response.ok) throw new Failure(content.error ?? `The server answered with status ${response.status}.`, response.status);

@@ -9,7 +9,7 @@ import { endingText, isOver, opponent, playerName, resultText, title } from "./t
 
 const unnamed = /^human( 2)?$/;
 
-export async function openGame({ stage, id, signal, loadServer }) {
+export async function openGame({ stage, id, signal, loadServer, known }) {
   // state is the server's, with gone set once the server no longer has the game.
   let state = null;
 
@@ -45,7 +45,7 @@ export async function openGame({ stage, id, signal, loadServer }) {
     else send();
   }
 
-  const first = await enter(id, signal);
+  const first = known ?? await enter(id, signal);
   stage.claim({ signal, onMove: (move, fen) => act({ action: "move", move, fen, round: state.round }) });
   for (const button of all("[data-action]")) button.onclick = () => perform(button.dataset.action);
   $("#rename").onsubmit = (event) => {
@@ -99,17 +99,17 @@ function sceneOf(state) {
   const { board, you } = state;
   const own = you.length === 1 ? you[0] : null;
   const players = { black: playerOf(state, "black", own), white: playerOf(state, "white", own) };
+  const note = offerNote(state, own);
   if (isOver(state)) {
     const advice = endingText(state, board.quiet_limit) + (state.gone ? " The server no longer has this game." : "");
     const status = resultText(state.result) + (own === state.result ? ". Well played!" : "");
-    return { board, players, status, advice, over: true, locked: `The game is over. ${advice}` };
+    return { board, players, status, advice: `${advice} ${note}`.trim(), over: true, locked: `The game is over. ${advice}` };
   }
   if (state.gone) {
     const advice = "It has expired, or the server was restarted without it. You can still analyse it.";
     return { board, players, status: "This game is gone", advice, over: true, locked: advice };
   }
   const mover = title(board.side);
-  const note = offerNote(state, own);
   if (state.can.includes("move") && hasOpenSeat(state)) return { board, players, status: "Waiting for a player", advice: "You can make your first move meanwhile." };
   if (state.can.includes("move")) return { board, players, status: own ? "Your move" : `${mover} to move`, advice: note };
   if (!you.length) return { board, players, status: `${mover} to move`, advice: note || "You are watching.", locked: "You are watching: only the players can move." };
@@ -130,17 +130,26 @@ function playerOf(state, side, own) {
   return unnamed.test(name) ? { name: "You" } : { name, note: "you" };
 }
 
-// offerNote describes an offer that this visitor cannot answer, or its refusal.
-function offerNote({ draw_offer, draw_declined, can }, own) {
-  if (draw_offer && !can.includes("accept-draw")) return draw_offer === own ? "You have offered a draw." : `${title(draw_offer)} offers a draw.`;
-  return draw_declined && draw_declined !== own ? `${title(draw_declined)} declined the draw.` : "";
+// offerNote describes the offers that wait, and their refusals.
+function offerNote({ draw_offer, draw_declined, again_offer, again_declined, can }, own) {
+  const offers = (side) => (side === own ? "You have offered" : `${title(side)} offers`);
+  return [
+    draw_offer && !can.includes("accept-draw") && `${offers(draw_offer)} a draw.`,
+    draw_declined && draw_declined !== own && `${title(draw_declined)} declined the draw.`,
+    again_offer && `${offers(again_offer)} a rematch, with the colours changed.`,
+    again_declined && again_declined !== own && `${title(again_declined)} declined the rematch.`,
+  ].filter(Boolean).join(" ");
 }
 
 function questionBefore(action, state) {
   if (action === "resign") return [`Resign this game${state.mode === "shared" ? ` for ${title(state.board.side)}` : ""}?`, "Resign"];
-  const discards = action === "again" && state.mode !== "room" && !isOver(state) && state.can.includes("take-back");
-  return discards && ["Start again? This unfinished game will not be kept.", "Start again"];
+  if (action !== "again" || !isUnderWay(state)) return null;
+  if (state.mode === "room" && !state.again_offer) return ["Offer a rematch? If it is accepted, this unfinished game will not be kept.", "Offer it"];
+  return ["Start again? This unfinished game will not be kept.", "Start again"];
 }
+
+// A move that a person has chosen can be taken back, except in a room.
+const isUnderWay = (state) => !isOver(state) && (state.mode === "room" ? state.moves.length > (state.opening_plies ?? 0) : state.can.includes("take-back"));
 
 // The buttons keep their places to the end, so that a late tap cannot hit another. Unlike
 // a disabled button, one that is only marked so keeps the keyboard's focus.
@@ -173,7 +182,7 @@ function drawLinks(state, previous) {
 
 function offerOf({ can, draw_offer, again_offer }) {
   if (can.includes("accept-draw")) return [`${title(draw_offer)} offers a draw.`, "accept-draw", "decline-draw"];
-  if (can.includes("decline-again")) return [`${title(again_offer)} asks for a new game, with the colours changed.`, "again", "decline-again"];
+  if (can.includes("decline-again")) return [`${title(again_offer)} offers a rematch.`, "again", "decline-again"];
   return [];
 }
 
@@ -192,8 +201,8 @@ function drawInvitation(state) {
   const waiting = hasOpenSeat(state) && !gone;
   $("#invite").classList.toggle("unused", mode !== "room" || Boolean(gone));
   $("#invite").classList.toggle("waiting", waiting);
-  setText("#link-label", waiting ? "Send this link to your opponent" : "Others can watch by this link");
-  $("#link-note").hidden = !waiting || !/^(localhost|127\.[\d.]+|\[::1\])$/.test(location.hostname);
+  setText("#link-label", waiting ? "Send your opponent this link" : "Others can watch by this link");
+  $("#link-note").classList.toggle("unused", !waiting || !/^(localhost|127\.[\d.]+|\[::1\])$/.test(location.hostname));
   $("#rename").hidden = !you.length || waiting;
   setText("#rename label", isOver(state) ? "Your name in the next game" : "Your name");
 }

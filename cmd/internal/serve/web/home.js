@@ -18,31 +18,37 @@ export async function openHome({ server, loadServer, stage, query, signal, go })
   const fen = given && !given.fault ? query.get("fen") : "";
   const board = () => (fen ? given.boards[0] : server.start);
 
-  // start opens a new game, and reports whether it begins with the board on show.
-  async function start() {
+  // start opens a new game, perhaps with its first move.
+  async function start(move, seen) {
     const chosen = formValues();
     const { mode, bot, name, first_name, second_name } = chosen;
     const players = { bot: { name, bot }, shared: { name: first_name, second_name }, room: { name } }[mode];
-    const state = await request("games", { body: { mode, fen, side: sideOf(chosen), ...players }, signal });
+    let state = await request("games", { body: { mode, fen, side: sideOf(chosen), ...players }, signal });
     keepChoices(chosen);
     keepSeat(state);
-    await go(`#game/${state.id}`);
-    return state.board.fen === board().fen;
+    if (move) state = await request(`games/${state.id}/actions`, { body: { action: "move", move, fen: seen }, token: state.token, signal });
+    await go(`#game/${state.id}`, state);
   }
-  const startOrExplain = () => start().catch(onFailure(showAlert));
 
   function update() {
     const chosen = formValues();
+    const [side, button] = [sideOf(chosen), chosen.mode === "room" ? "Open the room" : "Start the game"];
     for (const field of all("[data-modes]")) field.hidden = !field.dataset.modes.includes(chosen.mode);
-    setText("#start", chosen.mode === "room" ? "Open the room" : "Start the game");
-    stage.flip(sideOf(chosen) === "white");
-    stage.show({ board: board(), status: "", locked: chosen.mode !== "shared" && sideOf(chosen) !== board().side });
+    setText("#start", button);
+    const other = { bot: { name: playerName(chosen.bot ?? ""), note: "computer" }, room: { name: "Open seat" } }[chosen.mode];
+    const locked = !fen && server.openings ? `The server chooses the opening: press “${button}”.`
+      : other && side !== board().side && `Your opponent moves first: press “${button}”.`;
+    stage.flip(side === "white");
+    stage.show({
+      board: board(), players: other && { [side]: { name: "You" }, [opponent(side)]: other },
+      status: "New game", advice: locked || "Move a piece, or start below.", locked,
+    });
   }
 
   function draw(chosen) {
     fillForm(server, chosen);
     setText("#setup-note", [
-      fen ? `The game starts from the position shown, with ${title(board().side)} to move.` : server.openings && "The game starts from one of this server's openings.",
+      fen && `The game starts from the position shown, with ${title(board().side)} to move.`,
       server.unsaved ? "This server cannot save games just now." : server.saving && "This server keeps finished games, with the players' names.",
     ].filter(Boolean).join(" "));
     update();
@@ -60,12 +66,12 @@ export async function openHome({ server, loadServer, stage, query, signal, go })
     }
   }
 
-  // A pick on the board starts the game, and is that game's first pick.
-  stage.claim({ signal, beforePick: (point) => board()[board().side].includes(point) && startOrExplain() });
+  // Only a whole move starts the game, so that the view does not change while it is entered.
+  stage.claim({ signal, onMove: start });
   form.onchange = update;
   form.onsubmit = (event) => {
     event.preventDefault();
-    stage.enqueue(() => startOrExplain());
+    stage.enqueue(() => start());
   };
   draw(choices());
   followServer();

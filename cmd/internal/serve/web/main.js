@@ -1,6 +1,6 @@
 // Starts the page, and shows the view that the address names after its "#".
 import { openAnalysis } from "./analysis.js";
-import { request, onFailure } from "./api.js";
+import { onFailure, request, send } from "./api.js";
 import { openDataset } from "./dataset.js";
 import { $, all, copyField, keepingFocus, setText, showAlert } from "./dom.js";
 import { openGame } from "./game.js";
@@ -8,17 +8,18 @@ import { openHome } from "./home.js";
 import { Stage } from "./stage.js";
 
 const views = new Map([["home", openHome], ["game", openGame], ["analysis", openAnalysis], ["dataset", openDataset]]);
-const stage = new Stage({ pick: (body, signal) => request("pick", { body, signal }), onFailure });
+const stage = new Stage({ pick: (body, signal) => send("pick", { body, signal }), onFailure });
 // firstStop is where the keyboard's focus goes when it was in the view that closes.
 const firstStop = { home: '[name="mode"]:checked', game: '#board [tabindex="0"]', analysis: "#moves", dataset: "#filters select", none: "nav a" };
 let current = new AbortController();
 
-function go(hash) {
+// go opens an address. A game's view may be given its first state.
+function go(hash, known) {
   history.pushState(null, "", hash);
-  return open();
+  return open(known);
 }
 
-async function open() {
+async function open(known) {
   current.abort();
   current = new AbortController();
   const { signal } = current;
@@ -30,7 +31,7 @@ async function open() {
   document.title = "Alquerque";
   try {
     const server = await loadServer(signal);
-    await views.get(page)({ server, loadServer, stage, id, query: new URLSearchParams(query), signal, go });
+    await views.get(page)({ server, loadServer, stage, id, query: new URLSearchParams(query), signal, go, known });
     reveal(page);
   } catch (error) {
     if (signal.aborted) return;
