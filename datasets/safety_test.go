@@ -17,6 +17,7 @@ import (
 
 	"alquerque/datasets"
 	"alquerque/game"
+	"alquerque/internal/record"
 	"alquerque/internal/testgames"
 	"alquerque/internal/testkit"
 )
@@ -238,13 +239,29 @@ func TestRefusals(t *testing.T) {
 }
 
 // A field that Append did not compare would let unlike games into one dataset.
+func TestChangedBotIsRefusedWithTheCause(t *testing.T) {
+	with := func(identity, answers, table string) datasets.Settings {
+		folder := record.NewFolder([]record.File{{Name: "lib/table", Content: []byte(table)}})
+		return datasets.Settings{Bots: []datasets.Bot{{Name: "a", Spec: "ugi:cmd=a", Files: "f", Identity: identity, Answers: answers, Folder: folder}}}
+	}
+	dir := testgames.Store(t, with("1", "1", "1"), testgames.Many(1))
+	testkit.Check(t, appendError(dir, with("1", "", "1")))
+	for cause, changed := range map[string]datasets.Settings{
+		"the program or files": with("2", "1", "1"), "plays differently": with("1", "2", "1"), "lib/table has changed": with("1", "1", "2"),
+	} {
+		if err := appendError(dir, changed); err == nil || !strings.Contains(err.Error(), cause) {
+			t.Errorf("got %v, want %q", err, cause)
+		}
+	}
+}
+
 func TestEverySettingIsCompared(t *testing.T) {
 	dir := testgames.Store(t, settings, testgames.Many(1))
 	changed := settings
 	changed.Bots = slices.Clone(settings.Bots)
 	for _, value := range []reflect.Value{reflect.ValueOf(&changed).Elem(), reflect.ValueOf(&changed.Bots[0]).Elem()} {
 		for field, v := range value.Fields() {
-			if v.Kind() == reflect.String {
+			if v.Kind() == reflect.String && field.Name != "Identity" && field.Name != "Answers" { // a stored bot may lack these
 				before := v.String()
 				if v.SetString("changed"); appendError(dir, changed) == nil {
 					t.Errorf("another %s is accepted", field.Name)

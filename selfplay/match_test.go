@@ -187,7 +187,7 @@ func TestTournamentSchedules(t *testing.T) {
 				t.Fatalf("%s: %d openings, and %v has %d seatings", options.plan(), len(seatings), start, len(seen))
 			}
 		}
-		options.Dir = ""
+		options.Dir = t.TempDir()
 		fresh, err := Tournament(t.Context(), bots, options)
 		testkit.Check(t, err)
 		if diff := cmp.Diff(fresh, extended, ignoreTimes, cmpopts.IgnoreFields(TournamentResult{}, "StoredGames"), cmpopts.EquateApprox(0, 1e-6)); diff != "" {

@@ -13,6 +13,7 @@ import (
 	"path/filepath"
 
 	"alquerque/datasets"
+	"alquerque/internal/atomicfile"
 	"alquerque/internal/outdir"
 )
 
@@ -67,7 +68,7 @@ func MakeRoom(dir string, settings datasets.Settings) (movedTo string, err error
 		movedTo = fmt.Sprintf("%s.%d", filepath.Clean(dir), n)
 		_, err = os.Lstat(movedTo)
 	}
-	if os.Rename(filepath.Clean(dir), movedTo) != nil {
+	if atomicfile.Rename(filepath.Clean(dir), movedTo) != nil {
 		return "", refusal
 	}
 	return movedTo, open()
