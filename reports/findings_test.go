@@ -68,22 +68,30 @@ var adviceChecks = []struct {
 	these, those    func(place) bool
 	steps           []stepContrast
 }{{
-	"on the back rank instead of ranks 2 to 4", "of steps off the back rank", ranks(1, 1), ranks(2, 4),
+	"on the back rank instead of ranks 2 to 4", "between steps off the back rank", ranks(1, 1), ranks(2, 4),
 	[]stepContrast{{func(s step) bool { return s.forward() && s.from.rank == 1 }, step.forward}},
 }, {
-	"inner points instead of the sides of ranks 2 to 4", "of steps to an inner point",
+	"inner points instead of the sides of ranks 2 to 4", "between steps to an inner point",
 	place.inner, func(p place) bool { return ranks(2, 4)(p) && !p.inner() },
 	[]stepContrast{
 		{func(s step) bool { return s.forward() && s.to.inner() }, step.forward},
 		{func(s step) bool { return sideways(s) && s.to.inner() }, sideways},
 	},
 }, {
-	"on rank 3 or 4 instead of rank 2", "of forward steps from rank 2 or 3", ranks(3, 4), ranks(2, 2),
+	"on rank 3 or 4 instead of rank 2", "between forward steps from rank 2 or 3", ranks(3, 4), ranks(2, 2),
 	[]stepContrast{{func(s step) bool { return s.forward() && ranks(2, 3)(s.from) }, sideways}},
 }, {
-	"on the far rank instead of elsewhere", "of steps onto the far rank", ranks(5, 5), ranks(1, 4),
+	"on the far rank instead of elsewhere", "between steps onto the far rank", ranks(5, 5), ranks(1, 4),
 	[]stepContrast{{func(s step) bool { return s.to.rank == 5 }, step.forward}},
 }}
+
+// conditionsOf has, for a phrase of a sentence, what the recount leaves out. The same sentence must say so.
+var conditionsOf = map[string][]string{
+	"were mistakes":            {"mattered", "on average", "sacrifices aside", "6 pieces", "ten steps after"},
+	"per 100 games":            {"Other things being equal", "ten steps after", "neither side could capture", "two or more pieces ahead"},
+	"longest capture k":        {"different lengths", "not already lost", "6 pieces"},
+	"could force a win at any": {"the limit drew", "6 pieces", "after the last capture"},
+}
 
 type estimate struct{ Value, N float64 }
 
@@ -109,12 +117,13 @@ func TestEveryFindingIsRecomputedFromTheExport(t *testing.T) {
 	e := export(t, set, tables)
 
 	// Each sentence is known by a phrase, and must have these figures.
+	one, two := e.lead(1), e.lead(2)
 	sentences := map[string][]float64{
-		"a lead of exactly one piece": append(e.lead(1), e.lead(2)[:2]...),
-		"and a choice of lengths":     e.captures(),
-		"answered with a capture":     e.chains(),
-		"dead from the last capture":  e.draws(),
-		"Avoid 1. d3-c3: it loses":    export(t, openingSet, nil).firstMove("d3-c3"),
+		"a lead of exactly one piece":    {one[1], one[0], one[2], two[0], two[1]},
+		"captures of different lengths":  e.captures(),
+		"answered with a capture":        e.chains(),
+		"neither side could force a win": e.draws(),
+		"Avoid 1. d3-c3: it loses":       export(t, openingSet, nil).firstMove("d3-c3"),
 	}
 	for phrase := range sentences {
 		if !strings.Contains(strings.Join(findings, " "), phrase) {
@@ -130,12 +139,19 @@ func TestEveryFindingIsRecomputedFromTheExport(t *testing.T) {
 			t.Errorf("%s: the export gives %.2f, but report.json %.2f", check.inPlay, want, got)
 		}
 		for _, finding := range findings {
-			if strings.Contains(finding, check.inPlay) && strings.Contains(finding, "more per 100") != (change > 0) {
+			if strings.Contains(finding, check.inPlay) && strings.Contains(finding, "higher per 100") != (change > 0) {
 				t.Errorf("the change is %+.1f, but the report says: %s", change, finding)
 			}
 		}
 	}
 	for _, finding := range findings {
+		for sentence := range strings.SplitSeq(finding, ". ") {
+			for phrase, conditions := range conditionsOf {
+				if strings.Contains(sentence, phrase) && slices.ContainsFunc(conditions, func(c string) bool { return !strings.Contains(sentence, c) }) {
+					t.Errorf("this sentence lacks one of the conditions %q: %s", conditions, sentence)
+				}
+			}
+		}
 		checked := false
 		for phrase, figures := range sentences {
 			known := strings.Contains(finding, phrase)
@@ -190,7 +206,7 @@ func TestColoursAreComparedOnlyIfPlayersHadBoth(t *testing.T) {
 	testkit.Slow(t)
 	games := slices.DeleteFunc(testgames.Many(600), func(g *datasets.Game) bool { return g.Result == game.BlackWins && g.ID%3 > 0 })
 	for i, g := range games {
-		g.Black, g.White = fmt.Sprint("person ", i%60), "computer"
+		g.Black, g.White, g.OpeningPlies = fmt.Sprint("person ", i%60), "computer", 0
 	}
 	set := stored(t, datasets.Settings{}, games)
 	html := pageOf(t, set)

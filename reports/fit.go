@@ -26,11 +26,11 @@ func fitSection(r *fit.Result) view.Section {
 	for _, term := range terms {
 		table.Add(term.Name, term.Meaning, worthText(term))
 	}
-	figures := view.Row{fitCalibrationFigure(r.Calibration)}
 	if others := slices.DeleteFunc(terms, isMaterial); len(others) > 0 {
-		figures = append(view.Row{fitWeightsFigure(others)}, figures...)
+		section.Add(fitWeightsFigure(others))
 	}
-	section.Add(figures, view.Details{Summary: "What the features mean", Blocks: []view.Block{table}})
+	section.Add(view.Details{Summary: "What the features mean", Blocks: []view.Block{table}},
+		view.Method{prose.Text("fit method", r), fitCalibrationFigure(r.Calibration)})
 	return section
 }
 
@@ -62,7 +62,7 @@ func fitWeightsFigure(terms []fit.CustomTerm) view.Figure {
 		names = append(names, term.Name)
 	}
 	return view.Figure{Name: "weights",
-		Caption: "With 95% intervals. Material is the unit. Features overlap, so each weight holds only with the others beside it.", Chart: chart.Chart{
+		Caption: "The bars are 95% intervals. Features overlap, so each weight holds only with the others beside it.", Chart: chart.Chart{
 			Title: "What each feature is worth", Sideways: true,
 			X: chart.Axis{Categories: names}, Y: chart.Axis{Label: "Weight (pieces)"}, Layers: []chart.Layer{chart.Rule{}, dots},
 		}}

@@ -24,7 +24,7 @@ func TestEveryBranchOfTheProse(t *testing.T) {
 	}
 	converter := grade.Bot{Won: 4, Converted: 2}
 	converter.Conversion.Value, converter.Conversion.Low, converter.Conversion.High = 0.5, 0.15, 0.85
-	const met = "The bot “a” played “b”, each opening with both colours. "
+	const met = "The bot “a” scored 0% in 0 games against “b”, each opening with both colours. "
 	for _, test := range []struct {
 		name string
 		data any
@@ -40,10 +40,10 @@ func TestEveryBranchOfTheProse(t *testing.T) {
 		{"mistake", grade.Mistake{Played: move, Before: solver.Win, After: solver.Draw, Times: 1}, name + " turned a win into a draw"},
 		{"mistake", grade.Mistake{Played: move, Before: solver.Draw, After: solver.Loss, Times: 2, Right: []game.Move{move, move}},
 			name + " turned a draw into a loss, 2 times; right: " + name + " " + name},
-		{"checking match", match(stats.Estimate{EloLow: 1, EloHigh: 2}), met + "The whole interval is above zero, so “a” is the stronger."},
-		{"checking match", match(stats.Estimate{EloLow: -2, EloHigh: -1}), met + "The whole interval is below zero, so “a” is the weaker."},
-		{"checking match", match(stats.Estimate{EloLow: -1, EloHigh: 1}), met + "It does not show that either is the stronger."},
-		{"checking match", match(stats.Estimate{EloLow: 1, Caveat: "few"}), met + "It does not show that either is the stronger."},
+		{"checking match", match(stats.Estimate{EloLow: 1, EloHigh: 2}), met + "It is clearly the stronger."},
+		{"checking match", match(stats.Estimate{EloLow: -2, EloHigh: -1}), met + "It is clearly the weaker."},
+		{"checking match", match(stats.Estimate{EloLow: -1, EloHigh: 1}), met + "Neither was clearly the stronger."},
+		{"checking match", match(stats.Estimate{EloLow: 1, Caveat: "few"}), met + "Neither was clearly the stronger."},
 	} {
 		if got := prose.Fill(test.name, test.data); got != test.want {
 			t.Errorf("%s: got %q, want %q", test.name, got, test.want)

@@ -266,7 +266,7 @@ func (e exportedGames) worth(these, those func(place) bool) (change, positions f
 	return 100 * (average(these) - average(those)), positions
 }
 
-// draws returns those in the tables, their shares that were dead, thrown away and cut off,
+// draws returns the dead share of those in the tables, their number, the shares thrown away and too slow,
 // the draws of any size that had been won before their last capture, and all draws.
 func (e exportedGames) draws() []float64 {
 	var all, small, earlier float64
@@ -286,20 +286,17 @@ func (e exportedGames) draws() []float64 {
 			continue
 		}
 		kind := "dead"
-		if decisive(e.value(g.positions[end-10].WithQuiet(0))) {
-			kind = "cut off"
-		}
 		for ply := afterCapture; ply < end; ply++ {
 			if e.value(g.positions[ply]) == solver.Win {
 				kind = "thrown away"
 				if e.value(g.positions[ply+1].WithQuiet(0)) == solver.Loss {
-					kind = "cut off"
+					kind = "too slow"
 				}
 			}
 		}
 		small, kinds[kind] = small+1, kinds[kind]+100
 	}
-	return []float64{small, kinds["dead"] / small, kinds["thrown away"] / small, kinds["cut off"] / small, earlier, all}
+	return []float64{kinds["dead"] / small, small, kinds["thrown away"] / small, kinds["too slow"] / small, earlier, all}
 }
 
 // firstMove returns the games in which Black chose it, and Black's score in them.

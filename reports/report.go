@@ -13,6 +13,7 @@ import (
 	"alquerque/eval/fit"
 	"alquerque/game"
 	"alquerque/internal/progress"
+	"alquerque/internal/scaling"
 	"alquerque/internal/version"
 	"alquerque/internal/view"
 	"alquerque/reports/internal/strategy"
@@ -39,6 +40,8 @@ type Options struct {
 	Fit *fit.Result
 	// Match, if set, adds the match that checked the fit.
 	Match *selfplay.MatchResult
+	// Scaling, if set, adds what the players gain from time, and what their moves cost.
+	Scaling *scaling.Result
 	// Tables, if set, gives the true values of endgames.
 	Tables *solver.Tables
 	// SolveNodes is about how many positions the proofs beyond the tables and the
@@ -113,6 +116,7 @@ type reportNumbers struct {
 	Strategy *strategy.Strategy    `json:"strategy,omitempty"`
 	Fit      *fit.Result           `json:"fit,omitempty"`
 	Match    *selfplay.MatchResult `json:"match,omitempty"`
+	Scaling  *scaling.Result       `json:"scaling,omitempty"`
 	siteNumbers
 }
 
@@ -147,7 +151,8 @@ func gatherReport(ctx context.Context, set datasets.Set, options Options) (*repo
 	if err != nil {
 		return nil, err
 	}
-	n := &reportNumbers{Header: view.HeaderOf(view.ReportPage), Program: version.String(), Fit: options.Fit, Match: options.Match, siteNumbers: site}
+	n := &reportNumbers{Header: view.HeaderOf(view.ReportPage), Program: version.String(), Fit: options.Fit, Match: options.Match,
+		Scaling: options.Scaling, siteNumbers: site}
 	set, n.Warnings = set.Unbiased()
 	fit, match := options.Fit, options.Match
 	if fit != nil && match != nil && fit.Hash != "" && fit.Hash != match.New.Weights && fit.Hash != match.Old.Weights {

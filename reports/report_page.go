@@ -16,36 +16,13 @@ import (
 )
 
 func (n *reportNumbers) view(title string) view.View {
-	sections := []view.Section{n.overview(), n.comparison()}
+	sections := slices.Concat([]view.Section{n.overview()}, n.siteSections(), []view.Section{n.comparison()})
 	if s := n.Summary; s != nil {
-		sections = slices.Concat([]view.Section{n.overview(), n.Strategy.HowToPlay(), n.findings(), n.comparison(),
-			s.Results(), s.Course(), s.QuietRule()}, n.Strategy.Sections())
+		sections = slices.Concat(sections, []view.Section{n.findings(), n.Strategy.HowToPlay(), s.Results(), s.Course(), s.QuietRule()}, n.Strategy.Sections())
 	}
-	sections = slices.Insert(sections, 1, n.siteSections()...)
-	sections = append(sections, fitSection(n.Fit), checkingMatchSection(n.Match), n.sources())
+	sections = append(sections, scalingSection(n.Scaling), fitSection(n.Fit), checkingMatchSection(n.Match), n.sources())
 	return view.View{Data: n, Versioned: true, Kind: view.ReportPage,
 		Title: cmp.Or(title, "Alquerque strategy report"), Subtitle: prose.Fill("subtitle", n), Sections: sections}
-}
-
-// overview has what is proved in a sentence, and then the games' headline figures.
-func (n *reportNumbers) overview() (section view.Section) {
-	if n.Summary != nil {
-		section.Add(n.Strategy.Headline()...)
-		section.Add(n.Summary.Facts(), prose.Note("overview", n))
-	}
-	section.Warn(n.Warnings)
-	return section
-}
-
-// RandomOpenings reports whether every given opening is known to be a generated one.
-func (n *reportNumbers) RandomOpenings() bool {
-	generated := 0
-	for _, d := range n.Datasets {
-		if openings.IsGenerated(d.Settings.Openings) {
-			generated += d.Games
-		}
-	}
-	return generated == n.Summary.Given.Games
 }
 
 func (n *reportNumbers) findings() view.Section {
@@ -102,12 +79,11 @@ func (n *reportNumbers) sources() view.Section {
 		}
 		table.Add(origin, cmp.Or(strings.Join(bots, "; "), "–"), book, format.Count(d.Games), fmt.Sprint(d.Settings.Rules.Limit()))
 	}
-	section := view.Section{Title: "Sources and methods"}
-	section.Add(table, prose.Text("methods", nil))
+	methods := view.Details{Summary: "How the figures came about", Blocks: []view.Block{prose.Text("methods", nil)}}
 	if n.Strategy != nil {
-		section.Add(n.Strategy.Methods()...)
+		methods.Blocks = append(methods.Blocks, n.Strategy.Methods()...)
 	}
-	return section
+	return view.Section{Title: "Sources and methods", Blocks: []view.Block{table, methods}}
 }
 
 //go:embed prose.tmpl
@@ -122,6 +98,6 @@ func checkingMatchSection(r *selfplay.MatchResult) view.Section {
 	}
 	section.Add(prose.Text("checking match", r))
 	section.Warn(r.Warnings)
-	section.Add(matchFacts(r), pairCountsFigure(r.Pairs))
+	section.Add(view.Method{matchFacts(r), pairCountsFigure(r.Pairs)})
 	return section
 }

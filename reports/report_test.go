@@ -14,7 +14,9 @@ import (
 	"github.com/chromedp/chromedp"
 
 	"alquerque/datasets"
+	"alquerque/eval/fit"
 	"alquerque/game"
+	"alquerque/internal/scaling"
 	"alquerque/internal/testbrowser"
 	"alquerque/internal/testgames"
 	"alquerque/internal/testkit"
@@ -26,14 +28,18 @@ import (
 	"alquerque/solver"
 )
 
-func playedSet(t testing.TB, games int64, specs ...string) datasets.Set {
-	t.Helper()
-	options, dir := selfplay.Options{Games: games, Seed: 1}, filepath.Join(t.TempDir(), "games")
+func parseBots(t testing.TB, specs ...string) (bots []bot.Spec) {
 	for _, text := range specs {
 		spec, err := bot.Parse(text)
 		testkit.Check(t, err)
-		options.Bots = append(options.Bots, spec)
+		bots = append(bots, spec)
 	}
+	return bots
+}
+
+func playedSet(t testing.TB, games int64, specs ...string) datasets.Set {
+	t.Helper()
+	options, dir := selfplay.Options{Bots: parseBots(t, specs...), Games: games, Seed: 1}, filepath.Join(t.TempDir(), "games")
 	_, err := selfplay.Generate(t.Context(), dir, options)
 	testkit.Check(t, err)
 	return openSet(t, dir)
@@ -79,8 +85,12 @@ func TestReportInBrowser(t *testing.T) {
 	testkit.Slow(t)
 	const hostile = `<script>alert(1)</script>`
 	browser := testbrowser.Start(t)
-	set := playedSet(t, 600, "alphabeta:nodes=100,name="+hostile, "mcts:iterations=20,name==1+1")
-	options := reports.Options{Tables: testtables.Build(t, 6), Workers: 1}
+	bots := []string{"alphabeta:nodes=100,name=" + hostile, "mcts:iterations=20,weights=plain,name==1+1"}
+	set := playedSet(t, 600, bots...)
+	curves, err := scaling.Run(t.Context(), t.TempDir(), parseBots(t, bots...), scaling.Options{Budgets: [][]string{{"30", "100"}, {"5", "20"}}, Games: 4})
+	testkit.Check(t, err)
+	options := reports.Options{Tables: testtables.Build(t, 6), Workers: 1, Scaling: curves,
+		Fit: &fit.Result{Games: 9}, Match: &selfplay.MatchResult{}}
 	v, findings := reports.Gather(t, set, options)
 	html, dir := htmlOf(t, v), t.TempDir()
 	options.Workers = 3
@@ -93,15 +103,21 @@ func TestReportInBrowser(t *testing.T) {
 
 	testkit.Check(t, v.WriteFolder(dir))
 	tab := browser.Open(t, testbrowser.FileURL(filepath.Join(dir, view.IndexFile)))
+	tab.Do(chromedp.EmulateViewport(1200, 1000))
 	for what, expression := range map[string]string{
-		"names stay text":         `document.body.innerText.includes("` + hostile + `") && document.scripts.length === 1`,
-		"no figure is missing":    `!/NaN|Inf\b|%!/.test(document.querySelector("main").textContent)`,
-		"every plot is drawn":     `document.querySelectorAll(".plot svg").length >= 10 && [...document.querySelectorAll(".plot svg")].every((s) => s.clientHeight > 50)`,
-		"every letter is there":   `[...document.querySelectorAll(".plot use")].every((u) => document.querySelector(u.href.baseVal))`,
-		"a point is only a place": `!/percentage point|\d points/.test(document.querySelector("main").textContent)`,
-		"nothing is fetched":      `performance.getEntriesByType("resource").length === 0`,
-		"every link has its end":  `[...document.querySelectorAll('a[href^="#"]')].every((a) => document.querySelector(a.hash))`,
-		"there is practice":       `document.querySelectorAll("#instructive-games .replay").length >= 3 && !!document.querySelector("#puzzles .puzzle")`,
+		"four plots open the page": `[...document.querySelectorAll(".plot")].filter((p) => p.getBoundingClientRect().bottom < innerHeight).length === 4`,
+		"costs are named":          `/only counts pieces, with 20 iterations a move, which takes about [\d.]+ ms/.test(document.querySelector("section").innerText)`,
+		"jargon is folded away":    `!/associat|\bnats\b|\bcalm\b|held-out|least squares|calibrat|normalized|\bLOS\b|\bdead\b/i.test(document.body.innerText)`,
+		"the method is there":      `/association[^]*nats/.test(document.body.textContent)`,
+		"nothing is cut off":       `!/cut off/i.test(document.body.textContent)`,
+		"names stay text":          `document.body.innerText.includes("` + hostile + `") && document.scripts.length === 1`,
+		"no figure is missing":     `!/NaN|Inf\b|%!/.test(document.querySelector("main").textContent)`,
+		"every plot is drawn":      `document.querySelectorAll(".plot svg").length >= 10 && [...document.querySelectorAll(".plot svg")].every((s) => s.clientHeight > 50)`,
+		"every letter is there":    `[...document.querySelectorAll(".plot use")].every((u) => document.querySelector(u.href.baseVal))`,
+		"a point is only a place":  `!/percentage point|\d points/.test(document.querySelector("main").textContent)`,
+		"nothing is fetched":       `performance.getEntriesByType("resource").length === 0`,
+		"every link has its end":   `[...document.querySelectorAll('a[href^="#"]')].every((a) => document.querySelector(a.hash))`,
+		"there is practice":        `document.querySelectorAll("#instructive-games .replay").length >= 3 && !!document.querySelector("#puzzles .puzzle")`,
 	} {
 		if !testbrowser.Eval[bool](tab, expression) {
 			t.Errorf("it is not true that %s", what)
@@ -111,6 +127,12 @@ func TestReportInBrowser(t *testing.T) {
 		t.Errorf("the printed page has %d bytes", len(pdf))
 	}
 	tab.UsePhone()
+	// A line is opened at the top of the screen, while a tall one above it closes.
+	for _, line := range []int{1, 3} {
+		testbrowser.Eval[bool](tab, fmt.Sprintf(`(window.line = document.querySelectorAll(".lines > details")[%d], line.scrollIntoView(), true)`, line))
+		testbrowser.Eval[bool](tab, `(line.querySelector("summary").click(), true)`)
+		testbrowser.WaitFor(tab, `((box) => line.open && box.top >= 0 && box.bottom <= innerHeight)(line.querySelector(".stage").getBoundingClientRect())`)
+	}
 }
 
 func TestTwoGamesSupportNoFinding(t *testing.T) {

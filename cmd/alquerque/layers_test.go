@@ -40,8 +40,8 @@ var layers = map[string]layer{
 	"selfplay": playingLayer, "eval/fit": playingLayer,
 	"selfplay/train": jobLayer, "selfplay/ladder": jobLayer, "internal/people": jobLayer, "selfplay/spsa": jobLayer, "selfplay/grade": jobLayer,
 	"selfplay/suite": jobLayer, "selfplay/check": jobLayer, "selfplay/analysis": jobLayer, "selfplay/cluster": jobLayer, "internal/compare": jobLayer,
-	"selfplay/sweep": jobLayer,
-	"reports":        showingLayer, "internal/view": showingLayer, "internal/chart": showingLayer,
+	"selfplay/sweep": jobLayer, "internal/scaling": jobLayer,
+	"reports": showingLayer, "internal/view": showingLayer, "internal/chart": showingLayer,
 	"cmd": programLayer,
 }
 

@@ -25,7 +25,8 @@ DIR/games. Weights fitted to them go to DIR/weights.json. A match on fresh
 openings shows what the fit gained, and DIR/report/index.html has the plots.
 
 Those games begin with random moves. An eighth as many again are played from the
-start position, in DIR/from-start, for the report's table of openings.
+start position, in DIR/from-start, for the report's table of openings. In
+DIR/scaling both bots play at five budgets, for its plot of strength against time.
 
 The same command again resumes, and a larger --games adds games.`,
 		Example: `  alquerque run

@@ -23,6 +23,8 @@ type Chart struct {
 	// Sideways runs X down the left edge and Y along the bottom, which suits
 	// categories with long names. The chart grows taller with their number.
 	Sideways bool
+	// Tall keeps a sideways chart as high as others, to stand in a row with them.
+	Tall bool
 	// Layers are drawn in order. Those with a name enter the legend.
 	Layers []Layer
 }
@@ -101,6 +103,9 @@ func (c Chart) height() vg.Length {
 	body := usualHeight
 	if c.Sideways && len(c.X.Categories) > 0 {
 		body = 62 + rowHeight*vg.Length(len(c.X.Categories))
+	}
+	if c.Tall {
+		body = max(body, usualHeight)
 	}
 	return body + c.compose().header.height()
 }

@@ -119,3 +119,26 @@ func TestHeatLabelsFitTheirCircles(t *testing.T) {
 		}
 	}
 }
+
+func TestEvenATinyIntervalShowsBesideItsDot(t *testing.T) {
+	for _, sideways := range []bool{false, true} {
+		darkPixels := func(p Point) (count int) {
+			axis := Axis{Max: 1}
+			text, err := PNG(Chart{X: axis, Y: axis, Sideways: sideways, Layers: []Layer{Dots{Colour: Ink, Points: []Point{p}}}})
+			testkit.Check(t, err)
+			picture, err := png.Decode(bytes.NewReader(text))
+			testkit.Check(t, err)
+			for y := range picture.Bounds().Dy() {
+				for x := range picture.Bounds().Dx() {
+					if red, _, _, _ := picture.At(x, y).RGBA(); red < 0x8000 {
+						count++
+					}
+				}
+			}
+			return count
+		}
+		if bare, ranged := darkPixels(Point{X: 0.5, Y: 0.5}), darkPixels(Point{0.5, 0.5, 0.498, 0.502}); ranged < bare+25 {
+			t.Errorf("sideways %t: the interval adds %d pixels", sideways, ranged-bare)
+		}
+	}
+}

@@ -9,7 +9,7 @@ import (
 	"gonum.org/v1/plot/vg/draw"
 )
 
-// Layer is a [Line], [Dots], [Bars] or a [Rule].
+// Layer is a [Line], [Dots], a [Curve], [Intervals], [Bars] or a [Rule].
 type Layer interface{ addTo(*scene) }
 
 // Point is a value with an optional interval, which counts when Low < High.
@@ -58,6 +58,23 @@ type Dots struct {
 }
 
 func (d Dots) addTo(s *scene) { s.addDots(s.showable(d.Points), s.colour(d.Name, d.Colour, marks)) }
+
+// Intervals draws only the error bars of its points, as for the ends of [Bars].
+type Intervals []Point
+
+func (v Intervals) addTo(s *scene) { s.addErrorBars(s.showable(v), palette[Ink]) }
+
+// Curve is a [Line] with a dot at each point.
+type Curve Line
+
+func (c Curve) addTo(s *scene) {
+	Line(c).addTo(s)
+	dots := s.showable(c.Points)
+	for i := range dots {
+		dots[i].Low, dots[i].High = 0, 0 // the band shows the interval
+	}
+	s.addDots(dots, s.shapes[len(s.shapes)-1].colour)
+}
 
 // Bars stacks its series. Bar i stands at Start + i*Step, which by default is the
 // place of category i. With a Step the bars touch, as a histogram's do.
@@ -116,6 +133,8 @@ func (r Rule) addTo(s *scene) {
 	}
 }
 
+const dotWidth, capWidth vg.Length = 5.2, 10
+
 type shapeKind int
 
 const (
@@ -141,12 +160,18 @@ func (s *scene) add(sh shape) {
 	s.shapes = append(s.shapes, sh)
 }
 
-func (s *scene) addDots(points []Point, colour color.NRGBA) {
-	var dots plotter.XYs
+func (s *scene) addErrorBars(points []Point, colour color.NRGBA) {
 	for _, p := range points {
 		if p.Low < p.High {
 			s.add(shape{errorBar, colour, plotter.XYs{{X: p.X, Y: p.Low}, {X: p.X, Y: p.High}}})
 		}
+	}
+}
+
+func (s *scene) addDots(points []Point, colour color.NRGBA) {
+	s.addErrorBars(points, colour)
+	var dots plotter.XYs
+	for _, p := range points {
 		dots = append(dots, plotter.XY{X: p.X, Y: p.Y})
 	}
 	s.add(shape{marks, colour, dots})
@@ -208,11 +233,19 @@ func (sh shape) draw(c draw.Canvas, places []vg.Point) {
 		return
 	case marks:
 		for _, at := range places {
-			c.DrawGlyph(draw.GlyphStyle{Color: sh.colour, Radius: 2.8, Shape: draw.CircleGlyph{}}, at)
+			c.DrawGlyph(draw.GlyphStyle{Color: sh.colour, Radius: dotWidth / 2, Shape: draw.CircleGlyph{}}, at)
 		}
 		return
 	case errorBar:
-		pen.Width = 1.2
+		// The caps are wider than a dot, so that even a short interval shows.
+		pen.Width = 1.1
+		half := vg.Point{X: capWidth / 2}
+		if places[0].Y == places[1].Y {
+			half = vg.Point{Y: capWidth / 2}
+		}
+		for _, end := range places {
+			c.StrokeLines(pen, c.ClipLinesXY([]vg.Point{end.Sub(half), end.Add(half)})...)
+		}
 	case rule:
 		pen.Width, pen.Dashes = 0.8, []vg.Length{4, 3}
 	case dashedPath:

@@ -10,7 +10,7 @@ import (
 )
 
 // Block is a piece of a section. Text and Markdown leave out what needs a page: a [Note],
-// [Warning], [Figure], [Tree], [Replay], [Puzzle] or [Lines].
+// [Warning], [Method], [Figure], [Tree], [Replay], [Puzzle] or [Lines].
 type Block interface {
 	render(*renderer, io.Writer) error
 }
@@ -34,10 +34,12 @@ type (
 	Facts []Fact
 	// Findings is a list of claims with their evidence.
 	Findings []Finding
-	// Row sets blocks side by side where there is room: two figures, or three diagrams.
+	// Row sets blocks side by side where there is room: two or three figures, or three diagrams.
 	Row []Block
 	// Group keeps blocks together as one cell of a Row.
 	Group []Block
+	// Method folds away how a result was measured. It is printed only if the reader opened it.
+	Method []Block
 )
 
 // Textf returns a paragraph, formatted as by [fmt.Sprintf].
@@ -113,6 +115,7 @@ func (b Facts) render(r *renderer, w io.Writer) error    { return r.show(w, "fac
 func (b Findings) render(r *renderer, w io.Writer) error { return r.show(w, "findings", b) }
 func (b Row) render(r *renderer, w io.Writer) error      { return r.show(w, "row", b) }
 func (b Group) render(r *renderer, w io.Writer) error    { return r.show(w, "group", b) }
+func (b Method) render(r *renderer, w io.Writer) error   { return r.show(w, "method", b) }
 func (b Details) render(r *renderer, w io.Writer) error  { return r.show(w, "details", b) }
 func (b Tree) render(r *renderer, w io.Writer) error     { return r.show(w, "tree", b) }
 

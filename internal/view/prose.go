@@ -15,13 +15,13 @@ import (
 type Prose struct{ templates *template.Template }
 
 // MustParseProse reads the embedded files that match a pattern. Their templates
-// may call count, plural, side and percentInterval.
+// may call count, plural, side, percent and percentInterval.
 func MustParseProse(files fs.FS, pattern string) Prose {
 	functions := template.FuncMap{
 		// Counts come as integers of several types.
 		"count":  func(n reflect.Value) string { return format.Count(n.Int()) },
 		"plural": func(n reflect.Value, noun string) string { return format.Plural(n.Int(), noun) },
-		"side":   format.Side, "percentInterval": format.PercentInterval,
+		"side":   format.Side, "percent": format.Percent, "percentInterval": format.PercentInterval,
 	}
 	return Prose{template.Must(template.New("").Funcs(functions).ParseFS(files, pattern))}
 }

@@ -96,6 +96,17 @@
 
   document.querySelectorAll(".replay").forEach(setUp);
 
+  // Opening a line closes the one above it, which would pull the new board off the screen.
+  for (const line of document.querySelectorAll(".lines > details")) {
+    line.querySelector("summary").addEventListener("click", () => {
+      line.addEventListener("toggle", () => {
+        if (!line.open) return;
+        line.scrollIntoView({ block: "nearest" });
+        line.querySelector(".stage").scrollIntoView({ block: "nearest" });
+      }, { once: true });
+    });
+  }
+
   let openedForPrint = [];
   addEventListener("beforeprint", () => {
     openedForPrint = [...document.querySelectorAll("details.more:not([open])")];

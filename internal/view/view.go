@@ -54,6 +54,7 @@ const (
 	PeoplePage     Kind = "people"
 	RatingsPage    Kind = "ratings"
 	ReportPage     Kind = "report"
+	ScalingPage    Kind = "scaling"
 	SweepPage      Kind = "sweep"
 	TableFitPage   Kind = "table-fit"
 	TournamentPage Kind = "tournament"

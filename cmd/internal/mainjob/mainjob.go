@@ -1,5 +1,5 @@
 // Package mainjob chains the stages of the run command: self-play, a fit, a match
-// that checks the fit, and a report.
+// that checks the fit, a small scaling of the players, and a report.
 package mainjob
 
 import (
@@ -15,6 +15,7 @@ import (
 	"alquerque/eval/fit"
 	"alquerque/game"
 	"alquerque/internal/progress"
+	"alquerque/internal/scaling"
 	"alquerque/internal/view"
 	"alquerque/reports"
 	"alquerque/selfplay"
@@ -45,6 +46,7 @@ type Result struct {
 	SelfPlay selfplay.Summary      `json:"selfplay"`
 	Fit      *fit.Result           `json:"fit,omitempty"`
 	Match    *selfplay.MatchResult `json:"match,omitempty"`
+	Scaling  *scaling.Result       `json:"scaling"`
 	// Dataset, FromStart, Weights and Report are paths.
 	Dataset   string   `json:"dataset"`
 	FromStart string   `json:"from_start"`
@@ -57,11 +59,16 @@ type Result struct {
 // these budgets both win games, and draws occur.
 var players = [...]string{"mcts:iterations=150,weights=plain,name=mcts", "alphabeta:nodes=2000,weights=plain,name=alphabeta"}
 
+// budgets are the players' own and four more. They are fixed so that no game depends on a timing.
+var budgets = [][]string{{"5", "15", "50", "150", "500"}, {"60", "200", "600", "2000", "6000"}}
+
 const (
 	checker        = "alphabeta:nodes=1000,weights=plain"
 	mostMatchGames = 2000
 	// One game from the start position is played for so many of the others.
 	gamesPerStartGame = 8
+	// Each pairing of the scaling plays one game for so many of self-play, within bounds.
+	gamesPerScalingGame, fewestScalingGames, mostScalingGames = 100, 4, 400
 )
 
 // Run does the job in dir. Games that are there already are not played again.
@@ -72,7 +79,7 @@ func Run(ctx context.Context, dir string, options Options) (*Result, error) {
 	if err := errors.Join(fit.CheckPath(r.Weights), view.CheckFolder(reportDir, view.ReportPage)); err != nil {
 		return nil, err
 	}
-	if err := r.play(ctx, options); err != nil {
+	if err := r.play(ctx, dir, options); err != nil {
 		return nil, err
 	}
 	games, err := datasets.OpenAll(r.Dataset)
@@ -92,14 +99,14 @@ func Run(ctx context.Context, dir string, options Options) (*Result, error) {
 		return nil, err
 	}
 	written, err := reports.Write(ctx, reportDir, games, reports.Options{
-		OpeningGames: fromStart, Fit: r.Fit, Match: r.Match, Tables: options.Tables, SolveNodes: options.SolveNodes, SolveTime: options.SolveTime,
-		Workers: options.Workers, Progress: options.Progress,
+		OpeningGames: fromStart, Fit: r.Fit, Match: r.Match, Scaling: r.Scaling,
+		Tables: options.Tables, SolveNodes: options.SolveNodes, SolveTime: options.SolveTime, Workers: options.Workers, Progress: options.Progress,
 	})
 	r.Report, r.Warnings = written.Page, append(r.Warnings, written.Warnings...)
 	return r, err
 }
 
-func (r *Result) play(ctx context.Context, o Options) (err error) {
+func (r *Result) play(ctx context.Context, dir string, o Options) (err error) {
 	bots := make([]bot.Spec, len(players))
 	for i, text := range players {
 		if bots[i], err = bot.Parse(text); err != nil {
@@ -119,7 +126,13 @@ func (r *Result) play(ctx context.Context, o Options) (err error) {
 	}); err != nil {
 		return err
 	}
-	r.SelfPlay, err = selfplay.Summarize(ctx, r.Dataset)
+	if r.SelfPlay, err = selfplay.Summarize(ctx, r.Dataset); err != nil {
+		return err
+	}
+	r.Scaling, err = scaling.Run(ctx, filepath.Join(dir, "scaling"), bots, scaling.Options{
+		Budgets: budgets, Games: min(max(o.Games/gamesPerScalingGame, fewestScalingGames), mostScalingGames),
+		Rules: o.Rules, Seed: o.Seed, Runner: o.Runner, Tables: o.Tables, Workers: o.Workers, Progress: o.Progress,
+	})
 	return err
 }
 

@@ -33,10 +33,14 @@ type maxim struct {
 	// By proof, steps of this kind are compared with the others.
 	isKind       func(from, to game.Points) bool
 	kind, others string
+	// oneOfKind and oneOther describe the two steps of an example.
+	oneOfKind, oneOther string
 	// putsOnThese says that steps of the kind put a piece on these points, and do not take one off.
 	putsOnThese bool
 	// anyDirection compares a step with those in its own direction, not with sideways ones.
 	anyDirection bool
+	// twoWays says that steps of the kind may be forward or sideways.
+	twoWays bool
 	// The claims, for when these points are better and worse than those.
 	better, worse string
 }
@@ -52,24 +56,28 @@ var maxims = []maxim{{
 	these: backRank, those: middleRanks, comparison: "on the back rank instead of ranks 2 to 4",
 	isKind: func(from, to game.Points) bool { return from&backRank != 0 && to&backRank == 0 },
 	kind:   "steps off the back rank", others: "other forward steps", anyDirection: true,
+	oneOfKind: "which leaves the back rank", oneOther: "which keeps the back rank as it is",
 	better: "Keep pieces on your back rank.", worse: "Do not cling to your back rank.",
 }, {
 	topic: "centre", question: "Is it worth holding the centre?",
 	these: innerPoints, those: middleRanks &^ innerPoints, comparison: "on one of the nine inner points instead of the sides of ranks 2 to 4",
 	isKind: func(_, to game.Points) bool { return to&innerPoints != 0 },
-	kind:   "steps to an inner point", others: "steps to the rim", putsOnThese: true, anyDirection: true,
+	kind:   "steps to an inner point", others: "steps to the rim", putsOnThese: true, anyDirection: true, twoWays: true,
+	oneOfKind: "a step to an inner point", oneOther: "a step to the rim",
 	better: "Hold the centre.", worse: "Keep to the sides.",
 }, {
 	topic: "advancing", question: "Is it worth advancing?",
 	these: game.Rank(2) | game.Rank(3), those: game.Rank(1), comparison: "on rank 3 or 4 instead of rank 2",
 	isKind: func(from, to game.Points) bool { return isForward(from, to) && (from|to)&^middleRanks == 0 },
 	kind:   "forward steps from rank 2 or 3", others: "sideways steps", putsOnThese: true,
+	oneOfKind: "a step forward", oneOther: "a step sideways",
 	better: "Bring your pieces forward.", worse: "Do not hurry forward.",
 }, {
 	topic: "far rank", question: "What does a piece stranded on the far rank cost?",
 	these: farRank, those: game.Board &^ farRank, comparison: "stranded on the far rank instead of elsewhere",
 	isKind: func(_, to game.Points) bool { return to&farRank != 0 },
 	kind:   "steps onto the far rank", others: "other forward steps", putsOnThese: true, anyDirection: true,
+	oneOfKind: "a step onto the far rank", oneOther: "which stays off the far rank",
 	better: "Do not fear the far rank.", worse: "Stay off the far rank, where a piece can no longer step.",
 }}
 
@@ -93,7 +101,10 @@ type conclusion struct {
 	// claim is empty unless a test is clear and the other does not contradict it.
 	claim           string
 	inPlay, byProof string
-	example         *Example
+	// gap is the interval of the difference that byProof states.
+	gap string
+	// example is nil unless the proofs support the claim.
+	example *illustration
 }
 
 func (a Advice) judge(m maxim, solving Solving) (c conclusion) {
@@ -113,14 +124,15 @@ func (a Advice) judge(m maxim, solving Solving) (c conclusion) {
 	test := a.Proved.of(which)
 	riskier, span := test.Difference.Value > 0, solving.span(which, solving.MostPieces)
 	if ok && test.Difference.ClearSign(0) != 0 {
-		c.example = test.For
+		c.example, c.gap = test.For.showing(m.oneOfKind, m.oneOther), unsignedRange(test.Difference)
 		if riskier {
-			c.example = test.Against
+			c.example = test.Against.showing(m.oneOther, m.oneOfKind)
 		}
 		c.byProof = prose.Fill("advice by proof", struct {
-			Test                    *StepTest
-			Kind, Others, Gap, Span string
-		}{test, m.kind, m.others, unsignedRange(test.Difference), span})
+			Test               *StepTest
+			Kind, Others, Span string
+			Sampled, TwoWays   bool
+		}{test, m.kind, m.others, span, solving.Steps.of(which).isSample(), m.twoWays})
 		if riskier == m.putsOnThese {
 			favour--
 		} else {
@@ -129,6 +141,7 @@ func (a Advice) judge(m maxim, solving Solving) (c conclusion) {
 	}
 	switch {
 	case favour == 0:
+		c.example = nil
 	// A step's risk alone does not say where a piece stands best, so the claim is about steps.
 	case c.inPlay == "" && riskier:
 		c.claim = fmt.Sprintf("With %s, take more care over %s than over %s.", span, m.kind, m.others)
@@ -145,7 +158,10 @@ func (a Advice) judge(m maxim, solving Solving) (c conclusion) {
 func (c conclusion) evidence() string { return strings.TrimSpace(c.inPlay + " " + c.byProof) }
 
 func (c conclusion) finding(m maxim) (view.Finding, bool) {
-	method := prose.Fill("advice method", struct{ InPlay, ByProof, LikeWithLike bool }{c.inPlay != "", c.byProof != "", m.anyDirection})
+	method := prose.Fill("advice method", struct {
+		InPlay, LikeWithLike bool
+		Gap                  string
+	}{c.inPlay != "", m.twoWays, c.gap})
 	return view.Finding{Claim: c.claim, Evidence: c.evidence(), Method: method, Section: adviceTitle}, c.claim != ""
 }
 
@@ -153,7 +169,7 @@ const adviceTitle = "The usual advice, tested"
 
 func concludeAdvice(_ stage, e *evidence) part {
 	p := part{numbers: e.advice, section: view.Section{Title: adviceTitle}}
-	p.section.Add(prose.Text("advice", e.points))
+	p.section.Add(prose.Text("advice", e.points), view.Method{prose.Text("advice tests", e.points)})
 	for i, m := range maxims {
 		a := &e.advice[i]
 		a.Proved = testSteps(e.steps, m.role)
@@ -175,10 +191,12 @@ func (a Advice) blocks(m maxim, solving Solving) []view.Block {
 		claim = "These games do not settle it."
 	case claim == "":
 		claim = "There is no simple rule: the two tests disagree."
+	default:
+		evidence = "" // it stands among the findings
 	}
 	var tables view.Group
 	if a.InPlay.N > 0 {
-		play := view.Table{Caption: "In play: a piece " + m.comparison, Head: []string{"Phase", "Positions", "Score per 100 games"}}
+		play := view.Table{Caption: "In play: each piece " + m.comparison, Head: []string{"Phase", "Positions", "Change in score per 100 games"}}
 		play.Add("whole game", format.Count(a.InPlay.N), signedCell(a.InPlay))
 		for _, phase := range grade.Phases() {
 			if e := a.ByPhase[phaseKey(phase)]; e.N > 0 {
@@ -188,7 +206,7 @@ func (a Advice) blocks(m maxim, solving Solving) []view.Block {
 		tables = append(tables, play)
 	}
 	tables = append(tables, stepTable(a.Proved, m.kind, m.others, solving)...)
-	return []view.Block{view.Findings{{Claim: claim, Evidence: evidence}}, c.example.beside(tables)}
+	return []view.Block{view.Findings{{Claim: claim, Evidence: evidence}}, beside(tables, c.example)}
 }
 
 // CompareAdvice sets the figures in play of several datasets side by side.
@@ -218,5 +236,5 @@ func CompareAdvice(names []string, advice [][]Advice) []view.Block {
 	if len(table.Rows) == 0 {
 		return nil
 	}
-	return []view.Block{view.Figure{Name: "compare-advice", Chart: plot, Caption: "Associations, among positions with the same material."}, table}
+	return []view.Block{view.Figure{Name: "compare-advice", Chart: plot, Caption: "Positions with the same material are compared. That does not prove a cause."}, table}
 }

@@ -1,8 +1,6 @@
 package strategy
 
 import (
-	"cmp"
-
 	"alquerque/game"
 	"alquerque/internal/format"
 	"alquerque/internal/view"
@@ -21,7 +19,9 @@ type CaptureTest struct {
 	OnlyShorter tally.Estimate `json:"only_a_shorter"`
 	OnlyLongest tally.Estimate `json:"only_the_longest"`
 	Either      tally.Estimate `json:"either"`
-	Example     *Example       `json:"example,omitempty"`
+	// Example is a position where only a shorter capture is right, and ExampleOfLongest the opposite.
+	Example          *Example `json:"example,omitempty"`
+	ExampleOfLongest *Example `json:"example_of_longest,omitempty"`
 	// longestLead is OnlyLongest less OnlyShorter.
 	longestLead tally.Estimate
 }
@@ -56,86 +56,90 @@ func captureLengths(moves []game.Move) (shortest, longest int) {
 func (c *captureCollector) conclude(s stage, e *evidence) part {
 	captures := Captures{ChoseShorter: c.choseShorter.Share()}
 	captures.addProved(judgeStudy(s, &c.choices, &e.solving.Captures, valueMoves))
-	return part{captures, view.Section{Title: adviceTitle, Blocks: captures.blocks(e.solving)}, ifSupported(captures.finding(e.solving))}
+	return captures.part(e.solving)
 }
 
 func (c *Captures) addProved(choices []judgedChoice) {
 	for _, which := range strata {
 		var onlyShorter, onlyLongest, either, longestLead tally.Mean
-		var example exampleChoice
+		var ofShorter, ofLongest exampleChoice
 		for _, v := range choices {
 			if v.stratum != which || v.answer.count == 0 {
 				continue
 			}
-			shorter, longest, anyLongest := rightCaptures(v)
+			shorter, longest := capturesThat(v, true)
+			wrongShorter, wrongLongest := capturesThat(v, false)
 			none := game.Move{}
 			onlyShorter.Count(v.unit, longest == none)
 			onlyLongest.Count(v.unit, shorter == none)
 			either.Count(v.unit, shorter != none && longest != none)
 			switch {
 			case longest == none:
-				example.consider(v, shorter, anyLongest)
+				ofShorter.consider(v, shorter, wrongLongest)
 				longestLead.Add(v.unit, -1)
 			case shorter == none:
+				ofLongest.consider(v, longest, wrongShorter)
 				longestLead.Add(v.unit, 1)
 			default:
 				longestLead.Add(v.unit, 0)
 			}
 		}
-		*c.Proved.of(which) = CaptureTest{onlyShorter.Share(), onlyLongest.Share(), either.Share(), example.best, longestLead.Average()}
+		*c.Proved.of(which) = CaptureTest{onlyShorter.Share(), onlyLongest.Share(), either.Share(), ofShorter.best, ofLongest.best, longestLead.Average()}
 	}
 }
 
-// rightCaptures returns a shorter and a longest capture that keep the value, if
-// there are such, and any one of the longest.
-func rightCaptures(v judgedChoice) (shorter, longest, anyLongest game.Move) {
+// capturesThat returns a shorter and a longest capture that keep the value, or that do not, if there are such.
+func capturesThat(v judgedChoice, keep bool) (shorter, longest game.Move) {
 	moves := v.item.position.Moves()
 	_, most := captureLengths(moves)
 	for i, m := range moves {
-		if m.Taken().Count() == most {
-			anyLongest = m
-			if v.answer.keeps[i] {
-				longest = m
-			}
-		} else if v.answer.keeps[i] {
+		if v.answer.keeps[i] == keep && m.Taken().Count() == most {
+			longest = m
+		} else if v.answer.keeps[i] == keep {
 			shorter = m
 		}
 	}
-	return shorter, longest, anyLongest
+	return shorter, longest
 }
 
-func (c Captures) finding(solving Solving) (view.Finding, bool) {
+// judge returns the finding and the example that shows it, and says whether the evidence is enough.
+func (c Captures) judge(solving Solving) (view.Finding, *illustration, bool) {
 	which, ok := solving.trusted(solving.Captures, c.Proved.Tables.Either, c.Proved.Beyond.Either)
 	test := c.Proved.of(which)
-	claim := "Look at the shorter captures too."
+	const longest, shorter = "which takes the most", "which takes fewer"
+	claim, example := "Look at the shorter captures too.", test.Example.showing(shorter, longest)
 	if test.longestLead.ClearSign(0) > 0 {
-		claim = "Take the most pieces, as a rule."
+		claim, example = "Take the most pieces, as a rule.", test.ExampleOfLongest.showing(longest, shorter)
 		if test.OnlyShorter.Low > 0.02 {
 			claim = "Prefer the longest capture, but check the shorter ones."
 		}
 	} else if test.OnlyShorter.Value == 0 {
 		ok = false
 	}
+	if !ok {
+		example = nil
+	}
 	return newFinding(claim, "captures", struct {
 		*CaptureTest
-		Span string
-	}{test, solving.span(which, solving.MostPieces)}, adviceTitle), ok
+		Span    string
+		Sampled bool
+	}{test, solving.span(which, solving.MostPieces), solving.Captures.of(which).isSample()}, adviceTitle), example, ok
 }
 
-func (c Captures) blocks(solving Solving) []view.Block {
-	blocks := []view.Block{view.Heading("How often is the shorter capture the right one?"), answer(c.finding(solving))}
+func (c Captures) part(solving Solving) part {
+	finding, example, ok := c.judge(solving)
+	section := view.Section{Title: adviceTitle, Blocks: []view.Block{view.Heading("Is the longest capture the right one?"), answer(finding, ok)}}
 	if c.ChoseShorter.N > 0 {
-		blocks = append(blocks, prose.Text("captures", c.ChoseShorter))
+		section.Add(prose.Text("captures", c.ChoseShorter))
 	}
 	table := view.Table{Caption: "By proof: which capture is right, unless all lose"}
 	table.Head = []string{"Pieces", "Positions", "Only a shorter", "Only the longest", "Either"}
-	var example *Example
 	for _, which := range strata {
 		if test := c.Proved.of(which); test.Either.N > 0 && solving.Captures.of(which).representative() {
 			table.Add(solving.spanCell(which, solving.MostPieces), format.Count(test.Either.N),
 				test.OnlyShorter.Cell(), test.OnlyLongest.Cell(), test.Either.Cell())
-			example = cmp.Or(test.Example, example)
 		}
 	}
-	return append(blocks, example.beside(unlessEmpty(table)))
+	section.Add(beside(unlessEmpty(table), example))
+	return part{c, section, ifSupported(finding, ok)}
 }

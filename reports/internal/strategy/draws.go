@@ -24,12 +24,12 @@ type Draws struct {
 
 // DrawKinds divides the draws by the quiet limit by what was true after their last capture.
 type DrawKinds struct {
-	// Dead: nobody had a win, nor would have with a fresh count.
+	// Dead: nobody could force a win at any time.
 	Dead tally.Estimate `json:"dead"`
 	// ThrownAway: a side had a win, and made a move that no fresh count would mend.
 	ThrownAway tally.Estimate `json:"thrown_away"`
-	// CutOff: there was a win, but too few steps left for it.
-	CutOff tally.Estimate `json:"cut_off"`
+	// TooSlow: a side had a win, and made a move that left too few steps for it.
+	TooSlow tally.Estimate `json:"too_slow"`
 }
 
 type drawKind int
@@ -37,7 +37,7 @@ type drawKind int
 const (
 	dead drawKind = iota
 	thrownAway
-	cutOff
+	tooSlow
 )
 
 // drawVerdict gives, for a win thrown away, the last ply at which a side had it.
@@ -55,36 +55,31 @@ func (c *Collector) addDraw(r *record) {
 	}
 }
 
+// judgeDraw goes back to the last position, since the last capture, that was won for the side to move.
 func judgeDraw(ctx context.Context, oracle *solver.Oracle, g *datasets.Game) (drawVerdict, bool) {
 	var positions []game.Position
 	for _, p := range g.Positions() {
 		positions = append(positions, p)
 	}
-	positions = append(positions, g.Final())
 	end := len(g.Moves)
-	first := min(end, max(g.OpeningPlies, end-positions[end].Quiet()))
-	// Players who see the limit coming may hang pieces in the last quarter, so a
-	// win that shows only there says nothing.
-	found, tested := drawVerdict{kind: dead}, positions[max(first, end-g.Start.Rules().Limit()/4)]
-	for ply := end - 1; ply >= first && found.kind == dead; ply-- {
+	for ply, first := end-1, max(g.OpeningPlies, end-g.Final().Quiet()); ply >= first; ply-- {
 		switch oracle.Value(ctx, positions[ply]) {
 		case solver.Unknown:
-			return found, false
+			return drawVerdict{}, false
 		case solver.Win:
-			found, tested = drawVerdict{thrownAway, ply}, positions[ply+1]
+			fresh := oracle.Value(ctx, g.After(ply+1).WithQuiet(0))
+			if fresh == solver.Loss {
+				return drawVerdict{tooSlow, ply}, true
+			}
+			return drawVerdict{thrownAway, ply}, fresh != solver.Unknown
 		}
 	}
-	// After the last winner's move, only a loss for the other side is the same win.
-	fresh := oracle.Value(ctx, tested.WithQuiet(0))
-	if fresh == solver.Loss || fresh == solver.Win && found.kind == dead {
-		found.kind = cutOff
-	}
-	return found, fresh != solver.Unknown
+	return drawVerdict{kind: dead}, true
 }
 
 func summariseDraws(verdicts []verdict[*datasets.Game, drawVerdict]) (draws Strata[DrawKinds]) {
 	for _, which := range strata {
-		var shares [cutOff + 1]tally.Mean
+		var shares [tooSlow + 1]tally.Mean
 		for _, v := range verdicts {
 			for kind := range shares {
 				if v.stratum == which && v.solved {
@@ -92,7 +87,7 @@ func summariseDraws(verdicts []verdict[*datasets.Game, drawVerdict]) (draws Stra
 				}
 			}
 		}
-		*draws.of(which) = DrawKinds{shares[dead].Share(), shares[thrownAway].Share(), shares[cutOff].Share()}
+		*draws.of(which) = DrawKinds{shares[dead].Share(), shares[thrownAway].Share(), shares[tooSlow].Share()}
 	}
 	return draws
 }
@@ -103,15 +98,16 @@ func drawFinding(draws Draws, solving Solving, section string) (view.Finding, bo
 		*DrawKinds
 		Span    string
 		Earlier tally.Estimate
-	}{draws.of(which), solving.span(which, 0), draws.WonEarlier}
+		Sampled bool
+	}{draws.of(which), solving.span(which, 0), draws.WonEarlier, solving.Draws.of(which).isSample()}
 	var claim string
 	switch {
 	case facts.Dead.ClearSign(0.5) > 0:
 		claim = prose.Fill("dead draws", facts)
 	case facts.ThrownAway.Low > 0.2:
 		claim = prose.Fill("spoilt draws", facts)
-	case facts.CutOff.Low > 0.2:
-		claim = prose.Fill("cut-off draws", facts)
+	case facts.TooSlow.Low > 0.2:
+		claim = prose.Fill("slow draws", facts)
 	}
 	return newFinding(claim, "draws", facts, section), ok && claim != ""
 }
@@ -165,18 +161,19 @@ func (c *drawCollector) conclude(s stage, e *evidence) part {
 }
 
 func drawBlocks(draws Draws, solving Solving) []view.Block {
-	table := view.Table{Caption: "After the last capture", Head: []string{"Pieces left", "Draws", "Solved", "Dead", "Thrown away", "Cut off"}}
+	table := view.Table{Caption: "After the last capture", Head: []string{"Pieces left", "Draws", "Solved", "No win", "Win thrown away", "Win too slow"}}
 	for _, which := range strata {
 		if kinds, coverage := draws.of(which), solving.Draws.of(which); coverage.Arose > 0 {
 			if !coverage.representative() {
 				kinds = &DrawKinds{}
 			}
 			table.Add(solving.spanCell(which, 0), format.Count(coverage.Arose), solvedCell(coverage.Solved, coverage.Tried),
-				kinds.Dead.Cell(), kinds.ThrownAway.Cell(), kinds.CutOff.Cell())
+				kinds.Dead.Cell(), kinds.ThrownAway.Cell(), kinds.TooSlow.Cell())
 		}
 	}
 	if len(table.Rows) == 0 {
 		return nil
 	}
-	return []view.Block{view.Heading("Were the draws dead?"), prose.Text("draws", nil), table, prose.Text("earlier wins", draws.WonEarlier)}
+	return []view.Block{view.Heading("Could the draws have been won?"), prose.Text("draws", nil), table,
+		prose.Text("earlier wins", draws.WonEarlier), view.Method{prose.Text("draws method", nil)}}
 }

@@ -149,19 +149,13 @@ func (l Leads) section() view.Section {
 			m.InPlay.Win.Cell(), m.InPlay.Draw.Cell(), solvedCell(m.Proved.Win.N, m.Tried), proved.Win.Cell(), proved.Draw.Cell())
 	}
 	section.Add(append(leadFigure("in play", inPlay), leadFigure("in theory", inTheory)...))
-	var rest []view.Block
+	figures := view.Details{Summary: "The figures for each balance of pieces"}
 	for i, table := range tables {
 		table.Caption = leadNames[i]
 		table.Head = []string{"Pieces", "Games", "Won in play", "Drawn in play", "Solved", "Won in theory", "Drawn in theory"}
-		if i == 0 {
-			section.Add(unlessEmpty(table)...)
-		} else {
-			rest = append(rest, unlessEmpty(table)...)
-		}
+		figures.Blocks = append(figures.Blocks, unlessEmpty(table)...)
 	}
-	if len(rest) > 0 {
-		section.Add(view.Details{Summary: "Larger leads", Blocks: rest})
-	}
+	section.Add(figures, view.Method{prose.Text("leads sample", nil)})
 	return section
 }
 

@@ -71,6 +71,21 @@ func (s shortlist) best(tables *solver.Tables) pick {
 	return slices.MaxFunc(s, func(a, b pick) int { return merit(a) - merit(b) })
 }
 
+// provedWins keeps the picks whose move is proved to win. Others may have paid only through a blunder.
+func (s shortlist) provedWins(in stage) (kept shortlist) {
+	const nodes = 50_000
+	wins := make([]bool, len(s))
+	in.each(len(s), false, func(proving context.Context, oracle *solver.Oracle, i int) {
+		wins[i] = oracle.Within(solver.Limits{Nodes: nodes}).Value(proving, s[i].game.After(s[i].ply)) == solver.Loss
+	})
+	for i, p := range s {
+		if wins[i] {
+			kept = append(kept, p)
+		}
+	}
+	return kept
+}
+
 type lessonCollector struct{ combination, comeback, blockade, thrownWin shortlist }
 
 func (c *lessonCollector) add(r *record, _ reach) {
@@ -101,6 +116,7 @@ func (c *lessonCollector) conclude(s stage, e *evidence) part {
 			c.thrownWin.consider(v.item, v.answer.ply+1, (len(v.item.Moves)-v.answer.ply)/10+1)
 		}
 	}
+	c.combination = c.combination.provedWins(s)
 	lessons := c.annotate(s)
 	if len(lessons) == 0 {
 		return part{}

@@ -21,6 +21,8 @@ type Openings struct {
 	// Value is for the side to move at the start.
 	Value solver.Value `json:"value"`
 	Lines []*Line      `json:"lines"`
+	// apart says that the games count nowhere else.
+	apart bool
 }
 
 // Line is a move and whatever all games played after it. Its figures are for the
@@ -114,7 +116,8 @@ func (c *openingCollector) conclude(s stage, e *evidence) part {
 		s.left, s.allowed, coverage = 0, 0, new(Coverage)
 	}
 	o.solve(s, coverage)
-	return part{o, o.section(c.games, c.apart), ifSupported(o.finding())}
+	o.apart = c.apart
+	return part{o, o.section(c.games), ifSupported(o.finding())}
 }
 
 // chosen reports whether any line is the players' own.

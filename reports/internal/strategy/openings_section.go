@@ -26,10 +26,11 @@ type lineFacts struct {
 	Score        tally.Estimate
 	Side         game.Side
 	Before, Move string
+	Apart        bool
 }
 
 func (o *Openings) facts(l *Line) lineFacts {
-	return lineFacts{l.Score, l.before.Side(), format.Notation(o.Start, 0, l.path), format.Notation(o.Start, l.Ply, l.Moves[:1])}
+	return lineFacts{l.Score, l.before.Side(), format.Notation(o.Start, 0, l.path), format.Notation(o.Start, l.Ply, l.Moves[:1]), o.apart}
 }
 
 func (o *Openings) finding() (view.Finding, bool) {
@@ -41,7 +42,7 @@ func (o *Openings) finding() (view.Finding, bool) {
 	return view.Finding{}, false
 }
 
-func (o *Openings) section(games int, apart bool) view.Section {
+func (o *Openings) section(games int) view.Section {
 	section := view.Section{Title: openingsTitle}
 	if !o.chosen() {
 		section.Add(prose.Text("no chosen lines", nil))
@@ -50,7 +51,7 @@ func (o *Openings) section(games int, apart bool) view.Section {
 	section.Add(prose.Text("openings", struct {
 		*Openings
 		Apart, HasTraps bool
-	}{o, apart, len(o.traps()) > 0}))
+	}{o, o.apart, len(o.traps()) > 0}))
 	if slices.ContainsFunc(o.all(), func(l *Line) bool { return l.Given }) {
 		section.Add(prose.Note("given moves", nil))
 	}

@@ -42,31 +42,72 @@ func (c *sacrificeCollector) add(r *record, _ reach) {
 func (c *sacrificeCollector) conclude(_ stage, e *evidence) part {
 	s := Sacrifices{Chain: c.chain.Share(), Exchange: c.exchange.Record(), ChainsSetUp: c.chainsSetUp.Share()}
 	s.Proved = testSteps(e.steps, func(p game.Position, step game.Move) stepRole { return stepRole{isKind: isSacrifice(p, step)} })
-	return part{s, view.Section{Title: adviceTitle, Blocks: s.blocks(e.solving)}, ifSupported(s.finding())}
-}
-
-func isSacrifice(p game.Position, step game.Move) bool { return p.Play(step).Jumpers() != 0 }
-
-func (s Sacrifices) finding() (view.Finding, bool) {
-	claim := "Ask what a sacrifice would open up: it sometimes sets up a chain of captures."
+	claim, pays := "Ask what a sacrifice would open up: it sometimes sets up a chain of captures.", true
 	switch {
 	case s.ChainsSetUp.ClearSign(0.5) > 0:
 		claim = "Check every sacrifice, yours and your opponent’s: most chains of captures are set up by one."
 	case s.Chain.High < 0.1:
-		claim = "Count before you give up a piece: a sacrifice seldom sets up a chain of captures."
+		claim, pays = "Count before you give up a piece: a sacrifice seldom sets up a chain of captures.", false
 	}
+	finding := newFinding(claim, "chains", s, adviceTitle)
 	supported := s.ChainsSetUp.Pairs >= tally.FewestPairs && s.Chain.Pairs >= tally.FewestPairs && s.Chain.Value > 0
-	return newFinding(claim, "chains", s, adviceTitle), supported
+	var example *illustration
+	if supported {
+		example = sacrificeExample(e.steps, pays)
+	}
+	section := view.Section{Title: adviceTitle, Blocks: []view.Block{view.Heading("How often does a sacrifice set up a chain?"), answer(finding, supported)}}
+	if s.Chain.N > 0 {
+		play := view.Table{Caption: "In play: material once the captures stop", Head: []string{"", "Steps", "Gained", "Level", "Lost"}}
+		play.Add("Sacrifices", format.Count(s.Chain.N), s.Exchange.Win.Cell(), s.Exchange.Draw.Cell(), s.Exchange.Loss.Cell())
+		section.Add(prose.Text("sacrifices", nil), beside(append(view.Group{play}, stepTable(s.Proved, "sacrifices", "other steps", e.solving)...), example))
+	}
+	return part{s, section, ifSupported(finding, supported)}
 }
 
-func (s Sacrifices) blocks(solving Solving) []view.Block {
-	blocks := []view.Block{view.Heading("How often does a sacrifice set up a chain?"), answer(s.finding())}
-	if s.Chain.N == 0 {
-		return blocks
+func isSacrifice(p game.Position, step game.Move) bool { return p.Play(step).Jumpers() != 0 }
+
+// chainsAfter counts the answers to a sacrifice, and those that allow a capture of two or more.
+func chainsAfter(p game.Position, sacrifice game.Move) (answers, chains int) {
+	p = p.Play(sacrifice)
+	for _, answer := range p.Moves() {
+		answers++
+		if _, longest := captureLengths(p.Play(answer).Moves()); longest >= 2 {
+			chains++
+		}
 	}
-	play := view.Table{Caption: "In play: material once the captures stop", Head: []string{"", "Steps", "Gained", "Level", "Lost"}}
-	play.Add("Sacrifices", format.Count(s.Chain.N), s.Exchange.Win.Cell(), s.Exchange.Draw.Cell(), s.Exchange.Loss.Cell())
-	return append(blocks,
-		prose.Text("sacrifices", nil),
-		cmp.Or(s.Proved.Beyond.For, s.Proved.Tables.For).beside(append(view.Group{play}, stepTable(s.Proved, "sacrifices", "other steps", solving)...)))
+	return answers, chains
+}
+
+// sacrificeExample sets a sacrifice against a step that offers nothing. If it pays, it is right
+// and sets up a chain whatever the answer. Otherwise it is wrong, and sets up none.
+func sacrificeExample(steps []judgedChoice, pays bool) *illustration {
+	var example exampleChoice
+	for _, v := range steps {
+		if !v.answer.matters() {
+			continue
+		}
+		var sacrifice, other, none game.Move
+		p := v.item.position
+		for i, m := range p.Moves() {
+			if offers := isSacrifice(p, m); !offers && v.answer.keeps[i] != pays {
+				other = m
+			} else if offers && v.answer.keeps[i] == pays {
+				if answers, chains := chainsAfter(p, m); pays && chains == answers || !pays && chains == 0 {
+					sacrifice = m
+				}
+			}
+		}
+		switch {
+		case sacrifice == none || other == none:
+		case pays:
+			example.consider(v, sacrifice, other)
+		default:
+			example.consider(v, other, sacrifice)
+		}
+	}
+	const safe = "which offers nothing"
+	if pays {
+		return example.best.showing("a sacrifice that sets up a chain", safe)
+	}
+	return example.best.showing(safe, "a sacrifice that sets up no chain")
 }

@@ -55,13 +55,12 @@ func (v Solving) trusted(coverage Strata[Coverage], tables, beyond tally.Estimat
 	return inTables, tables.Pairs >= tally.FewestPairs
 }
 
-// answer shows a finding under its question.
+// answer shows a claim under its question. Its evidence stands among the findings.
 func answer(f view.Finding, supported bool) view.Block {
 	if !supported {
-		f = view.Finding{Claim: "These games do not settle it."}
+		f.Claim = "These games do not settle it."
 	}
-	f.Section, f.Method = "", ""
-	return view.Findings{f}
+	return view.Findings{{Claim: f.Claim}}
 }
 
 func unlessEmpty(t view.Table) []view.Block {

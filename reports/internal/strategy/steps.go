@@ -95,7 +95,7 @@ func testSteps(steps []judgedChoice, role func(game.Position, game.Move) stepRol
 const fewestShown = 10
 
 func stepTable(tests Strata[StepTest], kind, others string, solving Solving) []view.Block {
-	table := view.Table{Caption: "By proof: steps that are mistakes", Head: []string{"Pieces", "Choices", capital(kind), capital(others)}}
+	table := view.Table{Caption: "By proof: the share that are mistakes, where the choice between them mattered", Head: []string{"Pieces", "Choices", capital(kind), capital(others)}}
 	for _, which := range strata {
 		if test := tests.of(which); test.Kind.N >= fewestShown && solving.Steps.of(which).representative() {
 			table.Add(solving.spanCell(which, solving.MostPieces), format.Count(test.Kind.N), test.Kind.Cell(), test.Others.Cell())
@@ -131,8 +131,21 @@ func (c *exampleChoice) consider(v judgedChoice, right, wrong game.Move) {
 	}
 }
 
-// beside sets the example, if there is one, beside some tables.
-func (e *Example) beside(tables view.Group) view.Block {
+// illustration is an example with what its two moves are examples of.
+type illustration struct {
+	*Example
+	RightIs, WrongIs string
+}
+
+func (e *Example) showing(rightIs, wrongIs string) *illustration {
+	if e == nil {
+		return nil
+	}
+	return &illustration{e, rightIs, wrongIs}
+}
+
+// beside sets an example, if there is one, beside some tables.
+func beside(tables view.Group, e *illustration) view.Block {
 	if e == nil {
 		return tables
 	}

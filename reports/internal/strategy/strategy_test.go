@@ -101,9 +101,9 @@ func TestKindsOfDraw(t *testing.T) {
 		want       drawKind
 	}{
 		{"w4/5/5/5/4b b 36", "e1-d1 a5-b5 d1-e1 b5-a5", dead},
-		{won + "38", "d2-e2 c5-d5", cutOff},     // a slower win
+		{won + "38", "d2-e2 c5-d5", tooSlow},    // a slower win
 		{won + "38", "c1-d1 c5-d5", thrownAway}, // a move that would lose
-		{won + "39", "b2-b3", cutOff},           // one step too late
+		{won + "39", "b2-b3", dead},             // one step too late to be a win
 	} {
 		if got, solved := judgeDraw(t.Context(), oracle, testgames.Played(t, test.fen, test.moves)); !solved || got.kind != test.want {
 			t.Errorf("%s, %s: got %+v, want kind %d", test.fen, test.moves, got, test.want)

@@ -35,6 +35,9 @@ type Coverage struct {
 // stand for all. The hard ones are not like the others: most are draws.
 func (c Coverage) representative() bool { return c.Solved > 0 && c.Solved*10 >= c.Tried*8 }
 
+// isSample reports whether some cases that arose are not among the solved ones.
+func (c Coverage) isSample() bool { return c.Solved < c.Arose }
+
 // verdict is what was found out about a sampled item.
 type verdict[T, A any] struct {
 	entry[T]

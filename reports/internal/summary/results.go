@@ -20,29 +20,41 @@ var prose = view.MustParseProse(proseFiles, "prose.tmpl")
 // With more players than mostListed, the page lists the busiest and groups the rest by score.
 const mostListed, busiest = 12, 6
 
-// Results returns the section on wins, draws and losses.
-func (s Summary) Results() view.Section {
+// playerRows returns the listed players' records, overall and with each colour.
+func (s Summary) playerRows() (players, detailed []row) {
 	listed := s.Players
 	if len(listed) > mostListed {
 		listed = listed[:busiest]
 	}
-	colours := []row{{"Black", s.Black}, {"White", s.Black.Opposite()}}
-	var players, detailed []row
 	for _, p := range listed {
 		name := cmp.Or(p.Name, "(no name)")
 		players = append(players, row{name, p.Overall})
 		detailed = append(detailed, row{name + " as Black", p.AsBlack}, row{name + " as White", p.AsWhite})
 	}
-	detailed = slices.DeleteFunc(detailed, func(r row) bool { return r.Score.N == 0 })
-	figure := func(by string, rows []row) view.Figure {
-		return view.Figure{Name: "results-by-" + by, Chart: recordChart("Results by "+by, rows),
-			Caption: "The thin lines are the 95% intervals of the wins and of the losses."}
+	return players, slices.DeleteFunc(detailed, func(r row) bool { return r.Score.N == 0 })
+}
+
+func (s Summary) colourRows() []row { return []row{{"Black", s.Black}, {"White", s.Black.Opposite()}} }
+
+// Results returns the section on wins, draws and losses.
+func (s Summary) Results() view.Section {
+	section, given := view.Section{Title: "Results"}, prose.Fill("colours after given openings", s.Given)
+	colours := s.colourRows()
+	for i, r := range colours {
+		if s.isAhead(r.Score) {
+			section.Add(view.Findings{{Claim: fmt.Sprintf("%s did better than %s in these games.", r.name, colours[1-i].name),
+				Evidence: strings.TrimSpace(prose.Fill("score", r.Score) + " " + given)}})
+		}
 	}
-	section := view.Section{Title: "Results", Blocks: s.findings()}
-	section.Add(view.Row{figure("player", players), figure("colour", colours)}, recordTable("", slices.Concat(players, colours)),
+	if s.isConfounded() {
+		section.Add(prose.Text("uneven colours", s.unevenColours() == 1))
+	}
+	players, detailed := s.playerRows()
+	section.Add(view.Row{recordTable("", append(players, colours...)),
+		view.Figure{Name: "results-by-colour", Chart: recordChart("Results by colour", colours)}},
 		view.Details{Summary: "Each of these players with each colour", Blocks: []view.Block{recordTable("", detailed)}})
-	if rest := s.Players[len(listed):]; len(rest) > 0 {
-		section.Add(prose.Text("many players", struct{ Listed, All int }{len(listed), len(s.Players)}), scoreBands(rest))
+	if rest := s.Players[len(players):]; len(rest) > 0 {
+		section.Add(prose.Text("many players", struct{ Listed, All int }{len(players), len(s.Players)}), scoreBands(rest))
 	}
 	return section
 }
@@ -75,30 +87,36 @@ func (s Summary) unevenColours() float64 {
 	return float64(unmatched) / float64(max(1, 2*s.Black.Score.N))
 }
 
-// findings returns what the results show clearly about the colours and the players.
-// Where colours were uneven, either can pass for the other, so a score must also
-// clear what it would be if the favoured side had won every unmatched game.
-func (s Summary) findings() (findings []view.Block) {
-	uneven, confounded := s.unevenColours(), false
-	add := func(claim string, score tally.Estimate, caveat string) {
-		if score.ClearSign(0.5+uneven/2) > 0 {
-			findings = append(findings, view.Findings{{Claim: claim, Evidence: strings.TrimSpace(prose.Fill("score", score) + " " + caveat)}})
-		} else if score.ClearSign(0.5) > 0 {
-			confounded = true
-		}
-	}
-	given := prose.Fill("colours after given openings", s.Given)
-	add("Black did better than White in these games.", s.Black.Score, given)
-	add("White did better than Black in these games.", s.Black.Score.Opposite(), given)
+// isAhead reports whether a colour's or a player's score is clearly the better. Where
+// colours were uneven, either can pass for the other, so a score must also clear what
+// it would be if the favoured side had won every unmatched game.
+func (s Summary) isAhead(score tally.Estimate) bool {
+	return score.ClearSign(0.5+s.unevenColours()/2) > 0
+}
+
+// isConfounded reports whether uneven colours are all that keeps a score from being a finding.
+func (s Summary) isConfounded() bool {
+	scores := []tally.Estimate{s.Black.Score, s.Black.Score.Opposite()}
 	if len(s.Players) == 2 {
-		for i, p := range s.Players {
-			add(fmt.Sprintf("“%s” outscored “%s”.", p.Name, s.Players[1-i].Name), p.Overall.Score, "")
-		}
+		scores = append(scores, s.Players[0].Overall.Score, s.Players[1].Overall.Score)
 	}
-	if confounded {
-		findings = append(findings, prose.Text("uneven colours", uneven == 1))
+	return slices.ContainsFunc(scores, func(e tally.Estimate) bool { return e.ClearSign(0.5) > 0 && !s.isAhead(e) })
+}
+
+// Duel says which did better, if there were two players.
+func (s Summary) Duel() view.Findings {
+	if len(s.Players) != 2 || s.Players[0].Overall.Score.Pairs < tally.FewestPairs {
+		return nil
 	}
-	return findings
+	a, b := s.Players[0], s.Players[1]
+	if a.Overall.Score.Value < b.Overall.Score.Value {
+		a, b = b, a
+	}
+	claim := fmt.Sprintf("“%s” outscored “%s” in these games.", a.Name, b.Name)
+	if !s.isAhead(a.Overall.Score) {
+		claim = fmt.Sprintf("These games do not show that “%s” or “%s” is the better.", a.Name, b.Name)
+	}
+	return view.Findings{{Claim: claim, Evidence: prose.Fill("duel", a)}}
 }
 
 // ColoursAreUneven reports whether the results by colour may largely be those of the players.

@@ -66,19 +66,40 @@ func recordTable(heading string, rows []row) view.Table {
 // stands at their right end, and the losses' at their left.
 func recordChart(title string, rows []row) chart.Chart {
 	series := []chart.Series{{Name: "Won", Colour: chart.Sky}, {Name: "Drawn", Colour: chart.Grey}, {Name: "Lost", Colour: chart.Orange}}
-	intervals := chart.Dots{Colour: chart.Ink}
+	var intervals chart.Intervals
 	var names []string
 	for i, r := range rows {
 		names = append(names, r.name)
 		for j, share := range []tally.Estimate{r.Win, r.Draw, r.Loss} {
 			series[j].Values = append(series[j].Values, share.Value)
 		}
-		intervals.Points = append(intervals.Points, r.Win.At(float64(i)-0.16), r.Loss.Opposite().At(float64(i)+0.16))
+		intervals = append(intervals, r.Win.At(float64(i)-0.16), r.Loss.Opposite().At(float64(i)+0.16))
 	}
 	return chart.Chart{
 		Title: title, Sideways: true,
 		X: chart.Axis{Categories: names}, Y: chart.Axis{Label: "Share of games", Scale: chart.Percent, Max: 1},
 		Layers: []chart.Layer{chart.Bars{Series: series}, intervals},
+	}
+}
+
+// Plots returns the three that open a report: win rate, length and draws.
+func (s Summary) Plots() view.Row {
+	players, _ := s.playerRows()
+	results := recordChart("Win rate", append(players, s.colourRows()...))
+	results.Tall = true
+	all, won := chart.Line{Name: "Of all games"}, chart.Line{Name: "Of those that were won", Dashed: true, Colour: chart.Vermilion}
+	for _, l := range s.Quiet.Limits {
+		all.Points = append(all.Points, l.Reached.At(float64(l.Steps)))
+		won.Points = append(won.Points, l.WinsCut.At(float64(l.Steps)))
+	}
+	return view.Row{
+		view.Figure{Name: "results-by-player", Chart: results, Caption: prose.Fill("win rate", s)},
+		view.Figure{Name: "lengths", Chart: s.Lengths.Games.chart("Game length by result", "Length (plies)"), Caption: prose.Fill("length", s)},
+		view.Figure{Name: "shorter-limits", Caption: prose.Fill("draws", s), Chart: chart.Chart{
+			Title: "Draw frequency, by the limit on quiet steps",
+			X:     chart.Axis{Label: "Limit (steps without a capture)", Scale: chart.Whole}, Y: chart.Axis{Label: "Games it would draw", Scale: chart.Percent, Max: 1},
+			Layers: []chart.Layer{all, won},
+		}},
 	}
 }
 
@@ -95,20 +116,20 @@ func (s Summary) Course() view.Section {
 	endings := view.Table{Head: []string{"Ending", "Games", "Share"}}
 	var names []string
 	var shares []float64
-	intervals := chart.Dots{Colour: chart.Ink}
+	var intervals chart.Intervals
 	for i, e := range s.Endings {
 		endings.Add(e.text, format.Count(e.Share.Hits()), e.Share.Cell())
 		names, shares = append(names, e.text), append(shares, e.Share.Value)
-		intervals.Points = append(intervals.Points, e.Share.At(float64(i)))
+		intervals = append(intervals, e.Share.At(float64(i)))
 	}
 	endingsChart := chart.Chart{
 		Title: "How games end", Sideways: true,
 		X: chart.Axis{Categories: names}, Y: chart.Axis{Label: "Share of games", Scale: chart.Percent},
 		Layers: []chart.Layer{chart.Bars{Series: []chart.Series{{Colour: chart.Sky, Values: shares}}}, intervals},
 	}
-	caption := fmt.Sprintf("A ply is one side's move. The mean is %.1f plies, any given opening included.", s.Lengths.Mean.Value)
+	mean := view.Note(fmt.Sprintf("A ply is one side’s move. The mean is %.1f plies, any given opening included.", s.Lengths.Mean.Value))
 	return view.Section{Title: "Lengths and endings", Blocks: []view.Block{view.Row{
-		view.Group{view.Figure{Name: "lengths", Chart: games.chart("Game length by result", "Length (plies)"), Caption: caption}, lengths},
+		view.Group{lengths, mean},
 		view.Group{view.Figure{Name: "endings", Chart: endingsChart}, endings},
 	}}}
 }
@@ -148,28 +169,18 @@ func (s Summary) QuietRule() view.Section {
 	section := view.Section{Title: QuietTitle(s.QuietLimit)}
 	section.Add(view.Text(fmt.Sprintf("A game is drawn after %s in a row without a capture, both sides' counted together. That ended %s of %s: %s (%s).",
 		format.Plural(s.QuietLimit, "step"), format.Count(q.Drawn.Hits()), format.Plural(q.Drawn.N, "game"), q.Drawn.Percent(), q.Drawn.Range())))
-	reached, cut := chart.Line{Name: "Of all games"}, chart.Line{Name: "Of the games that were won", Dashed: true, Colour: chart.Vermilion}
-	table := view.Table{Caption: "Under a shorter limit", Head: []string{"Limit (steps)", "Games it draws", "Wins cut off"}}
+	table := view.Table{Caption: "The same moves under a shorter limit", Head: []string{"Limit (steps)", "Games it would draw", "Wins it would turn into draws"}}
 	for _, l := range q.Limits {
-		reached.Points = append(reached.Points, l.Reached.At(float64(l.Steps)))
-		cut.Points = append(cut.Points, l.WinsCut.At(float64(l.Steps)))
 		if stride := 5 * ((s.QuietLimit + 24) / 25); l.Steps%stride == 0 || l.Steps == s.QuietLimit {
 			table.Add(fmt.Sprint(l.Steps), l.Reached.Cell(), l.WinsCut.Cell())
 		}
 	}
-	figures := view.Row{
-		view.Figure{Name: "quiet-runs", Chart: q.LongestRun.chart("The longest quiet run in each game", "Quiet steps in a row")},
-		view.Figure{Name: "shorter-limits", Caption: "The same moves under another limit. Players who knew of it would play differently.",
-			Chart: chart.Chart{
-				Title: "Games that would have reached a shorter limit",
-				X:     chart.Axis{Label: "Limit (quiet steps)", Scale: chart.Whole}, Y: chart.Axis{Label: "Share", Scale: chart.Percent, Max: 1},
-				Layers: []chart.Layer{reached, cut},
-			}},
-	}
+	figures := view.Row{view.Figure{Name: "quiet-runs", Chart: q.LongestRun.chart("The longest quiet run in each game", "Quiet steps in a row")}}
 	if len(q.Material) > 0 {
 		figures = append(figures, view.Figure{Name: "draw-material", Chart: q.materialChart()})
 	}
-	section.Add(append(figures, table))
+	section.Add(figures, view.Details{Summary: "What a shorter limit would do", Blocks: []view.Block{
+		table, view.Note("Players who knew of that limit would play differently.")}})
 	return section
 }
 
