@@ -108,6 +108,9 @@ func (f *reportFlags) run(ctx context.Context, dirs []string) (err error) {
 		if f.options.Fit, err = fit.LoadResult(f.fit); err != nil {
 			return err
 		}
+		if f.games.anonymize {
+			f.options.Fit.Warnings = nil // They name players.
+		}
 	}
 	f.options.SolveNodes, f.options.SolveTime = f.proofs.budget()
 	if f.options.Tables, err = f.proofs.loadTables(ctx, set[0].Settings.Rules); err != nil {

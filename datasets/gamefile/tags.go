@@ -25,6 +25,8 @@ func (d *draft) statePartition() {
 	for _, c := range d.partition {
 		switch f := fieldNamed(c.Name); {
 		case f == resultField && d.results != nil, d.fields[f].text != "", d.tags.Get(c.Name) != "":
+		case f == scoresField || f == nodesField || f == timesField: // "nodes=1000" names an experiment, not a list.
+			d.addTag(c.Name, c.Value)
 		case f == blackField || f == whiteField:
 			d.fields[f], d.whiteNamedFirst = statement{c.Value, d.line}, false
 		default:

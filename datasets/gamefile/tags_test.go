@@ -95,6 +95,14 @@ func TestManyRareTagsShareAColumnOfParquet(t *testing.T) {
 	}
 }
 
+func TestAFoldersNameSpoilsNoGame(t *testing.T) {
+	games, dir := testgames.Many(1), filepath.Join(t.TempDir(), "nodes=1000", "black=Cy")
+	testkit.Check(t, os.MkdirAll(dir, 0o777))
+	testkit.Check(t, os.Rename(exportSet(t, testgames.Store(t, datasets.Settings{}, games), gamefile.PDN), filepath.Join(dir, "a.pdn")))
+	games[0].Tags = datasets.Tags{{Name: "source_nodes", Value: "1000"}}
+	testgames.Same(t, readFile(t, dir, "a.pdn"), games)
+}
+
 func TestSamplesWithTagsStillOpen(t *testing.T) {
 	want := testgames.Load(t, "../testdata/dataset-v2")
 	if len(want) != 2 || want[0].Tags.Get("level") != "3" || want[1].Start.Quiet() != 12 {

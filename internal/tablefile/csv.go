@@ -28,9 +28,9 @@ type Names struct {
 type Header struct {
 	Line, Score int
 
-	offset, cells int
-	delimiter     rune
-	same          func(a, b string) bool
+	offset    int
+	delimiter rune
+	same      func(a, b string) bool
 }
 
 // FindHeader takes the first line and delimiter of a text's head that have the best
@@ -40,16 +40,24 @@ func FindHeader(head []byte, names Names) Header { return findHeader(head, names
 // headerMark is what numpy puts before a header.
 const headerMark = "# "
 
+// findHeader takes a marked line for a comment if a plain one scores as well.
 func findHeader(head []byte, names Names, delimiters string) Header {
-	best := Header{Line: 1, delimiter: ',', same: names.Same}
+	best, bestRank := Header{Line: 1, delimiter: ',', same: names.Same}, []int{0}
 	line, end := 1, 0
 	for whole := range bytes.Lines(head) {
 		end += len(whole)
-		for _, text := range [...][]byte{bytes.TrimPrefix(whole, []byte(headerMark)), whole} {
+		unmarked, plain := bytes.TrimPrefix(whole, []byte(headerMark)), 1
+		if len(unmarked) < len(whole) {
+			plain = 0
+		}
+		for _, text := range slices.CompactFunc([][]byte{unmarked, whole}, bytes.Equal) {
 			for _, delimiter := range delimiters {
 				cells, _ := newCSVReader(bytes.NewReader(text), delimiter).Read()
-				if score := names.Score(cells); score > best.Score || score == best.Score && len(cells) > best.cells && delimiter != ' ' {
-					best = Header{line, score, end - len(text), len(cells), delimiter, names.Same}
+				if delimiter == ' ' && len(text) > len(unmarked) { // The mark would be a column.
+					continue
+				}
+				if rank := []int{names.Score(cells), plain, len(cells)}; slices.Compare(rank, bestRank) > 0 {
+					best, bestRank = Header{line, rank[0], end - len(text), delimiter, names.Same}, rank
 				}
 			}
 		}

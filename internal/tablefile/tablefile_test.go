@@ -69,6 +69,7 @@ var savedForms = []string{
 	",g,y,my_x\n0,\"a\",\"0,5\",\"-1,25\"\n# note\n,G,Y,my_x\n1,b,True,null\n",
 	"# g,y,my_x\na,5.0e-01,-1.25e+00\n# g,y,my_x\nb,1.0e+00,nan\n",
 	"# made today\n# g y my_x\na  5.0e-01 -1.25e+00\nb 1.0e+00 nan\n# the very last line\n",
+	"# g, y, my_x, and no more\ng,y,my_x\na,0.5,-1.25\nb,1,\n",
 	"g | y | my_x\na | 5e-1 | -125e-2 \nb | +1 | \n",
 }
 
