@@ -14,22 +14,35 @@ import (
 	"alquerque/selfplay/bot"
 )
 
-// The example is a module of its own, so it can use only what a user can.
-func TestGoBotExampleFitsAFeatureThatWinsItsMatch(t *testing.T) {
+// runExample builds a Go example and runs it in dir. It is a module of its own, so it can use only what a user can.
+func runExample(t *testing.T, dir, name string, args ...string) (program string, output []byte) {
 	slow(t)
-	dir := t.TempDir()
-	program, weights := filepath.Join(dir, "go-bot.exe"), filepath.Join(dir, "out", "weights.json")
-	build := exec.Command(testkit.Program(t, "go"), "build", "-C", "../../docs/examples/go-bot", "-ldflags=-w", "-o", program)
+	program = filepath.Join(dir, name+".exe")
+	build := exec.Command(testkit.Program(t, "go"), "build", "-C", "../../docs/examples/"+name, "-ldflags=-w", "-o", program)
 	build.Env = append(os.Environ(), "GOPROXY=off")
 	if output, err := build.CombinedOutput(); err != nil {
 		t.Fatalf("%v (after a change of dependencies, run go mod tidy there too):\n%s", err, output)
 	}
-	run := exec.Command(program, "-out", "out")
+	run := exec.Command(program, args...)
 	run.Dir, run.Env = dir, append(os.Environ(), "ALQUERQUE_CACHE="+t.TempDir())
 	output, err := run.CombinedOutput()
 	if err != nil {
 		t.Fatalf("%v:\n%s", err, output)
 	}
+	return program, output
+}
+
+func TestGoPolicyExampleLearnsAPolicyThatWinsItsMatch(t *testing.T) {
+	_, output := runExample(t, t.TempDir(), "go-policy", "-games", "200")
+	if want := `(?s)first choice in [7-9]\d% of \d+ .* random move in [45]\d%.*Match: \+\S+ Elo \(\+`; !regexp.MustCompile(want).Match(output) {
+		t.Errorf("nothing matches %s in:\n%s", want, output)
+	}
+}
+
+func TestGoBotExampleFitsAFeatureThatWinsItsMatch(t *testing.T) {
+	dir := t.TempDir()
+	weights := filepath.Join(dir, "out", "weights.json")
+	program, output := runExample(t, dir, "go-bot", "-out", "out")
 	for _, want := range []string{`Fit: shot is worth \+[01]\.\d+ ± 0\.[01]`, `Match: \+\S+ Elo \(\+`, `Grade: "with" errs in [1-9]`} {
 		if !regexp.MustCompile(want).Match(output) {
 			t.Errorf("nothing matches %s in:\n%s", want, output)

@@ -22,14 +22,15 @@ import (
 	"alquerque/solver"
 )
 
+// The search starts from nothing: its evaluation only counts pieces.
 const (
-	teacher    = "mcts:iterations=200,dirichlet=0.25,temperature=0.5"
-	iterations = "50"
+	teacher = "mcts:weights=plain,iterations=200,dirichlet=0.25,temperature=0.5"
+	tested  = ":weights=plain,iterations=50"
 )
 
 func main() {
 	log.SetFlags(0)
-	games := flag.Int64("games", 4000, "games to learn from; the match has twice as many")
+	games := flag.Int64("games", 2000, "games to learn from, and to play in the match")
 	flag.Parse()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()
@@ -65,7 +66,7 @@ func run(ctx context.Context, games int64) error {
 	if err := printRightShare(ctx, set, learned); err != nil {
 		return err
 	}
-	return printMatch(ctx, learned, 2*games)
+	return printMatch(ctx, learned, games)
 }
 
 // play stores self-play from the training pool of openings. Matches draw on another.
@@ -114,14 +115,12 @@ func printMatch(ctx context.Context, learned policy, games int64) error {
 	uniform := mcts.PolicyFunc(func(game.Position, []game.Move, []float64) {}) // No weights mean equal ones.
 	var bots [2]bot.Spec
 	for i, p := range []mcts.Policy{learned, uniform} {
-		spec, err := bot.Define(bot.Definition{
-			Name: []string{"learned", "uniform"}[i], Version: "1",
-			NewPolicy: func(bot.Spec) (mcts.Policy, error) { return p, nil },
-		})
+		name := []string{"learned", "uniform"}[i]
+		spec, err := bot.Define(bot.Definition{Name: name, Version: "1", NewPolicy: func(bot.Spec) (mcts.Policy, error) { return p, nil }})
 		if err != nil {
 			return err
 		}
-		if bots[i], err = spec.With("iterations", iterations); err != nil {
+		if bots[i], err = bot.ParseWith(name+tested, spec); err != nil {
 			return err
 		}
 	}
@@ -129,7 +128,7 @@ func printMatch(ctx context.Context, learned policy, games int64) error {
 	if err != nil {
 		return err
 	}
-	fmt.Printf("Match: %v in %d games against uniform priors, at %s iterations each\n", match.Estimate, match.Games, iterations)
+	fmt.Printf("Match: %v in %d games against uniform priors, at equal iterations\n", match.Estimate, match.Games)
 	for _, warning := range match.Warnings {
 		fmt.Println(warning)
 	}
