@@ -119,15 +119,19 @@ func isBotFile(path string) bool {
 
 // list hashes the files one by one, under their paths from the script's folder.
 func (f botFiles) list() (list record.Folder) {
-	// A large file that nothing names is most likely no part of the bot, and not worth reading.
-	const large = 32 << 20
 	if len(f.Folders) == 0 {
 		return list
 	}
+	// A folder as full as a home folder is not worth reading, so there a large file counts by its date.
+	const full, large = 512 << 20, 64 << 10
+	var total int64
+	for _, path := range f.Nearby {
+		total += stampOf(path).size
+	}
 	var files []record.File
-	for _, path := range slices.Concat(f.Mentioned, f.Nearby) {
+	for i, path := range slices.Concat(f.Mentioned, f.Nearby) {
 		name, _ := filepath.Rel(f.Folders[0], path)
-		if stamp := stampOf(path); stamp.size > large && !slices.Contains(f.Mentioned, path) {
+		if stamp := stampOf(path); total > full && stamp.size > large && i >= len(f.Mentioned) {
 			files = append(files, record.File{Name: filepath.ToSlash(name), Content: fmt.Append(nil, stamp.size, stamp.written.Unix())})
 		} else {
 			files = append(files, record.File{Name: filepath.ToSlash(name), Content: hashFile(path)})

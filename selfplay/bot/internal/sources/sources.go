@@ -114,10 +114,8 @@ func (f *finder) follow(path string) {
 	}
 }
 
-// walk lists the files beside and below, but not those below a folder as general as the home folder.
+// walk lists the files beside and below.
 func (f *finder) walk(top string) (files []string) {
-	home, _ := os.UserHomeDir()
-	deep := !Within(home, top) && !Within(os.TempDir(), top)
 	for dirs, seen := []string{top}, 0; len(dirs) > 0 && seen < maxFiles; dirs = dirs[1:] {
 		entries, _ := os.ReadDir(dirs[0]) // what cannot be read cannot be compared
 		seen += len(entries)
@@ -126,7 +124,7 @@ func (f *finder) walk(top string) (files []string) {
 			case strings.HasPrefix(entry.Name(), ".") && entry.Name() != ".env":
 			case f.counts(path):
 				files = append(files, path)
-			case deep && isFolder(path) && !Incidental(path) && !isInstalledOrBuilt(path) && !f.Ignored(path) && !leadsBack(path):
+			case isFolder(path) && path != os.TempDir() && !Incidental(path) && !isInstalledOrBuilt(path) && !f.Ignored(path) && !leadsBack(path):
 				dirs = append(dirs, path)
 			}
 		}
