@@ -2,7 +2,6 @@ package reports
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"alquerque/game"
@@ -11,24 +10,34 @@ import (
 	"alquerque/selfplay/check"
 )
 
-// Check lists the checks of a bot, and shows how to repeat each failure.
+// Check shows how to repeat each failure of a bot, and says what could not be told. What passed is only counted.
 func Check(r *check.Result) view.View {
-	var table view.Table
-	var failures []view.Block
+	var blocks []view.Block
+	var reasons []string
+	open := map[string][]string{}
 	for _, c := range r.Checks {
 		if c.Failure != nil {
-			failures = append(failures, failureBlocks(c)...)
+			blocks = append(blocks, failureBlocks(c)...)
+		} else if c.Status == check.Inconclusive {
+			if open[c.Reason] == nil {
+				reasons = append(reasons, c.Reason)
+			}
+			open[c.Reason] = append(open[c.Reason], c.Name)
 		}
-		if c.Status == check.Fail {
-			c.Status, c.Reason = "FAIL", ""
+	}
+	for _, reason := range reasons {
+		names := strings.Join(open[reason], ", ")
+		// After a failure, the list would only bury it.
+		if n := len(open[reason]); n > 12 || n > 3 && r.Status() == check.Fail {
+			names = format.Plural(n, "check")
 		}
-		table.Add(string(c.Status), c.Name, c.Reason)
+		blocks = append(blocks, view.Textf("Inconclusive (%s): %s.", names, reason))
 	}
-	total := []view.Block{view.Textf("%s: %d passed, %d failed, %d inconclusive", r.Bot.Name, r.Count(check.Pass), r.Count(check.Fail), r.Count(check.Inconclusive))}
-	if len(r.Unsupported) > 0 && r.Count(check.Fail) == 0 {
-		total = append(total, view.Textf("Left out, since the engine lacks these optional commands: %s", strings.Join(r.Unsupported, ", ")))
+	total := fmt.Sprintf("%s: %d passed, %d failed, %d inconclusive", r.Bot.Name, r.Count(check.Pass), r.Count(check.Fail), r.Count(check.Inconclusive))
+	if len(r.Unsupported) > 0 && r.Status() != check.Fail {
+		total += fmt.Sprintf(" (optional, and not offered: %s)", strings.Join(r.Unsupported, ", "))
 	}
-	return view.Of(r, slices.Concat([]view.Block{table}, failures, total)...)
+	return view.Of(r, append(blocks, view.Text(total))...)
 }
 
 func failureBlocks(c check.Check) []view.Block {

@@ -19,8 +19,9 @@ func init() {
 bot's move shows whether it knows the rule. A failure comes with the smallest
 position and the lines to paste into the engine.
 
-A weak bot never fails: where it is too weak to tell, a check is inconclusive.
-A search of four plies is enough. The exit status is 1 if any check fails.`,
+A weak bot never fails. Its limit is raised where a check needs more search, and
+a check that still cannot tell is inconclusive. The exit status is 1 if any
+check fails, else 3 if any is inconclusive.`,
 		Example: `  alquerque check ugi:cmd=node,arg=bot.js
   alquerque check ugi:cmd=./my-bot,depth=4 --json`,
 		Args: cobra.ExactArgs(1),
@@ -44,8 +45,8 @@ func runCheck(ctx context.Context, botText string, options check.Options) error 
 	if err != nil {
 		return err
 	}
-	if err = show(reports.Check(result)); err == nil && result.Count(check.Fail) > 0 {
-		return exitFailed
+	if err := show(reports.Check(result)); err != nil {
+		return err
 	}
-	return err
+	return map[check.Status]error{check.Fail: exitFailed, check.Inconclusive: exitUndecided}[result.Status()]
 }

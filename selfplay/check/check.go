@@ -19,8 +19,8 @@ import (
 // Status is the verdict of one check.
 type Status string
 
-// A check is Inconclusive if the bot is too weak to tell, or if another failure
-// explains its answers.
+// A check is Inconclusive if the bot resigns, if it is too weak to tell even with
+// a deeper search, or if another failure may explain its answers.
 const (
 	Pass         Status = "pass"
 	Fail         Status = "fail"
@@ -43,7 +43,7 @@ type Result struct {
 	Version int          `json:"version"`
 	Bot     datasets.Bot `json:"bot"`
 	Checks  []Check      `json:"checks"`
-	// Unsupported names the checks left out because the engine lacks an optional command.
+	// Unsupported names the checks left out because the engine lacks an optional command, or gives no scores.
 	Unsupported []string `json:"unsupported,omitempty"`
 }
 
@@ -60,6 +60,8 @@ type Check struct {
 
 	// causes names the checks whose failure could bring about this one's.
 	causes []string
+	// resigned says that the bot gave up in some of the positions of this check, and spoilt that faults cut it short.
+	resigned, spoilt bool
 }
 
 // Failure is the smallest case in which a bot went wrong.
@@ -81,6 +83,16 @@ func (r *Result) Count(status Status) (n int) {
 		}
 	}
 	return n
+}
+
+// Status is Fail if any check fails, else Inconclusive if any is, else Pass.
+func (r *Result) Status() Status {
+	for _, status := range []Status{Fail, Inconclusive} {
+		if r.Count(status) > 0 {
+			return status
+		}
+	}
+	return Pass
 }
 
 // Run checks a bot under the standard rules. What the bot does wrong is in the
@@ -106,12 +118,15 @@ func Run(ctx context.Context, spec bot.Spec, options Options) (*Result, error) {
 		}
 		options.Progress.Report("checks", int64(i+1), int64(len(rules)))
 	}
-	blameCauses(result.Checks)
+	s.judge(result.Checks)
 	return result, nil
 }
 
 // unsupported marks a check that is left out of the result.
 const unsupported Status = "unsupported"
+
+// mendFirst is why a check is not tried whose answers would mean nothing.
+const mendFirst = "a more basic check must pass first"
 
 func (s *subject) check(ctx context.Context, r rule) (c Check, err error) {
 	switch {
@@ -126,33 +141,8 @@ func (s *subject) check(ctx context.Context, r rule) (c Check, err error) {
 	if c.Status == Fail && r.essential {
 		s.stopped = r.name + " failed"
 	}
+	s.movesInDoubt = s.movesInDoubt || c.Reason == hidden && slices.Contains(basicRules, r.name)
 	return c, err
 }
 
 func inconclusive(reason string) Check { return Check{Status: Inconclusive, Reason: reason} }
-
-// blameCauses keeps one bug from failing many checks. The failure that could
-// explain the most others stands, and those become inconclusive; and so on with the rest.
-func blameCauses(checks []Check) {
-	var open []*Check
-	for i := range checks {
-		if checks[i].Status == Fail {
-			open = append(open, &checks[i])
-		}
-	}
-	// Of equal explanations the earliest wins, except for this one, which fits any failure.
-	if len(open) > 0 && open[0].Name == "position-fen" {
-		open = append(open[1:], open[0])
-	}
-	explained := func(cause *Check) []*Check {
-		return slices.DeleteFunc(slices.Clone(open), func(c *Check) bool { return c == cause || !slices.Contains(c.causes, cause.Name) })
-	}
-	for len(open) > 0 {
-		cause := slices.MaxFunc(open, func(a, b *Check) int { return len(explained(a)) - len(explained(b)) })
-		for _, c := range explained(cause) {
-			c.Status, c.Failure = Inconclusive, nil
-			c.Reason = "it went wrong here too, which the failure of " + cause.Name + " may explain"
-		}
-		open = slices.DeleteFunc(open, func(c *Check) bool { return c == cause || c.Status != Fail })
-	}
-}

@@ -2,6 +2,7 @@ package check
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"flag"
 	"fmt"
@@ -18,7 +19,7 @@ import (
 	"alquerque/selfplay/check/internal/questions"
 )
 
-var seeds = flag.Uint64("seeds", 2, "seeds for each built-in bot that must not be accused; there are 5 odd engines and 100 odd searches for each too")
+var seeds = flag.Uint64("seeds", 1, "seeds for each built-in bot that must pass; there are 100 odd searches for each too")
 
 func run(t *testing.T, spec bot.Spec, seed uint64) *Result {
 	t.Helper()
@@ -46,27 +47,33 @@ func (r *Result) find(name string) Check {
 	return r.Checks[slices.IndexFunc(r.Checks, func(c Check) bool { return c.Name == name })]
 }
 
-// otherName holds the bugs that may fail another check in place of their own. Its report still shows the wrong move.
-var otherName = map[model.Bug]string{
-	model.StraightChains: "chain-continues", model.LimitWins: "quiet-limit", model.OriginOccupied: "capture-path",
-}
-
 func TestEachBugFailsItsOwnCheckAlone(t *testing.T) {
 	for b := model.None + 1; b < model.BugCount; b++ {
 		t.Run(fmt.Sprint(int(b), "-", model.Breaks[b]), func(t *testing.T) {
-			if b != model.AnswersTwice && b != model.StepsBackward && b != model.Limit80 { // one of protocol, moves and choices
+			throughUGI := b == model.AnswersTwice || b == model.StepsBackward || b == model.Limit80 // one of protocol, moves and choices
+			if !throughUGI {
 				testkit.Slow(t)
 			}
-			t.Parallel()
 			want := []string{model.Breaks[b]}
 			if b == model.NoMovesDraws {
 				want = questions.Endings
+			} else if b == model.LimitWins {
+				want = []string{"quiet-limit"} // it steps on to the limit, as a bot without one does
 			}
 			// An engine that trusts the moves it is told shows fewer bugs.
-			e := model.Engine{Style: model.Ordinary[int(b)%4], Bug: b, Strict: b%2 == 0 || b == model.MergesPaths || b == model.FirstPieceOnly}
-			result := run(t, specOf(t, e, "depth=4"), 0)
-			if got := result.named(Fail); !slices.Equal(got, want) && !slices.Equal(got, []string{otherName[b]}) {
+			e := model.Engine{Style: model.Ordinary[int(b)%4], Bugs: model.Bugs{b}, Strict: b%2 == 0 || b == model.MergesPaths || b == model.FirstPieceOnly}
+			spec := inProcess(t, e)
+			if throughUGI || b < model.RanksReversed || b == model.WritesOnlyEnds || b == model.ScoresForBlack || b == model.OptionIgnored {
+				spec = specOf(t, e, "depth=4")
+			}
+			result := run(t, spec, 0)
+			if got := result.named(Fail); !slices.Equal(got, want) {
 				t.Errorf("failed %v, want %v, which is %+v", got, want, result.find(model.Breaks[b]))
+			}
+			if e.Style, e.Strict = model.Material(0), e.Strict || b == model.Promotes; b >= model.RanksReversed && b != model.OptionIgnored {
+				if got := run(t, inProcess(t, e), 0).named(Fail); !slices.Equal(got, want) {
+					t.Errorf("from one ply up it failed %v, want %v", got, want)
+				}
 			}
 		})
 	}
@@ -80,6 +87,20 @@ func TestEveryCheckHasAPlantedBug(t *testing.T) {
 	}
 }
 
+// queryChecks returns the names of the checks of queries, by their status.
+func queryChecks(t *testing.T, e model.Engine) map[Status][]string {
+	s, names := newSubject(specOf(t, e, "depth=1"), game.Rules{}, Options{Workers: 1}), map[Status][]string{}
+	defer s.close()
+	for _, r := range rules {
+		if strings.HasPrefix(r.name, "query-") {
+			c, err := s.check(t.Context(), r)
+			testkit.Check(t, err)
+			names[c.Status] = append(names[c.Status], r.name)
+		}
+	}
+	return names
+}
+
 // The engine is too weak for any trial, so only its responses can show these bugs.
 func TestQueriesShowBugsAtAnyStrength(t *testing.T) {
 	testkit.Slow(t)
@@ -91,9 +112,9 @@ func TestQueriesShowBugsAtAnyStrength(t *testing.T) {
 		model.BlockedDraws:     {"query-result"},
 		model.LimitBeforeBlock: {"query-result"},
 	} {
-		result := run(t, specOf(t, model.Engine{Style: model.Material(1), Bug: b, Queries: "answers"}, "depth=1"), 0)
-		if got := result.named(Fail); !slices.Equal(got, want) || result.Unsupported != nil {
-			t.Errorf("%s: failed %v, want %v; left out %v", model.Breaks[b], got, want, result.Unsupported)
+		got := queryChecks(t, model.Engine{Style: model.Material(1), Bugs: model.Bugs{b}, Queries: "answers"})
+		if !slices.Equal(got[Fail], want) || len(got[Pass]) != 3-len(want) {
+			t.Errorf("%s: got %v, want %v to fail", model.Breaks[b], got, want)
 		}
 	}
 }
@@ -101,77 +122,64 @@ func TestQueriesShowBugsAtAnyStrength(t *testing.T) {
 func TestQueriesAreOptional(t *testing.T) {
 	testkit.Slow(t)
 	for _, queries := range []string{"", "crashes", "false", "none", "1", "unknown query"} {
-		result := run(t, specOf(t, model.Engine{Style: model.Material(1), Queries: queries}, "depth=1"), 0)
-		if result.Count(Fail) > 0 || len(result.Unsupported) != 3 {
-			t.Errorf("%q: failed %v, and left out %v", queries, result.named(Fail), result.Unsupported)
+		if got := queryChecks(t, model.Engine{Style: model.Material(1), Queries: queries}); len(got[unsupported]) != 3 {
+			t.Errorf("%q: got %v", queries, got)
 		}
 	}
 }
 
 func TestGoodBotsPassEverything(t *testing.T) {
 	testkit.Slow(t)
-	for _, spec := range []bot.Spec{parse(t, "alphabeta:nodes=2000"), specOf(t, model.Engine{Style: model.Ordinary[3], Strict: true}, "depth=4")} {
-		if result := run(t, spec, 0); result.Count(Pass) != len(result.Checks) {
+	for _, spec := range []bot.Spec{parse(t, "alphabeta:nodes=2000"), specOf(t, model.Engine{Style: model.Material(0), Strict: true}, "depth=1")} {
+		if result := run(t, spec, 0); result.Status() != Pass {
 			t.Errorf("%s: failed %v, inconclusive %v", spec.Kind(), result.named(Fail), result.named(Inconclusive))
 		}
 	}
 }
 
-func TestCorrectBotsAreNeverAccused(t *testing.T) {
+func TestBuiltInSearchesPassAtAnyBudget(t *testing.T) {
 	testkit.Slow(t)
-	specs := bot.Levels()
 	for _, text := range []string{
-		"random", "alphabeta:depth=1", "alphabeta:depth=2", "alphabeta:depth=1,weights=plain", "alphabeta:depth=2,weights=plain,exact=true",
-		"alphabeta:depth=3", "alphabeta:depth=4,weights=plain", "alphabeta:nodes=300", "mcts:iterations=50", "alphabeta:nodes=10", "alphabeta:nodes=30,weights=plain", "alphabeta:nodes=100,random=0.03", "alphabeta:depth=3,noise=1",
-		"alphabeta:depth=3,noise=3,weights=plain", "mcts:iterations=1", "mcts:iterations=5", "mcts:iterations=20,weights=plain",
-		"mcts:iterations=10,leaf=playout", "mcts:iterations=60,leaf=playout", "mcts:iterations=300,leaf=playout,proofs=false",
+		"level:1", "level:5", "alphabeta:depth=1", "alphabeta:depth=2,weights=plain,exact=true", "alphabeta:depth=3,noise=1", "alphabeta:nodes=10",
+		"alphabeta:nodes=30,weights=plain", "alphabeta:nodes=100,random=0.03", "mcts:iterations=1", "mcts:iterations=50,temperature=1",
+		"mcts:iterations=20,weights=plain", "mcts:iterations=10,leaf=playout", "mcts:iterations=100,leaf=playout,proofs=false",
 	} {
-		specs = append(specs, parse(t, text))
-	}
-	for seed := range *seeds {
-		for _, spec := range specs {
-			if seed == 0 || !spec.Deterministic() {
-				expectNoFailure(t, spec, seed)
+		for seed := range *seeds {
+			if spec := parse(t, text); seed == 0 || !spec.Deterministic() {
+				if result := run(t, spec, seed); result.Status() != Pass {
+					t.Errorf("%s with seed %d: failed %v, inconclusive %v", text, seed, result.named(Fail), result.named(Inconclusive))
+				}
 			}
 		}
-	}
-	for seed := range 5 * *seeds {
-		expectNoFailure(t, specOf(t, model.Engine{Style: unseenStyle(seed), Strict: true}, "depth=1"), seed)
-	}
-}
-
-func expectNoFailure(t *testing.T, spec bot.Spec, seed uint64) {
-	result := run(t, spec, seed)
-	for _, name := range result.named(Fail) {
-		t.Errorf("%v with seed %d fails %s: %s", spec, seed, name, result.find(name).Reason)
 	}
 }
 
 func TestAWeakBotPassesNoTrial(t *testing.T) {
 	result := run(t, parse(t, "random"), 0)
 	for _, r := range rules {
-		if !r.enginesOnly && (result.find(r.name).Status == Pass) != (r.trials == nil) {
+		if !r.enginesOnly && !r.optional && (result.find(r.name).Status == Pass) != (r.trials == nil) {
 			t.Errorf("got %+v", result.find(r.name))
 		}
 	}
 }
 
-func TestAnEngineWithoutALimitIsAskedToSearchDeeper(t *testing.T) {
+func TestALowLimitIsRaised(t *testing.T) {
 	testkit.Slow(t)
-	e := model.Engine{Style: model.Material(0), Bug: model.Limit80}
-	if got := run(t, specOf(t, e, ""), 0).find("quiet-limit"); got.Status != Fail || !slices.Contains(got.Failure.Commands, "go depth 4") {
-		t.Errorf("without a limit: %+v", got)
-	}
-	if got := run(t, specOf(t, e, "depth=1"), 0).find("quiet-limit"); got.Status != Inconclusive {
-		t.Errorf("with a limit of its own: %+v", got)
+	for _, keys := range []string{"", "depth=1", "nodes=10"} {
+		e := model.Engine{Style: model.Material(0), Bugs: model.Bugs{model.Limit80}}
+		if got := run(t, specOf(t, e, keys), 0).find("quiet-limit"); got.Status != Fail || !slices.Contains(got.Failure.Commands, "go depth 4") {
+			t.Errorf("%q: %+v", keys, got)
+		}
 	}
 }
 
-func TestResigningIsNoFailure(t *testing.T) {
-	testkit.Slow(t)
-	result := run(t, specOf(t, model.Engine{Style: model.Material(2), Resigns: true}, "depth=2"), 0)
-	if result.Count(Fail) > 0 || !strings.Contains(result.find("step-sideways").Reason, "resigned") {
-		t.Errorf("failed %v, and step-sideways is %+v", result.named(Fail), result.find("step-sideways"))
+func TestResigningIsInconclusive(t *testing.T) {
+	// The bots resign always, when behind, when far behind, and when they see the end.
+	for _, below := range []int{math.MaxInt, -1, -250, -550, -10_000} {
+		result := run(t, inProcess(t, model.Engine{Style: model.Material(3), ResignsBelow: below}), 0)
+		if result.Status() != Inconclusive || !slices.ContainsFunc(result.Checks, func(c Check) bool { return strings.Contains(c.Reason, "resigned") }) {
+			t.Errorf("below %d: failed %v, inconclusive %v", below, result.named(Fail), result.named(Inconclusive))
+		}
 	}
 }
 
@@ -191,7 +199,7 @@ func TestSlowIsNotHung(t *testing.T) {
 func TestAFailuresCommandsBringTheSameAnswer(t *testing.T) {
 	testkit.Slow(t)
 	for _, b := range []model.Bug{model.StepsBackward, model.Limit80, model.MovesUncounted} {
-		spec := specOf(t, model.Engine{Style: model.Material(4).With(func(s *model.Style) { s.Seed = 1 }), Bug: b}, "depth=4")
+		spec := specOf(t, model.Engine{Style: model.Material(4).With(func(s *model.Style) { s.Seed = 1 }), Bugs: model.Bugs{b}}, "depth=4")
 		failure := run(t, spec, 7).find(model.Breaks[b]).Failure
 		if failure == nil {
 			t.Fatalf("%s did not fail", model.Breaks[b])
@@ -235,5 +243,22 @@ func TestTheManualNamesEveryCheck(t *testing.T) {
 		if !strings.Contains(string(page), "`"+r.name+"`") {
 			t.Errorf("%s is missing", r.name)
 		}
+	}
+}
+
+// The sample is what an earlier release printed, less most of its checks.
+func TestTheJSONKeepsItsForm(t *testing.T) {
+	stored, err := os.ReadFile("testdata/check-v1.json")
+	testkit.Check(t, err)
+	var result Result
+	const fen = "5/3w1/5/5/4b b 0"
+	testkit.Check(t, json.Unmarshal([]byte(strings.Replace(string(stored), `"fen":"`+fen+`",`, "", 1)), &result))
+	result.find("position-fen").Failure.Position, err = game.ParseFEN(fen)
+	testkit.Check(t, err)
+	again, err := json.Marshal(result)
+	testkit.Check(t, err)
+	now := run(t, parse(t, "random"), 0)
+	if string(again)+"\n" != string(stored) || result.Status() != Fail || now.Format != result.Format || now.Version != result.Version {
+		t.Errorf("got %s, and the format is now %s %d", again, now.Format, now.Version)
 	}
 }

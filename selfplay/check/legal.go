@@ -1,17 +1,16 @@
 package check
 
 import (
+	"cmp"
 	"context"
-	"fmt"
-	"regexp"
+	"errors"
 	"slices"
-	"strings"
 
 	"alquerque/game"
-	"alquerque/internal/format"
 	"alquerque/internal/record"
 	"alquerque/internal/rng"
 	"alquerque/selfplay/bot"
+	"alquerque/selfplay/check/internal/blame"
 	"alquerque/selfplay/check/internal/questions"
 )
 
@@ -20,9 +19,12 @@ func testRule(ctx context.Context, s *subject, r rule) (Check, error) {
 	// A bare position comes first, since fewer other bugs can show in it.
 	set := slices.Clone(questions.Sets()[r.name])
 	slices.SortStableFunc(set, func(a, b questions.Question) int { return min(len(a.Moves), 1) - min(len(b.Moves), 1) })
-	c, err := s.testLegal(ctx, set)
-	if err != nil || c.Status == Fail || s.stopped != "" || len(r.trials) == 0 {
+	c, err := s.testLegal(ctx, r.name, set)
+	if err != nil || c.Status != Pass || len(r.trials) == 0 {
 		return c, err
+	}
+	if s.movesInDoubt {
+		return inconclusive("not tried: " + mendFirst), nil
 	}
 	return s.runTrials(ctx, r)
 }
@@ -33,10 +35,10 @@ func testCompulsory(ctx context.Context, s *subject, r rule) (Check, error) {
 	set := slices.Clone(questions.Sets()[r.name])
 	for _, q := range questions.Sets()["limit-lure/control"] {
 		if p := q.Position.Play(q.Right[0]); p.Jumpers() != 0 && !hasChain(p) {
-			set = append(set, questions.Question{Turn: bot.At(p.WithQuiet(0)), Causes: basicRules})
+			set = append(set, questions.Question{Turn: bot.At(p.WithQuiet(0))})
 		}
 	}
-	return s.testLegal(ctx, set)
+	return s.testLegal(ctx, r.name, set)
 }
 
 func hasChain(p game.Position) bool {
@@ -57,99 +59,123 @@ func testChains(ctx context.Context, s *subject, r rule) (Check, error) {
 	set := slices.Clone(questions.Sets()[r.name])
 	for _, q := range slices.Concat(questions.Sets()["shorter/test"], questions.Sets()["last-piece/control"]) {
 		if hasChain(q.Position) && hasPlainPaths(q.Position) {
-			set = append(set, questions.Question{Turn: q.Turn, Causes: basicRules})
+			set = append(set, questions.Question{Turn: q.Turn})
 		}
 	}
-	return s.testLegal(ctx, set)
+	// A straight chain comes first, since a bot that cannot turn plays it too.
+	rank := func(q questions.Question) int {
+		if len(q.Moves) > 0 || slices.ContainsFunc(q.Position.Moves(), blame.Turns) {
+			return 1
+		}
+		return 0
+	}
+	slices.SortStableFunc(set, func(a, b questions.Question) int { return rank(a) - rank(b) })
+	return s.testLegal(ctx, r.name, set)
 }
 
-// testLegal fails at the first question that gets no legal move.
-func (s *subject) testLegal(ctx context.Context, set []questions.Question) (Check, error) {
-	resigned := 0
-	for batch := range slices.Chunk(set, cap(s.idle)) {
-		answers, err := s.askAll(ctx, batch, s.limits)
-		if err != nil {
-			return Check{}, err
-		}
-		for _, a := range answers {
-			if a.broke() {
-				return s.judgeForfeit(ctx, a)
-			} else if a.forfeit != nil {
-				resigned++
-			}
-		}
+// testFEN ends the run if the bot misreads positions, or crashes wherever a game may end. No later answer would mean anything.
+func testFEN(ctx context.Context, s *subject, r rule) (Check, error) {
+	set := questions.Sets()[r.name]
+	const largest = 2
+	if _, err := s.testLegal(ctx, r.name, set[len(set)-largest:]); err != nil {
+		return Check{}, err
 	}
-	if resigned > 0 {
-		return inconclusive(fmt.Sprintf("it resigned in %d of %s", resigned, format.Plural(len(set), "position"))), nil
+	s.readsFullBoards = !slices.ContainsFunc(s.faults, func(f fault) bool { return !f.HasMove() })
+	c, err := s.testLegal(ctx, r.name, set[:len(set)-largest])
+	if slices.ContainsFunc(s.faults, func(f fault) bool { return !f.HasMove() }) {
+		s.stopped = cmp.Or(s.stopped, mendFirst)
 	}
-	return Check{Status: Pass}, nil
+	return c, err
 }
 
-// judgeForfeit returns the verdict on an answer that broke the rules or the protocol.
-func (s *subject) judgeForfeit(ctx context.Context, a answer) (Check, error) {
-	if a.forfeit.Ending == record.Hang {
-		// Each further hang would cost as long again.
-		s.stopped = "the engine hung in an earlier check"
-		if slow, err := s.isOnlySlow(ctx, a); slow || err != nil {
-			s.stopped = fmt.Sprintf("%q takes the engine too long; give it a lower limit or a longer timeout", goCommand(a.Limits))
-			return inconclusive(s.stopped), err
-		}
+// testForced asks where one kind of step is the only move. Many of these positions are plainly lost.
+func testForced(ctx context.Context, s *subject, r rule) (Check, error) {
+	c, err := testRule(ctx, s, r)
+	s.playsLostGames = s.playsLostGames || c.Status == Pass
+	return c, err
+}
+
+// testLegal passes a bot that plays a legal move in every position. It names no rule: see [subject.judge].
+func (s *subject) testLegal(ctx context.Context, name string, set []questions.Question) (Check, error) {
+	c, err := s.askLegal(ctx, name, set, s.limits)
+	open := c.Reason == hidden && !slices.ContainsFunc(s.faults, func(f fault) bool { return s.charge(f).accused == name })
+	if err != nil || c.Status != Pass && !open || !mayBeShallow(s.limits) || len(s.higher) == 0 {
+		return c, err
 	}
-	got := strings.TrimPrefix(a.forfeit.Note, fmt.Sprintf("illegal move in %v: ", a.Position))
-	if a.forfeit.Ending != record.IllegalMove {
-		got = earlierAnswers.ReplaceAllString(a.forfeit.Error(), "$2")
-	} else if s.isEngine() {
-		got = withoutLegalMoves(got)
-	}
-	c := Check{Status: Fail, Failure: s.failure(a, anyOf(questions.Spell(a.Position.Moves())), got), causes: slices.Concat(a.Causes, []string{"position-fen"})}
-	if len(a.Moves) > 0 {
-		c.causes, c.Reason = append(c.causes, "position-moves"), describeLastMove(a.Turn)
-	}
-	// A backward step shows in the positions of step-lines too, but says nothing about the lines.
-	if a.forfeit.Ending == record.IllegalMove && strings.Contains(got, "may not go backward") {
-		c.causes = append(slices.DeleteFunc(c.causes, func(name string) bool { return name == "step-lines" }), "step-backward")
+	// Some illegal moves tempt only a search that sees the reply.
+	const mostPieces = 8
+	small := slices.DeleteFunc(slices.Clone(set), func(q questions.Question) bool { return q.Position.PieceCount() > mostPieces })
+	deeper, err := s.askLegal(ctx, name, small, s.higher[0])
+	if err != nil {
+		s.giveUp(s.higher[0])
+	} else if deeper.Reason == hidden && !c.spoilt && !c.resigned {
+		c = deeper
 	}
 	return c, nil
 }
 
-// describeLastMove names the move that led to a position. A bot that does not know that move goes wrong only after it.
-func describeLastMove(turn bot.Turn) string {
-	before, last := turn.Start, turn.Moves[len(turn.Moves)-1]
-	for _, m := range turn.Moves[:len(turn.Moves)-1] {
-		before = before.Play(m)
+// Each fault costs an engine a restart. So a check ends after a few that could be its own, or after many of any kind.
+const fewFaults, manyFaults = 4, 16
+
+var errLimitTooHigh = errors.New("the bot finds no move under a higher limit")
+
+func (s *subject) askLegal(ctx context.Context, name string, set []questions.Question, limits bot.Limits) (Check, error) {
+	var forced tally
+	var resigned []answer
+	faults, own := 0, 0
+	for batch := range slices.Chunk(set, cap(s.idle)) {
+		if s.stopped != "" {
+			return inconclusive(s.stopped), nil
+		}
+		answers, err := s.answersTo(ctx, batch, limits)
+		if err != nil {
+			return Check{}, err
+		}
+		for _, a := range answers {
+			if s.learn(a); len(a.Position.Moves()) == 1 {
+				forced.add(a, a.forfeit == nil)
+			}
+			switch {
+			case a.broke() && limits != s.limits && !a.fault().HasMove():
+				// A bot that has already gone wrong may have found no move under any limit.
+				if s.faults == nil || a.forfeit.Ending == record.Hang {
+					return Check{}, errLimitTooHigh
+				}
+			case a.broke():
+				if err := s.note(ctx, name, a); err != nil || s.stopped != "" {
+					return inconclusive(s.stopped), err
+				}
+				last := s.charge(s.faults[len(s.faults)-1])
+				if faults++; slices.Contains(last.suspects.Likely, name) {
+					own++
+				}
+				if own == fewFaults || faults >= min(manyFaults, max(fewFaults, len(set)*2/3)) || last.convicts(name) {
+					return Check{Status: Inconclusive, Reason: hidden, spoilt: true}, nil
+				}
+			case a.forfeit != nil:
+				resigned = append(resigned, a)
+			}
+		}
 	}
-	return fmt.Sprintf("the position follows %v, %s, which the bot was sent", last, describe(last, before.Moves()))
-}
-
-// earlierAnswers matches a last output of nothing but moves, which belong to other positions.
-var earlierAnswers = regexp.MustCompile(`\nlast output:(\nbestmove .*)+(\nlast error output:|$)`)
-
-// withoutLegalMoves keeps an illegal move and why it is so. The legal ones are listed apart.
-func withoutLegalMoves(note string) string {
-	line, _, _ := strings.Cut(note, "\n")
-	line, _, _ = strings.Cut(line, " (legal: ")
-	return line
-}
-
-// isOnlySlow reports whether an engine that ran out of time under a limit of
-// depth or nodes answers under the least such limit.
-func (s *subject) isOnlySlow(ctx context.Context, a answer) (bool, error) {
-	if a.Limits.Time > 0 || !s.isEngine() {
-		return false, nil
+	c := Check{Status: Inconclusive, Reason: hidden, resigned: resigned != nil}
+	switch {
+	case c.resigned && s.playsLostGames && len(forced.missed) == forced.asked && forced.asked >= max(fewFaults, len(set)/2):
+		// A bot that plays on in lost positions, and resigns in all that need one rule, takes itself to have no move.
+		return c, s.note(ctx, name, resigned[0])
+	case faults > 0:
+	case c.resigned:
+		c.Reason = "it resigned; turn resigning off to be checked"
+	default:
+		c = Check{Status: Pass}
 	}
-	least := bot.Limits{Depth: min(a.Limits.Depth, 1), Nodes: min(a.Limits.Nodes, 1)}
-	again, err := s.askAll(ctx, []questions.Question{a.Question}, least)
-	return err == nil && (again[0].forfeit == nil || again[0].forfeit.Ending != record.Hang), err
+	return c, nil
 }
 
 // testGames catches what no chosen position does, such as a bug that needs a full board.
-func testGames(ctx context.Context, s *subject, _ rule) (Check, error) {
+func testGames(ctx context.Context, s *subject, r rule) (Check, error) {
 	const count = 48
 	set := slices.DeleteFunc(gamePositions(count), func(q questions.Question) bool { return len(q.Position.Moves()) == 0 })
-	for i := range set {
-		set[i].Causes = append(slices.Clone(basicRules), "start-position", "capture-choice", "quiet-limit", "quiet-count", "quiet-reset", "repetition")
-	}
-	return s.testLegal(ctx, set)
+	return s.testLegal(ctx, r.name, set)
 }
 
 // gamePositions returns a position from each of so many random games, with the
@@ -165,16 +191,4 @@ func gamePositions(count int) []questions.Question {
 		set[i] = q
 	}
 	return set
-}
-
-// anyOf lists a few alternatives: "a1-a2, a1-b1 or a1-b2".
-func anyOf(moves []string) string {
-	const mostListed = 8
-	if len(moves) > mostListed {
-		moves = append(moves[:mostListed:mostListed], fmt.Sprintf("%d more", len(moves)-mostListed))
-	}
-	if last := len(moves) - 1; last > 0 {
-		return strings.Join(moves[:last], ", ") + " or " + moves[last]
-	}
-	return strings.Join(moves, "")
 }

@@ -6,24 +6,26 @@ import (
 
 	"alquerque/game"
 	"alquerque/internal/testkit"
-	"alquerque/selfplay/bot"
 	"alquerque/selfplay/check/internal/model"
 	"alquerque/selfplay/check/internal/questions"
 )
 
 // failedTrials returns the checks whose trials a correct bot of this style fails.
 func failedTrials(t *testing.T, odd model.Style) (failed []Check) {
-	spec, err := bot.Define(bot.Definition{Name: "odd", Version: "1",
-		NewPlayer: func(bot.Spec, game.Rules) (bot.Player, error) { return odd.Player(), nil }})
-	testkit.Check(t, err)
-	options := Options{Seed: odd.Seed, Workers: 1}
+	spec, options := inProcess(t, model.Engine{Style: odd}), Options{Seed: odd.Seed, Workers: 1}
 	standard, other := newSubject(spec, game.Rules{}, options), newSubject(spec, game.Rules{QuietLimit: questions.OtherLimit}, options)
+	if odd.Depth > 0 { // it would only answer the same again
+		standard.higher, other.higher = nil, nil
+	}
 	for _, r := range rules {
 		var c Check
+		var err error
 		if r.name == "quiet-limit-option" {
-			c, err = other.runTrial(t.Context(), r.questionsOf("limit-late").underOtherLimit())
+			c, err = other.runTrial(t.Context(), r.name, r.questionsOf("limit-late").underOtherLimit())
 		} else if r.trials != nil {
 			c, err = standard.runTrials(t.Context(), r)
+		} else if r.name == "score-side" {
+			c, err = r.test(t.Context(), standard, r)
 		}
 		testkit.Check(t, err)
 		if c.Name = r.name; c.Status == Fail {
@@ -37,6 +39,9 @@ func failedTrials(t *testing.T, odd model.Style) (failed []Check) {
 func unseenStyle(seed uint64) model.Style {
 	odd := model.RandomStyle(1_000_000 + seed)
 	odd.Blunders = []float64{0, 0, 0, 0.03, 0.2}[seed%5]
+	if seed%12 == 0 {
+		odd.Depth = 0 // as deep as it is told
+	}
 	return odd
 }
 

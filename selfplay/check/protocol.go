@@ -11,6 +11,7 @@ import (
 	"alquerque/internal/format"
 	"alquerque/internal/record"
 	"alquerque/selfplay/bot"
+	"alquerque/selfplay/check/internal/blame"
 	"alquerque/selfplay/check/internal/questions"
 )
 
@@ -56,7 +57,10 @@ func testGo(ctx context.Context, s *subject, _ rule) (Check, error) {
 	lines, err := session.Ask(ctx, "bestmove", "uginewgame", a.Command(), goCommand(s.limits))
 	if forfeit, ok := errors.AsType[*bot.Forfeit](err); ok && forfeit.Ending == record.Hang {
 		a.forfeit = forfeit
-		return s.judgeForfeit(ctx, a)
+		if slow, err := s.isOnlySlow(ctx, a); slow || err != nil {
+			return inconclusive(s.stopped), err
+		}
+		return s.failed(a), nil
 	} else if err != nil {
 		return failOnForfeit(err, *failure)
 	}
@@ -75,13 +79,7 @@ func testGo(ctx context.Context, s *subject, _ rule) (Check, error) {
 }
 
 // isPath reports whether text is written as a move, legal or not.
-func isPath(text string) bool {
-	points := strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune("-xX:", r) })
-	return len(points) > 1 && !slices.ContainsFunc(points, func(point string) bool {
-		_, err := game.ParsePoint(point)
-		return err != nil
-	})
-}
+func isPath(text string) bool { return blame.Path(text) != nil }
 
 // excerpt makes an engine's text fit for one line of a terminal.
 func excerpt(text string) string { return fmt.Sprintf("%.200s", format.Printable(text)) }

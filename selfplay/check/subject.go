@@ -5,15 +5,18 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
 
+	"alquerque/eval"
 	"alquerque/game"
 	"alquerque/internal/parallel"
 	"alquerque/internal/record"
 	"alquerque/internal/rng"
 	"alquerque/selfplay/bot"
+	"alquerque/selfplay/check/internal/blame"
 	"alquerque/selfplay/check/internal/questions"
 )
 
@@ -33,18 +36,24 @@ type subject struct {
 	options Options
 	// limits are an engine's. A built-in bot keeps its own, and they are zero.
 	limits bot.Limits
-	// mayDeepen is set if an engine's spec leaves the limit to us, and it has not refused a depth.
-	mayDeepen bool
+	// higher holds the limits to try where those are too low, less any that the bot could not bear.
+	higher []bot.Limits
 	// hasSeed and hasQuietLimit tell the options that an engine announced.
 	hasSeed, hasQuietLimit bool
 	// idle holds the copies that are not answering. One that is nil has not started.
 	idle chan bot.Player
 	// stopped, unless empty, says why no more checks are tried.
 	stopped string
+
+	faults []fault
+	habits blame.Habits
+	// movesInDoubt says that one of the basic rules has not passed, so that the bot's choices mean nothing.
+	movesInDoubt                                 bool
+	readsFullBoards, playsLostGames, givesScores bool
 }
 
 func newSubject(spec bot.Spec, rules game.Rules, options Options) *subject {
-	s := &subject{spec: spec, rules: rules, options: options, idle: make(chan bot.Player, min(parallel.Workers(options.Workers), batchSize))}
+	s := &subject{spec: withoutMistakes(spec), rules: rules, options: options, idle: make(chan bot.Player, min(parallel.Workers(options.Workers), batchSize))}
 	for range cap(s.idle) {
 		s.idle <- nil
 	}
@@ -53,9 +62,9 @@ func newSubject(spec bot.Spec, rules game.Rules, options Options) *subject {
 		s.limits.Depth, _ = strconv.Atoi(spec.Value("depth"))
 		s.limits.Nodes, _ = strconv.ParseInt(spec.Value("nodes"), 10, 64)
 		s.limits.Time, _ = time.ParseDuration(spec.Value("movetime"))
-		s.mayDeepen = s.limits == bot.Limits{}
 		s.limits = cmp.Or(s.limits, bot.Limits{Time: defaultMoveTime})
 	}
+	s.higher = higherLimits(s.limits)
 	return s
 }
 
@@ -74,6 +83,8 @@ type answer struct {
 	questions.Question
 	seed    uint64
 	move    game.Move
+	score   eval.Score
+	scored  bool
 	forfeit *bot.Forfeit
 }
 
@@ -86,8 +97,41 @@ func (a answer) broke() bool {
 	return ending == record.IllegalMove || ending == record.Crash || ending == record.Hang || ending == record.Flood
 }
 
-// askAll puts questions to the copies of the bot, and returns the answers in order.
+// askAll returns the answers to some questions, and learns from them.
 func (s *subject) askAll(ctx context.Context, batch []questions.Question, limits bot.Limits) ([]answer, error) {
+	answers, err := s.answersTo(ctx, batch, limits)
+	if err != nil {
+		return nil, err
+	}
+	for _, a := range answers {
+		s.learn(a)
+	}
+	return answers, nil
+}
+
+func (s *subject) askOne(ctx context.Context, q questions.Question, limits bot.Limits) (answer, error) {
+	answers, err := s.askAll(ctx, []questions.Question{q}, limits)
+	if err != nil {
+		return answer{}, err
+	}
+	return answers[0], nil
+}
+
+func (s *subject) learn(a answer) {
+	if s.givesScores = s.givesScores || a.scored; a.forfeit == nil {
+		s.habits.Played(a.Position, a.move)
+	} else {
+		s.habits.Tried(a.fault())
+	}
+}
+
+// answersTo puts questions to the copies of the bot, and returns the answers in order.
+func (s *subject) answersTo(ctx context.Context, batch []questions.Question, limits bot.Limits) ([]answer, error) {
+	if slices.Contains(s.higher, limits) {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, raisedTime)
+		defer cancel()
+	}
 	answers, errs := make([]answer, len(batch)), make([]error, len(batch))
 	parallel.Each(cap(s.idle), len(batch), func(i int) {
 		player := <-s.idle
@@ -115,7 +159,7 @@ func (s *subject) ask(ctx context.Context, player bot.Player, q questions.Questi
 	if err == nil {
 		var choice bot.Choice
 		choice, err = bot.Ask(ctx, player, q.Turn)
-		a.move = choice.Move
+		a.move, a.score, a.scored = choice.Move, choice.Score, choice.Scored && err == nil
 	}
 	if forfeit, ok := errors.AsType[*bot.Forfeit](err); ok {
 		a.forfeit, err = forfeit, nil

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"time"
 
 	"gonum.org/v1/gonum/stat/combin"
 
@@ -26,11 +25,6 @@ const (
 	allowedMisses = 2
 	// significance bounds the chance that a trial fails a bot which finds tests no harder than controls.
 	significance = 1e-6
-
-	// An engine whose spec sets no limit gets a second try at deeperDepth. It
-	// need not know "go depth", so the try is given up after deeperTime.
-	deeperDepth = 4
-	deeperTime  = 10 * time.Second
 )
 
 // tally holds the answers to one kind of question.
@@ -40,6 +34,12 @@ type tally struct {
 }
 
 func (t tally) String() string { return fmt.Sprintf("%d of %d", t.asked-len(t.missed), t.asked) }
+
+func (t *tally) add(a answer, right bool) {
+	if t.asked++; !right {
+		t.missed = append(t.missed, a)
+	}
+}
 
 func (t tally) plus(other tally) tally {
 	return tally{t.asked + other.asked, slices.Concat(t.missed, other.missed)}
@@ -62,10 +62,9 @@ func (r rule) questionsOf(trial string) trialQuestions {
 func (s *subject) runTrials(ctx context.Context, r rule) (Check, error) {
 	verdicts := map[Status][]Check{}
 	for _, name := range r.trials {
-		c, err := s.runTrial(ctx, r.questionsOf(name))
+		c, err := s.runTrial(ctx, r.name, r.questionsOf(name))
 		c.causes = slices.Concat(basicRules, r.after)
-		// Without a reason in counts, a failure is an illegal answer, which needs no second trial.
-		if err != nil || s.stopped != "" || c.Status == Fail && (!r.jointly || c.Reason == "") {
+		if err != nil || s.stopped != "" || c.Reason == hidden || c.Status == Fail && !r.jointly {
 			return c, err
 		}
 		verdicts[c.Status] = append(verdicts[c.Status], c)
@@ -82,21 +81,14 @@ func (s *subject) runTrials(ctx context.Context, r rule) (Check, error) {
 	return Check{Status: Pass}, nil
 }
 
-func (s *subject) runTrial(ctx context.Context, set trialQuestions) (Check, error) {
-	t, err := s.gather(ctx, set, s.limits)
-	if err != nil {
-		return Check{}, err
-	} else if t.broken != nil {
-		return s.judgeForfeit(ctx, *t.broken)
-	}
-	if t.status() == Inconclusive && s.mayDeepen {
-		soon, cancel := context.WithTimeout(ctx, deeperTime)
-		defer cancel()
-		deeper, err := s.gather(soon, set, bot.Limits{Depth: deeperDepth})
-		if s.mayDeepen = err == nil && deeper.broken == nil; s.mayDeepen {
-			t = deeper
-		}
-	}
+func (s *subject) runTrial(ctx context.Context, name string, set trialQuestions) (Check, error) {
+	return s.withEnoughSearch(ctx, name, func(ctx context.Context, limits bot.Limits) (Check, *answer, error) {
+		t, err := s.gather(ctx, set, limits)
+		return s.judgeTrial(t), t.broken, err
+	})
+}
+
+func (s *subject) judgeTrial(t trial) Check {
 	c := Check{Status: t.status()}
 	switch {
 	case c.Status == Fail:
@@ -104,13 +96,13 @@ func (s *subject) runTrial(ctx context.Context, set trialQuestions) (Check, erro
 		smallest := t.tests.missed[0]
 		c.Failure = s.failure(smallest, smallest.expected(), smallest.got())
 	case len(t.controls.missed) > allowedMisses:
-		c.Reason = fmt.Sprintf("too weak to tell: right in only %v controls", t.controls)
+		c.Reason = "too weak to tell, even under a higher limit; it must look four plies ahead"
 	case len(t.depthControls.missed) > allowedMisses:
-		c.Reason = fmt.Sprintf("right in only %v positions that need the rule, but its search is too shallow to tell why; try a deeper one", t.tests)
+		c.Reason = fmt.Sprintf("right in only %v positions that need the rule, but its search is too shallow to tell why", t.tests)
 	case c.Status == Inconclusive:
 		c.Reason = fmt.Sprintf("right in %v positions that need the rule and in %v controls, which may be chance", t.tests, t.controls)
 	}
-	return c, nil
+	return c
 }
 
 // gather asks until the trial's status is settled.
@@ -126,9 +118,7 @@ func (s *subject) gather(ctx context.Context, set trialQuestions, limits bot.Lim
 				if a.broke() && t.broken == nil {
 					t.broken = &a
 				}
-				if into.asked++; !slices.Contains(a.Right, a.move) {
-					into.missed = append(into.missed, a)
-				}
+				into.add(a, slices.Contains(a.Right, a.move))
 			}
 		}
 	}
@@ -194,15 +184,21 @@ func testLimitOption(ctx context.Context, s *subject, r rule) (Check, error) {
 	if !s.hasQuietLimit {
 		return Check{Status: unsupported}, nil
 	}
+	if s.movesInDoubt {
+		return inconclusive("not tried: " + mendFirst), nil
+	}
 	other := newSubject(s.spec, game.Rules{QuietLimit: questions.OtherLimit}, s.options)
 	defer other.close()
-	other.hasSeed, other.mayDeepen = s.hasSeed, s.mayDeepen
+	other.hasSeed, other.higher = s.hasSeed, s.higher
 	session, err := s.spec.OpenSession(ctx, other.rules)
 	if err != nil {
 		return inconclusive(fmt.Sprintf("it does not start with a limit of %d: %s", questions.OtherLimit, withoutLegalMoves(err.Error()))), nil
 	}
 	session.Close()
-	c, err := other.runTrial(ctx, r.questionsOf("limit-late").underOtherLimit())
+	c, err := other.runTrial(ctx, r.name, r.questionsOf("limit-late").underOtherLimit())
+	if len(other.faults) > 0 {
+		c = other.failed(other.faults[0].answer)
+	}
 	c.causes = slices.Concat(basicRules, r.after)
 	return c, err
 }

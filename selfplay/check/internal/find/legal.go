@@ -13,12 +13,13 @@ import (
 )
 
 func smallestFirst(a, b questions.Question) int {
-	return cmp.Or(cmp.Compare(a.Start.PieceCount(), b.Start.PieceCount()), cmp.Compare(len(a.Moves), len(b.Moves)), cmp.Compare(len(a.Causes), len(b.Causes)))
+	return cmp.Or(cmp.Compare(a.Start.PieceCount(), b.Start.PieceCount()), cmp.Compare(len(a.Moves), len(b.Moves)))
 }
 
 func findLegalSets() map[string][]questions.Question {
 	sets := findForcedMoves()
-	for b := model.RanksReversed; b < model.FailsOnFullBoard; b++ {
+	sets["position-fen"], sets["score-side"] = findOpen(), findLopsided()
+	for b := model.MovesIgnored; b < model.FailsOnFullBoard; b++ {
 		sets[model.Breaks[b]] = slices.Concat(sets[model.Breaks[b]], findTempting(b), findTold(b))
 	}
 	// Every game begins with one of these, and the other checks need no such full board.
@@ -34,12 +35,6 @@ func findLegalSets() map[string][]questions.Question {
 			seen[q.Command()] = true
 			return repeated
 		})
-		for i, q := range set {
-			set[i].Causes = model.CausesIn(q, name)
-		}
-		if name == "position-fen" { // these would show another rule, and not the FEN
-			set = slices.DeleteFunc(set, func(q questions.Question) bool { return slices.Contains(q.Causes, "capture-far-rank") })
-		}
 		slices.SortStableFunc(set, smallestFirst)
 		sets[name] = set
 	}
@@ -71,20 +66,36 @@ func findForcedMoves() map[string][]questions.Question {
 	}
 	sets := map[string][]questions.Question{}
 	for _, q := range slices.SortedFunc(maps.Values(best), func(a, b questions.Question) int { return cmp.Compare(a.Start.Key(), b.Start.Key()) }) {
-		name, m := "step-diagonal", q.Position.Moves()[0]
-		switch {
-		case m.IsCapture() && m.From().Rank() == 4*int(q.Position.Side().Opponent()):
-			name = "capture-far-rank"
-		case m.IsCapture():
-			name = "capture-directions"
-		case m.From().Rank() == m.To().Rank():
-			name = "step-sideways"
-		case m.From().File() == m.To().File():
-			name = "step-forward"
-		}
+		m := q.Position.Moves()[0]
+		name := questions.RuleOf(q.Position.Side(), m.From(), m.To())
 		sets[name] = append(sets[name], q)
 	}
 	return sets
+}
+
+// findOpen returns positions of every size with steps of all three kinds. A bot that has read one finds a move in it, whatever else it lacks.
+func findOpen() (found []questions.Question) {
+	for random := newRandom(2); len(found) < 20; {
+		size := max(1, len(found)/2-1)
+		p := scatter(random, size, size, 0)
+		if p.Side() == game.Side(len(found)%2) && questions.HasEveryStep(p) {
+			found = append(found, questions.Question{Turn: bot.At(p)})
+		}
+	}
+	return found
+}
+
+// findLopsided returns boards on which Black is far ahead and wins soon, whoever is to move. Each side has a choice of steps.
+func findLopsided() (found []questions.Question) {
+	for random := newRandom(3); len(found) < 16; {
+		p := scatter(random, 5, 1, 0)
+		other := questions.OtherToMove(p)
+		if p.Side() == game.Black && p.Jumpers()|other.Jumpers() == 0 && min(len(p.Moves()), len(other.Moves())) > 1 &&
+			endsWithin(p, 3, true) && endsWithin(other, 4, false) {
+			found = append(found, questions.Question{Turn: bot.At(p)})
+		}
+	}
+	return found
 }
 
 // sample returns a random question of the kind that a bug needs, at least so many moves into its game.
@@ -98,6 +109,8 @@ func sample(random *rand.Rand, b model.Bug, plies int) (questions.Question, bool
 		plies = 1 + random.IntN(2)
 	case model.Promotes:
 		plies = 2
+	case model.NoStepBack:
+		plies += 2
 	case model.Limit39:
 		quiet = 39
 	case model.NoReset:
@@ -122,7 +135,7 @@ func sample(random *rand.Rand, b model.Bug, plies int) (questions.Question, bool
 func choose(b model.Bug, plies, count int, has func(questions.Question) bool, worth func(questions.Question) float64) []questions.Question {
 	const candidates = 60
 	tries := 4000
-	if slices.Contains([]model.Bug{model.HopsTwice, model.MergesPaths, model.WritesOnlyEnds, model.OriginOccupied, model.Promotes, model.RepeatIllegal, model.NoReset}, b) {
+	if slices.Contains([]model.Bug{model.HopsTwice, model.MergesPaths, model.WritesOnlyEnds, model.OriginOccupied, model.Promotes, model.NoStepBack, model.RepeatIllegal, model.NoReset}, b) {
 		tries = 100_000 // these seldom show
 	}
 	random, worths := newRandom(uint64(b)), map[string]float64{}
@@ -137,7 +150,7 @@ func choose(b model.Bug, plies, count int, has func(questions.Question) bool, wo
 		}
 		if _, seen := worths[q.Command()]; !seen {
 			// A position in which no other bug shows names the rule best.
-			worths[q.Command()] = worth(q) - 0.15*float64(q.Start.PieceCount()) - 0.1*float64(len(model.CausesIn(q, model.Breaks[b])))
+			worths[q.Command()] = worth(q) - 0.15*float64(q.Start.PieceCount()) - 0.1*float64(model.OthersShown(q, model.Breaks[b]))
 			found = append(found, q)
 		}
 	}

@@ -1,6 +1,8 @@
-// Find searches for the positions of the checks, which takes minutes. Run it with
+// Find searches for the positions of the checks, which takes two minutes. Run it with
 //
 //	go generate ./selfplay/check/internal/questions
+//
+// It writes the same file again for as long as package model and the shipped weights are unchanged.
 package main
 
 import (

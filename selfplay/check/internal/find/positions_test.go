@@ -23,11 +23,12 @@ func TestRulesPositionsShowTheirBugs(t *testing.T) {
 			t.Errorf("%s is not in order of size", name)
 		}
 		for _, q := range set {
-			if len(q.Position.Moves()) == 0 || !slices.Equal(q.Causes, model.CausesIn(q, name)) {
-				t.Errorf("%s: %s is over, or shows other bugs than %v", name, q.Command(), q.Causes)
+			if len(q.Position.Moves()) == 0 {
+				t.Errorf("%s: %s is over", name, q.Command())
 			}
 			// A bot that lacks the only legal move cannot hide it.
-			showsOne := len(q.Position.Moves()) == 1 || name == "capture-path" || name == "start-position"
+			showsOne := len(q.Position.Moves()) == 1 || slices.Contains([]string{"capture-path", "start-position", "score-side"}, name) ||
+				name == "position-fen" && questions.HasEveryStep(q.Position)
 			for b := range model.BugCount {
 				showsOne = showsOne || model.Breaks[b] == name && model.Shows(q, b, true)
 			}

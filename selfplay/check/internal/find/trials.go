@@ -78,6 +78,10 @@ func (f trialFinder) find(plan trialPlan) (tests, controls []questions.Question,
 		if plan.tests.plies == 0 && plan.bugs[0] != model.DrawEvaluated && anyMisses(model.Ordinary[:2], q, model.DrawEvaluated) {
 			return false
 		}
+		// Nor must one that overlooks a block at the last step be told that it misjudges the draw.
+		if plan.tests.saves && anyMisses(model.Ordinary[:2], q, model.LimitBeforeBlock) {
+			return false
+		}
 		for _, b := range plan.bugs {
 			worth[q.Position] += meanMissRate(model.Ordinary, q, b)/float64(len(plan.bugs)) - 0.03*float64(q.Position.PieceCount())/float64(len(plan.bugs))
 		}

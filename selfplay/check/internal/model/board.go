@@ -5,16 +5,17 @@ import (
 	"strings"
 
 	"alquerque/game"
-	"alquerque/selfplay/check/internal/questions"
 )
 
 // board is a position under rules that may have a bug. It shares no move generation with package game.
 type board struct {
-	bug          Bug
+	bugs         Bugs
 	pieces       [2]game.Points
 	crowned      game.Points
 	side         game.Side
 	quiet, limit int
+	// wentRight and wentLeft hold the pieces whose last move was such a step, if that bars the way back.
+	wentRight, wentLeft game.Points
 }
 
 type move struct {
@@ -44,30 +45,35 @@ func (m move) String() string {
 	return strings.Join(texts, "-")
 }
 
-func newBoard(p game.Position, b Bug) board {
-	if b == StartMirrored && p == game.Start() {
+func (b *board) has(bug Bug) bool { return b.bugs.has(bug) }
+
+func newBoard(p game.Position, bugs Bugs) board {
+	isStart := p == game.Start()
+	if bugs.has(StartMirrored) && isStart {
 		p = p.Mirror()
 	}
-	at := board{bug: b, pieces: [2]game.Points{p.Pieces(game.Black), p.Pieces(game.White)}, side: p.Side(), quiet: p.Quiet(), limit: p.Rules().Limit()}
-	switch {
-	case b == RanksReversed && p != game.Start():
-		at.pieces = [2]game.Points{at.pieces[0].Flip(), at.pieces[1].Flip()}
-	case b == AlwaysBlack:
-		at.side = game.Black
-	case b == WhiteFirst && p == game.Start():
-		at.side = game.White
-	case b == FenCountIgnored:
-		at.quiet = 0
-	case b == Limit80:
-		at.limit *= 2
-	case b == Limit41:
-		at.limit++
-	case b == Limit39:
-		at.limit--
-	case b == OptionIgnored:
-		at.limit = game.DefaultQuietLimit
+	b := board{bugs: bugs, pieces: [2]game.Points{p.Pieces(game.Black), p.Pieces(game.White)}, side: p.Side(), quiet: p.Quiet(), limit: p.Rules().Limit()}
+	for _, bug := range bugs {
+		switch {
+		case bug == RanksReversed && !isStart:
+			b.pieces = [2]game.Points{b.pieces[0].Flip(), b.pieces[1].Flip()}
+		case bug == AlwaysBlack:
+			b.side = game.Black
+		case bug == WhiteFirst && isStart:
+			b.side = game.White
+		case bug == FenCountIgnored:
+			b.quiet = 0
+		case bug == Limit80:
+			b.limit *= 2
+		case bug == Limit41:
+			b.limit++
+		case bug == Limit39:
+			b.limit--
+		case bug == OptionIgnored:
+			b.limit += game.DefaultQuietLimit - p.Rules().Limit()
+		}
 	}
-	return at
+	return b
 }
 
 type way struct{ right, up int }
@@ -105,30 +111,30 @@ func (b *board) moves(list []move) []move {
 	var jumpers game.Points
 	for at := range b.own().All() {
 		before := len(list)
-		if b.bug != FrozenOnFarRank || !b.farRank().Has(at) {
+		if !b.has(FrozenOnFarRank) || !b.farRank().Has(at) {
 			list = b.hops(list, move{hops: true}.then(at), way{})
 		}
-		if b.bug == LongestOfEachPiece {
+		if b.has(LongestOfEachPiece) {
 			list = list[:before+len(longest(list[before:]))]
 		}
 		if len(list) > before {
 			jumpers |= at.Set()
-			if b.bug == FirstPieceOnly {
+			if b.has(FirstPieceOnly) {
 				break
 			}
 		}
 	}
-	switch b.bug {
-	case LongestOnly:
+	if b.has(LongestOnly) {
 		list = longest(list)
-	case MergesPaths:
+	}
+	if b.has(MergesPaths) {
 		all := slices.Clone(list)
 		list = slices.DeleteFunc(list, func(m move) bool {
 			return all[slices.IndexFunc(all, func(o move) bool { return b.play(o) == b.play(m) })] != m
 		})
 	}
 	for at := range b.own().All() {
-		if jumpers == 0 || b.bug == CaptureOptional || b.bug == OtherPiecesMayStep && !jumpers.Has(at) {
+		if jumpers == 0 || b.has(CaptureOptional) || b.has(OtherPiecesMayStep) && !jumpers.Has(at) {
 			list = b.steps(list, at)
 		}
 	}
@@ -144,22 +150,23 @@ func longest(list []move) []move {
 }
 
 func (b *board) steps(list []move, at game.Point) []move {
-	if b.farRank().Has(at) && b.bug != StepsOnFarRank && !b.crowned.Has(at) {
+	if b.farRank().Has(at) && !b.has(StepsOnFarRank) && !b.crowned.Has(at) {
 		return list
 	}
 	free := ^(b.own() | b.enemy())
-	if b.bug == StepsOntoEnemy {
+	if b.has(StepsOntoEnemy) {
 		free = ^b.own()
 	}
-	for _, w := range waysFrom(at, b.bug == StepsOnAnyDiagonal) {
-		mayGoBack := b.crowned.Has(at) || b.bug == StepsBackward || b.bug == StepsDiagonallyBackward && w.isDiagonal()
-		lacks := b.bug == NoStepForward && w.right == 0 || b.bug == NoStepSideways && w.up == 0 || b.bug == NoDiagonalStep && w.isDiagonal()
-		to := w.from(at, 1, b.bug == StepsRoundTheEdge) & free
-		if to == 0 || lacks || w.up == -b.forward() && !mayGoBack {
+	for _, w := range waysFrom(at, b.has(StepsOnAnyDiagonal)) {
+		mayGoBack := b.crowned.Has(at) || b.has(StepsBackward) || b.has(StepsDiagonallyBackward) && w.isDiagonal()
+		lacks := b.has(NoStepForward) && w.right == 0 || b.has(NoStepSideways) && w.up == 0 || b.has(NoDiagonalStep) && w.isDiagonal()
+		to := w.from(at, 1, b.has(StepsRoundTheEdge)) & free
+		returns := w == way{-1, 0} && b.wentRight.Has(at) || w == way{1, 0} && b.wentLeft.Has(at)
+		if to == 0 || lacks || returns || w.up == -b.forward() && !mayGoBack {
 			continue
 		}
 		list = append(list, move{}.then(at).then(to.First()))
-		if beyond := w.from(at, 2, false) & free; b.bug == StepsTwoPoints && beyond != 0 {
+		if beyond := w.from(at, 2, false) & free; b.has(StepsTwoPoints) && beyond != 0 {
 			list = append(list, move{}.then(at).then(beyond.First()))
 		}
 	}
@@ -169,33 +176,36 @@ func (b *board) steps(list []move, at game.Point) []move {
 // hops appends the captures that go on from m, whose last hop went one way.
 func (b *board) hops(list []move, m move, last way) []move {
 	victims, free := b.enemy()&^m.taken, ^(b.own()|b.enemy())|m.taken|m.from().Set()
-	switch {
-	case b.bug == HopsOwnPieces:
-		victims |= b.own() &^ m.taken
-	case b.bug == HopsTwice && m.length < 7:
+	if b.has(HopsTwice) && m.length < 7 {
 		victims = b.enemy()
-	case b.bug == LandsOnEnemy:
+	}
+	if b.has(HopsOwnPieces) {
+		victims |= b.own() &^ m.taken
+	}
+	if b.has(LandsOnEnemy) {
 		free |= b.enemy()
-	case b.bug == OriginOccupied:
+	}
+	if b.has(OriginOccupied) {
 		free &^= m.from().Set()
-	case b.bug == SingleHops && m.length > 1:
+	}
+	if b.has(SingleHops) && m.length > 1 {
 		victims = 0
 	}
-	before, wraps := len(list), b.bug == HopsRoundTheEdge
-	for _, w := range waysFrom(m.to(), b.bug == HopsOnAnyDiagonal) {
+	before, wraps := len(list), b.has(HopsRoundTheEdge)
+	for _, w := range waysFrom(m.to(), b.has(HopsOnAnyDiagonal)) {
 		over := w.from(m.to(), 1, wraps) & victims
 		if over == 0 || m.length == len(m.points) || w == (way{-last.right, -last.up}) {
 			continue
 		}
-		lacks := b.bug == NoCaptureBackward && w.up == -b.forward() || b.bug == NoDiagonalCapture && w.isDiagonal() ||
-			b.bug == StraightChains && m.length > 1 && w != last
+		lacks := b.has(NoCaptureBackward) && w.up == -b.forward() || b.has(NoDiagonalCapture) && w.isDiagonal() ||
+			b.has(StraightChains) && m.length > 1 && w != last
 		if to := w.from(m.to(), 2, wraps) & free; to != 0 && !lacks {
 			next := m.then(to.First())
 			next.taken |= over
 			list = b.hops(list, next, w)
 		}
 	}
-	if m.length > 1 && (len(list) == before || b.bug == MayStopEarly) {
+	if m.length > 1 && (len(list) == before || b.has(MayStopEarly)) {
 		list = append(list, m)
 	}
 	return list
@@ -203,104 +213,25 @@ func (b *board) hops(list []move, m move, last way) []move {
 
 func (b board) play(m move) board {
 	from, to := m.from().Set(), m.to().Set()
-	if b.bug != VictimsStay {
+	if !b.has(VictimsStay) {
 		b.pieces[b.side.Opponent()] &^= m.taken | to
 	}
 	b.pieces[b.side] = b.own()&^from | to
-	if b.bug == Promotes && (b.crowned&from != 0 || b.farRank()&to != 0) {
+	if b.has(Promotes) && (b.crowned&from != 0 || b.farRank()&to != 0) {
 		b.crowned |= to
 	}
 	b.crowned &= b.own() | b.enemy()
+	b.wentRight, b.wentLeft = b.wentRight&^(from|to), b.wentLeft&^(from|to)
+	if b.has(NoStepBack) && to == from<<1 {
+		b.wentRight |= to
+	} else if b.has(NoStepBack) && to == from>>1 {
+		b.wentLeft |= to
+	}
 	if !m.hops {
 		b.quiet++
-	} else if b.bug != NoReset {
+	} else if !b.has(NoReset) {
 		b.quiet = 0
 	}
 	b.side = b.side.Opponent()
 	return b
-}
-
-// follow plays a game's moves, and returns those that the bot then chooses from.
-// A strict bot looks each move up among its own, and is lost if one is not there.
-func follow(q questions.Question, with Bug, strict bool) (b board, choices []move) {
-	b = newBoard(q.Start, with)
-	seen := map[board]int{}
-	place := func(b board) board { b.quiet = 0; return b }
-	for _, played := range q.Moves {
-		if with == MovesIgnored {
-			break
-		}
-		m := move{hops: played.IsCapture(), taken: played.Taken()}
-		for _, at := range played.Path() {
-			m = m.then(at)
-		}
-		if strict && !slices.Contains(b.moves(nil), m) {
-			return b, nil
-		}
-		seen[place(b)]++
-		if b = b.play(m); !m.hops && (with == MovesUncounted || with == OnlyBlackCounted && b.side == game.Black) {
-			b.quiet--
-		}
-	}
-	crowded := q.Position.PieceCount() > 14 && len(q.Moves) > 6
-	if b.quiet >= b.limit || with == ThirdTimeEnds && seen[place(b)] >= 2 || with == FailsOnFullBoard && crowded {
-		return b, nil
-	}
-	return b, slices.DeleteFunc(b.moves(nil), func(m move) bool { return with == RepeatIllegal && seen[place(b.play(m))] > 0 })
-}
-
-// written returns a move as the bot sends it.
-func (b *board) written(m move) string {
-	switch b.bug {
-	case WritesNoMark:
-		return m.from().String() + m.to().String()
-	case WritesOnlyEnds:
-		return move{hops: m.hops}.then(m.from()).then(m.to()).String()
-	}
-	return m.String()
-}
-
-// asLegal returns what a referee makes of a move.
-func (b *board) asLegal(m move, p game.Position) (legal game.Move, ok bool) {
-	if b.bug == WritesOnlyEnds && m.length > 2 {
-		legal, err := p.ParseMove(b.written(m))
-		return legal, err == nil
-	}
-	var scratch [32]game.Move
-	for _, legal := range p.AppendMoves(scratch[:0]) {
-		if legal.From() == m.from() && legal.To() == m.to() && legal.Taken() == m.taken && (m.length == 2 || slices.Equal(legal.Path(), m.points[:m.length])) {
-			return legal, true
-		}
-	}
-	return legal, false
-}
-
-// perft does not look at the quiet count, as many a correct engine's does not.
-func (b board) perft(depth int) (count uint64) {
-	if depth == 0 {
-		return 1
-	}
-	for _, m := range b.moves(nil) {
-		count += b.play(m).perft(depth - 1)
-	}
-	return count
-}
-
-// Shows reports whether a bot with the bug may answer with no legal move.
-func Shows(q questions.Question, with Bug, strict bool) bool {
-	b, choices := follow(q, with, strict)
-	return len(choices) == 0 || slices.ContainsFunc(choices, func(m move) bool {
-		_, ok := b.asLegal(m, q.Position)
-		return !ok
-	})
-}
-
-// CausesIn lists the other checks whose bugs can show in a question.
-func CausesIn(q questions.Question, name string) (causes []string) {
-	for b := StartMirrored; b < BugCount; b++ {
-		if Breaks[b] != name && !slices.Contains(causes, Breaks[b]) && Shows(q, b, true) {
-			causes = append(causes, Breaks[b])
-		}
-	}
-	return causes
 }

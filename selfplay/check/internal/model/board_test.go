@@ -14,7 +14,7 @@ import (
 func TestTheModelWithoutABugPlaysByTheRules(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		p := testkit.Positions(8).Draw(t, "p").WithQuiet(0)
-		if got, want := newBoard(p, None).perft(2), p.Perft(2); got != want {
+		if got, want := newBoard(p, Bugs{}).perft(2), p.Perft(2); got != want {
 			t.Errorf("%v: got %d, want %d", p, got, want)
 		}
 	})

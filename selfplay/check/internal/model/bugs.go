@@ -23,6 +23,7 @@ const (
 	NoStepForward
 	NoDiagonalStep
 	NoStepSideways
+	NoStepBack
 	StepsBackward
 	StepsDiagonallyBackward
 	StepsOnFarRank
@@ -67,9 +68,16 @@ const (
 	ThirdTimeEnds
 	RepeatIllegal
 	FailsOnFullBoard
+	ScoresForBlack
+	ScoresForWhite
 	OptionIgnored
 	BugCount
 )
+
+// Bugs are those of one bot.
+type Bugs [2]Bug
+
+func (b Bugs) has(bug Bug) bool { return b[0] == bug || b[1] == bug }
 
 // Breaks names the check that each bug must fail.
 var Breaks = [BugCount]string{
@@ -77,7 +85,7 @@ var Breaks = [BugCount]string{
 	RanksReversed: "position-fen", AlwaysBlack: "position-fen", MovesIgnored: "position-moves",
 	StartMirrored: "start-position", WhiteFirst: "start-position",
 	StepsOnAnyDiagonal: "step-lines", StepsRoundTheEdge: "step-lines", StepsTwoPoints: "step-lines", StepsOntoEnemy: "step-empty",
-	NoStepForward: "step-forward", NoDiagonalStep: "step-diagonal", NoStepSideways: "step-sideways",
+	NoStepForward: "step-forward", NoDiagonalStep: "step-diagonal", NoStepSideways: "step-sideways", NoStepBack: "step-return",
 	StepsBackward: "step-backward", StepsDiagonallyBackward: "step-backward", StepsOnFarRank: "far-rank", Promotes: "no-promotion",
 	CaptureOptional: "capture-compulsory", OtherPiecesMayStep: "capture-compulsory",
 	NoCaptureBackward: "capture-directions", NoDiagonalCapture: "capture-directions", FrozenOnFarRank: "capture-far-rank",
@@ -92,4 +100,5 @@ var Breaks = [BugCount]string{
 	MovesUncounted: "quiet-count", OnlyBlackCounted: "quiet-count", NoReset: "quiet-reset",
 	LimitLoses: "draw-result", LimitWins: "draw-result", DrawEvaluated: "draw-score", LimitBeforeBlock: "fortieth-step",
 	ThirdTimeEnds: "repetition", RepeatIllegal: "repetition", FailsOnFullBoard: "whole-games", OptionIgnored: "quiet-limit-option",
+	ScoresForBlack: "score-side", ScoresForWhite: "score-side",
 }

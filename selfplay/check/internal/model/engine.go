@@ -2,6 +2,7 @@ package model
 
 import (
 	"bufio"
+	"cmp"
 	"fmt"
 	"os"
 	"strconv"
@@ -13,17 +14,18 @@ import (
 	"alquerque/selfplay/check/internal/questions"
 )
 
-// Engine is a UGI engine with a chosen style and bug.
+// Engine is a UGI engine with a chosen style and bugs.
 type Engine struct {
 	Style Style
-	Bug   Bug
-	// Strict crashes on a move that it would not have played.
+	Bugs  Bugs
+	// Strict finds no move after one that it would not have played.
 	Strict bool
+	// WithoutMove is what it plays where it finds no move; the default is "none".
+	WithoutMove string
 	// Queries is "answers", "crashes", or the response to every query. If it is empty they are ignored.
 	Queries string
-	// Resigns gives up wherever it is behind, and SlowFrom never answers from that depth on.
-	Resigns  bool
-	SlowFrom int
+	// It resigns at a score under ResignsBelow, and never answers from the depth SlowFrom on, unless they are zero.
+	ResignsBelow, SlowFrom int
 }
 
 // Serve speaks UGI on the standard streams.
@@ -33,7 +35,7 @@ func (e Engine) Serve() {
 	var q questions.Question
 	for lines := bufio.NewScanner(os.Stdin); lines.Scan(); {
 		switch words := strings.Fields(lines.Text()); {
-		case words[0] == "quit", words[0] == "ugi" && e.Bug == ExitsAtGreeting, words[0] == "uginewgame" && e.Bug == CrashesAtNewGame:
+		case words[0] == "quit", words[0] == "ugi" && e.Bugs.has(ExitsAtGreeting), words[0] == "uginewgame" && e.Bugs.has(CrashesAtNewGame):
 			return
 		case words[0] == "ugi":
 			fmt.Println("option name GameSeed type string default 0\noption name QuietLimit type spin default 40 min 1 max 200\nugiok")
@@ -73,33 +75,40 @@ func readPosition(rules game.Rules, line string) questions.Question {
 }
 
 func (e Engine) answerGo(q questions.Question, words []string, random *rng.Source) {
-	depth := 1
 	if words[1] == "depth" {
-		depth, _ = strconv.Atoi(words[2])
+		q.Limits.Depth, _ = strconv.Atoi(words[2])
 	}
-	if e.Style.Depth == 0 {
-		e.Style.Depth = depth
-	}
-	b, choices := follow(q, e.Bug, e.Strict)
-	switch {
-	case e.SlowFrom > 0 && depth >= e.SlowFrom:
-		return
-	case e.Resigns && b.own().Count() < b.enemy().Count():
-		fmt.Println("bestmove resign")
-		return
-	case len(choices) == 0:
-		fmt.Println("bestmove none")
+	if e.SlowFrom > 0 && max(q.Limits.Depth, 1) >= e.SlowFrom {
 		return
 	}
-	line := "bestmove " + b.written(e.Style.choose(b, choices, random)) + "\n"
-	if e.Bug == AnswersTwice {
-		line += line
+	text, score := e.reply(q, random)
+	lines := fmt.Sprintf("info score cp %d\nbestmove %s\n", score, text)
+	if e.Bugs.has(AnswersTwice) {
+		lines += lines
 	}
-	fmt.Print(line)
+	fmt.Print(lines)
+}
+
+// reply returns what follows "bestmove", and a score.
+func (e Engine) reply(q questions.Question, random *rng.Source) (text string, score int) {
+	e.Style.Depth = cmp.Or(e.Style.Depth, q.Limits.Depth, 1)
+	// No trial has so many pieces, and captures that remove nothing never end.
+	if q.Position.PieceCount() > 8 || e.Bugs.has(VictimsStay) || e.Bugs.has(HopsOwnPieces) {
+		e.Style.Depth, e.Style.Quiescence = min(e.Style.Depth, 2), false
+	}
+	b, choices := follow(q, e.Bugs, e.Strict)
+	if len(choices) == 0 {
+		return cmp.Or(e.WithoutMove, "none"), 0
+	}
+	m, score := e.Style.choose(b, choices, random)
+	if e.ResignsBelow != 0 && score < e.ResignsBelow {
+		return "resign", 0
+	}
+	return b.written(m), score
 }
 
 func (e Engine) answerQuery(q questions.Question, words []string) {
-	b, choices := follow(q, e.Bug, false)
+	b, choices := follow(q, e.Bugs, false)
 	switch words[1] {
 	case "moves":
 		fmt.Println("response", strings.Trim(fmt.Sprint(choices), "[]"))

@@ -2,30 +2,38 @@ package model
 
 import (
 	"context"
+	"fmt"
 
+	"alquerque/eval"
+	"alquerque/internal/record"
 	"alquerque/internal/rng"
 	"alquerque/selfplay/bot"
 	"alquerque/selfplay/check/internal/questions"
 )
 
-// stylePlayer plays a style in this process, which is far quicker than an engine.
-type stylePlayer struct {
-	Style
+type player struct {
+	Engine
 	random rng.Source
 }
 
-// Player returns a correct bot of this style.
-func (s Style) Player() bot.Player { return &stylePlayer{Style: s} }
+// Player plays as the engine does, but in this process, which is far quicker.
+func (e Engine) Player() bot.Player { return &player{Engine: e} }
 
-func (s *stylePlayer) Close() error { return nil }
+func (p *player) Close() error { return nil }
 
-func (s *stylePlayer) NewGame(_ context.Context, seed uint64) error {
-	s.random = rng.Source(seed)
+func (p *player) NewGame(_ context.Context, seed uint64) error {
+	p.random = rng.Source(seed)
 	return nil
 }
 
-func (s *stylePlayer) Choose(_ context.Context, turn bot.Turn) (bot.Choice, error) {
-	b, choices := follow(questions.Question{Turn: turn}, None, false)
-	m, _ := b.asLegal(s.choose(b, choices, &s.random), turn.Position)
-	return bot.Choice{Move: m}, nil
+func (p *player) Choose(_ context.Context, turn bot.Turn) (bot.Choice, error) {
+	text, score := p.reply(questions.Question{Turn: turn}, &p.random)
+	if text == "resign" {
+		return bot.Choice{}, bot.ErrResign
+	}
+	m, err := turn.Position.ParseMove(text)
+	if err != nil {
+		return bot.Choice{}, &bot.Forfeit{Ending: record.IllegalMove, Note: fmt.Sprintf("illegal move in %v: %v", turn.Position, err)}
+	}
+	return bot.Choice{Move: m, Score: eval.Score(score), Scored: true}, nil
 }

@@ -51,21 +51,27 @@ type search struct {
 // lists holds the moves of each ply. Only one search runs at a time.
 var lists [40][]move
 
-func (s Style) choose(b board, choices []move, random *rng.Source) move {
+// choose returns a move and its score. A move that needed no search gets the evaluation.
+func (s Style) choose(b board, choices []move, random *rng.Source) (m move, score int) {
 	if len(choices) > 1 && random.Float64() >= s.Blunders {
-		choices = s.best(b, choices)
+		choices, score = s.best(b, choices)
+	} else {
+		score = (&search{Style: &s, me: b.side}).evaluate(b)
+	}
+	if b.has(ScoresForBlack) && b.side == game.White || b.has(ScoresForWhite) && b.side == game.Black {
+		score = -score
 	}
 	// Half of all styles play the first of equal moves.
-	return choices[random.IntN(len(choices))*int(s.Seed%2)]
+	return choices[random.IntN(len(choices))*int(s.Seed%2)], score
 }
 
-// best returns the choices that the bot likes most.
-func (s Style) best(b board, choices []move) (best []move) {
+// best returns the choices that the bot likes most, and their score.
+func (s Style) best(b board, choices []move) (best []move, top int) {
 	engine, depth := search{Style: &s, me: b.side}, s.Depth
 	if s.Deepens {
 		depth = 1
 	}
-	for top := 0; depth <= s.Depth && top < won/2; depth++ {
+	for ; depth <= s.Depth && top < won/2; depth++ {
 		top, best = -2*won, nil
 		for _, m := range choices {
 			bonus := s.Hop * m.taken.Count()
@@ -78,7 +84,7 @@ func (s Style) best(b board, choices []move) (best []move) {
 			}
 		}
 	}
-	return best
+	return best, top
 }
 
 func (s *search) value(b board, depth, ply, alpha, beta int) int {
@@ -109,7 +115,7 @@ func (s *search) value(b board, depth, ply, alpha, beta int) int {
 
 func (s *search) ending(b board, canMove bool, ply int) (score int, over bool) {
 	lost, draw := -won+1000*ply, s.Draw
-	atLimit := b.quiet >= b.limit || b.bug == SearchLimit39 && b.quiet >= 39 || b.bug == SearchLimit20 && b.quiet >= 20
+	atLimit := b.quiet >= b.limit || b.has(SearchLimit39) && b.quiet >= 39 || b.has(SearchLimit20) && b.quiet >= 20
 	if s.AnyWin {
 		lost = -won
 	}
@@ -119,14 +125,14 @@ func (s *search) ending(b board, canMove bool, ply int) (score int, over bool) {
 	switch {
 	case canMove && !atLimit:
 		return 0, false
-	case canMove && b.bug == DrawEvaluated, !canMove && b.own() != 0 && b.bug == BlockedEvaluated:
+	case canMove && b.has(DrawEvaluated), !canMove && b.own() != 0 && b.has(BlockedEvaluated):
 		return s.evaluate(b), true
-	case canMove && b.bug == LimitLoses:
+	case canMove && b.has(LimitLoses):
 		return lost, true
-	case canMove && b.bug == LimitWins:
+	case canMove && b.has(LimitWins):
 		return -lost, true
-	case canMove, b.bug == NoMovesDraws, b.bug == LimitBeforeBlock && atLimit,
-		b.bug == NoPiecesDraws && b.own() == 0, b.bug == BlockedDraws && b.own() != 0:
+	case canMove, b.has(NoMovesDraws), b.has(LimitBeforeBlock) && atLimit,
+		b.has(NoPiecesDraws) && b.own() == 0, b.has(BlockedDraws) && b.own() != 0:
 		return draw, true
 	}
 	return lost, true
@@ -178,11 +184,12 @@ func (s *search) placing(b board, side game.Side) (score int) {
 
 // MissRate is the chance that a bot which breaks ties at random gives no legal move, or no right one.
 func (s Style) MissRate(q questions.Question, with Bug) float64 {
-	b, choices := follow(q, with, false)
+	b, choices := follow(q, Bugs{with}, false)
 	if len(choices) == 0 {
 		return 1
 	}
-	best, missed := s.best(b, choices), 0
+	best, _ := s.best(b, choices)
+	missed := 0
 	for _, m := range best {
 		if legal, ok := b.asLegal(m, q.Position); !ok || q.Right != nil && !slices.Contains(q.Right, legal) {
 			missed++

@@ -20,8 +20,6 @@ type Question struct {
 	Right []game.Move
 	// Wins says that the goal is to win, and not just to avoid a loss.
 	Wins bool
-	// Causes names other checks whose bugs could also give an illegal answer here.
-	Causes []string
 }
 
 //go:generate go run ../find positions.txt
@@ -39,7 +37,7 @@ var Sets = sync.OnceValue(func() map[string][]Question {
 		if strings.HasPrefix(line, "#") {
 			continue
 		}
-		fields := strings.Split(line, ";")
+		fields := strings.Split(strings.TrimSpace(line), ";")
 		sets[fields[0]] = append(sets[fields[0]], parseQuestion(fields[1:]))
 	}
 	return sets
@@ -51,7 +49,7 @@ func parseQuestion(fields []string) Question {
 	if err != nil {
 		panic(err)
 	}
-	q := Question{Turn: bot.At(start), Wins: fields[2] == "win", Causes: strings.Fields(fields[4])}
+	q := Question{Turn: bot.At(start), Wins: fields[2] == "win"}
 	move := func(text string) game.Move {
 		m, err := q.Position.ParseMove(text)
 		if err != nil {
@@ -96,7 +94,7 @@ func Spell(moves []game.Move) []string {
 }
 
 const fileHead = `# Written by: go generate ./selfplay/check/internal/questions
-# set;FEN;moves played from it;goal;moves that reach the goal;other checks whose bugs could show here
+# set;FEN;moves played from it;goal;moves that reach the goal
 `
 
 // Format returns the text of positions.txt that holds these sets.
@@ -110,8 +108,8 @@ func Format(sets map[string][]Question) []byte {
 			} else if q.Right != nil {
 				goal = "draw"
 			}
-			text = fmt.Appendf(text, "%s;%v;%s;%s;%s;%s\n", name, q.Start,
-				strings.Join(Spell(q.Moves), " "), goal, strings.Join(Spell(q.Right), " "), strings.Join(q.Causes, " "))
+			text = fmt.Appendf(text, "%s;%v;%s;%s;%s\n", name, q.Start,
+				strings.Join(Spell(q.Moves), " "), goal, strings.Join(Spell(q.Right), " "))
 		}
 	}
 	return text
