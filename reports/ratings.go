@@ -100,7 +100,11 @@ func historySection(r *selfplay.RateResult) view.Section {
 // standingsTable lists the players, the best first.
 func standingsTable(r stats.Ratings) view.Table {
 	table := view.Table{TextColumns: 2, Head: []string{"#", "player", "Elo", "95%", "games", "score", "won", "drawn", "lost", "above next"}}
+	groupStart := 0
 	for i, p := range r.Players {
+		if p.Group != r.Players[groupStart].Group {
+			groupStart = i
+		}
 		interval, superiority := fmt.Sprintf("± %.0f", p.EloError), "-"
 		if p.Name == r.Anchor {
 			interval = "anchor"
@@ -115,7 +119,7 @@ func standingsTable(r stats.Ratings) view.Table {
 			fmt.Sprintf("%.1f%%", 100*p.Games.Score()), fmt.Sprint(p.Games[2]), fmt.Sprint(p.Games[1]), fmt.Sprint(p.Games[0]), superiority,
 		}
 		if p.Group > 0 {
-			row[0] = fmt.Sprintf("%d (group %d)", i+1-slices.IndexFunc(r.Players, func(q stats.Rating) bool { return q.Group == p.Group }), p.Group)
+			row[0] = fmt.Sprintf("%d (group %d)", i+1-groupStart, p.Group)
 		}
 		table.Add(row...)
 	}

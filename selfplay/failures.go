@@ -10,7 +10,7 @@ import (
 	"alquerque/internal/format"
 )
 
-// Failure counts the games that one bot forfeited in one way. They count as losses too.
+// Failure counts the games that one bot forfeited in one way. A match counts them as losses; ratings leave them out.
 type Failure struct {
 	Bot    string      `json:"bot"`
 	Ending game.Ending `json:"ending"`

@@ -46,7 +46,7 @@ type RateResult struct {
 // Rate rates the players of any datasets together, as a tournament would. Games need
 // not come in pairs. All games from one opening are one independent sample, so games
 // that two datasets share do not narrow the intervals. Players that no chain of games
-// links are rated in groups; see [stats.Rating].
+// links are rated in groups; see [stats.Rating]. Forfeits are listed, and not rated.
 func Rate(ctx context.Context, set datasets.Set, options RateOptions) (*RateResult, error) {
 	set, biased := set.Unbiased()
 	r := rater{RateOptions: options, total: int64(set.Len()), result: RateResult{Failures: []Failure{}}}
@@ -57,22 +57,21 @@ func Rate(ctx context.Context, set datasets.Set, options RateOptions) (*RateResu
 			return nil, err
 		}
 	}
-	var err error
-	if r.result.Ratings, err = r.table.RateGroups(options.Anchor); err != nil {
+	ratings, doubts, err := r.games.rate(ctx, options.Anchor)
+	if err != nil {
 		return nil, err
 	}
-	if r.result.History, err = history(r.result.Players, options.History); err != nil {
+	r.result.Ratings, r.result.Games = ratings, r.result.Games-r.games.leftOut
+	if r.result.History, err = history(r.result.Players, options.History, r.result.Datasets); err != nil {
 		return nil, err
 	}
-	r.result.Warnings = slices.Concat([]string{}, warnings, biased, r.warnings())
-	r.result.Warnings = append(r.result.Warnings, judgeRatings(&r.result.Ratings, r.result.Failures)...)
-	r.result.Warnings = append(r.result.Warnings, failureWarnings(r.result.Failures)...)
+	r.result.Warnings = slices.Concat([]string{}, warnings, biased, r.warnings(), doubts, failureWarnings(r.result.Failures))
 	return &r.result, nil
 }
 
 type rater struct {
 	RateOptions
-	table  stats.Crosstable
+	games  ratedGames
 	result RateResult
 	// names holds the players of the current dataset that are rated under another name.
 	names       map[string]string
@@ -97,6 +96,9 @@ func (r *rater) read(ctx context.Context, d *datasets.Dataset) error {
 		}
 		if len(pair) > 0 && g.Pair != pair[0].Pair {
 			flush()
+		}
+		if g.Ending == datasets.OutOfTime && d.Settings.Kind == "import" {
+			g.Ending = datasets.Resignation // among people, the clock is a part of the game
 		}
 		pair = append(pair, g)
 	}
@@ -123,14 +125,7 @@ func (r *rater) count(games []*datasets.Game) {
 	}
 	r.result.Games += int64(len(kept))
 	r.result.Failures = addFailures(r.result.Failures, kept...)
-	opening, first := openingKey(kept...), kept[0]
-	if len(kept) == 2 && first.Black == kept[1].White && first.White == kept[1].Black {
-		r.table.AddPairFrom(opening, first.Black, first.White, first.Result, kept[1].Result)
-		return
-	}
-	for _, g := range kept {
-		r.table.AddPairFrom(opening, g.Black, g.White, g.Result, game.Unfinished)
-	}
+	r.games.add(kept...)
 }
 
 func (r *rater) name(g *datasets.Game, side game.Side) string {
@@ -151,41 +146,5 @@ func (r *rater) warnings() (lines []string) {
 	if r.againstSelf > 0 {
 		lines = append(lines, fmt.Sprintf("Not counted: %s with the same name on both sides.", format.Plural(r.againstSelf, "game")))
 	}
-	if groups := r.result.Players[len(r.result.Players)-1].Group; groups > 0 {
-		lines = append(lines, fmt.Sprintf("The players fall into %d groups that no game links. Ratings can be compared only within a group: "+
-			"play a match between two groups to join them.", groups))
-	}
 	return lines
-}
-
-// judgeRatings takes the intervals from players whose games were too often decided
-// by their forfeits, and returns a warning if some data are too thin.
-func judgeRatings(ratings *stats.Ratings, failures []Failure) []string {
-	thin := 0
-	for _, p := range ratings.Players {
-		if p.Caveat != "" {
-			thin++
-		}
-	}
-	for i, p := range ratings.Players {
-		forfeits := forfeitsBy(failures, p.Name)
-		if !tooManyForfeits(forfeits, p.Games.Total()) {
-			continue
-		}
-		for j := range ratings.Players {
-			// The others are measured from the anchor, and of two players each from the other.
-			other := &ratings.Players[j]
-			if j == i || other.Group == p.Group && (p.Name == ratings.Anchor || len(ratings.Players) == 2) {
-				other.Caveat = fmt.Sprintf("no interval, because %s forfeited %d of its %d games", p.Name, forfeits, p.Games.Total())
-			}
-			if j == i || j == i-1 {
-				other.LOSNext = nil
-			}
-		}
-	}
-	if thin == 0 {
-		return nil
-	}
-	return []string{fmt.Sprintf("Too little data for the intervals of %s: an interval needs 30 openings, "+
-		"5 of them with an unusual result, and points that went both ways.", format.Plural(thin, "player"))}
 }

@@ -11,12 +11,16 @@ import (
 	"alquerque/internal/rng"
 	"alquerque/internal/testgames"
 	"alquerque/internal/testkit"
+	"alquerque/stats"
 	"alquerque/selfplay/bot"
 )
 
 // laterWins lets the bot with the later name win three games in ten, and lose one.
 func laterWins(g *datasets.Game, random *rng.Source) {
-	earlier, later := slices.MinFunc([]string{g.Black, g.White}, byVersion), slices.MaxFunc([]string{g.Black, g.White}, byVersion)
+	earlier, later := g.Black, g.White
+	if versionKey(later) < versionKey(earlier) {
+		earlier, later = later, earlier
+	}
 	switch x := random.Float64(); {
 	case x < 0.3:
 		lose(g, earlier, datasets.Resignation)
@@ -47,9 +51,12 @@ func TestRateChainsVersionsAndKeepsGroupsApart(t *testing.T) {
 	}
 	wantWarning(t, result.Warnings, "2 groups")
 	for _, patterns := range [][]string{{"v2", "x"}, {"w*"}} {
-		if series, err := history(result.Players, patterns); err == nil {
+		if series, err := history(result.Players, patterns, nil); err == nil {
 			t.Errorf("%v gives the history %v", patterns, series)
 		}
+	}
+	if series, _ := history([]stats.Rating{{Name: "new (a1)"}, {Name: "new (f0)"}}, nil, []string{"f0", "a1"}); !slices.Equal(series, []string{"new (f0)", "new (a1)"}) {
+		t.Errorf("versions of one name are in the order %v", series)
 	}
 }
 
@@ -169,4 +176,33 @@ func TestForfeitsTakeARatingsInterval(t *testing.T) {
 			}
 		}
 	}
+}
+
+// The three are equal, but flaky crashes in four of ten games against lucky. The log has no moves.
+func TestRateLeavesForfeitsOut(t *testing.T) {
+	var games []*datasets.Game
+	play := func(a, b, loser string, ending game.Ending) {
+		for _, seats := range [][2]string{{a, b}, {b, a}} {
+			id := int64(len(games))
+			g := &datasets.Game{ID: id, Pair: id, Black: seats[0], White: seats[1], Start: game.Start()}
+			lose(g, loser, ending)
+			games = append(games, g)
+		}
+	}
+	for range 15 {
+		for _, pairing := range [][2]string{{"lucky", "plain"}, {"lucky", "flaky"}, {"plain", "flaky"}} {
+			play(pairing[0], pairing[1], pairing[0], datasets.Resignation)
+			play(pairing[0], pairing[1], pairing[1], datasets.OutOfTime) // a loss, in an imported game
+		}
+		play("lucky", "flaky", "flaky", datasets.Crash)
+	}
+	play("broken", "plain", "broken", datasets.Hang)
+	result := rateDirs(t, RateOptions{Anchor: "plain"}, testgames.Store(t, datasets.Settings{Kind: "import"}, games))
+	if p := ratingOf(t, result.Ratings, "lucky"); math.Abs(p.Elo) > 0.01 || p.Caveat != "" || p.EloError > 85 || p.Games.Total() != 120 {
+		t.Errorf("got %+v", p)
+	}
+	if last := result.Players[3]; last.Name != "broken" || last.Caveat == "" || result.Games != 182 || len(result.Failures) != 2 {
+		t.Errorf("got %+v", result)
+	}
+	wantWarning(t, result.Warnings, "Not counted in the ratings: 30 forfeited games")
 }

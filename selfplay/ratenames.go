@@ -4,12 +4,10 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
 	"alquerque/datasets"
-	"alquerque/stats"
 )
 
 // seat is a bot as it played in one dataset.
@@ -147,52 +145,4 @@ func playerNames(set datasets.Set, options RateOptions) (names []map[string]stri
 			"in the other datasets.", strings.Join(undescribed, ", ")))
 	}
 	return names, warnings
-}
-
-var digits = regexp.MustCompile(`[0-9]+`)
-
-// byVersion orders names so that v2 comes before v10.
-func byVersion(a, b string) int {
-	pad := func(number string) string { return fmt.Sprintf("%020s", number) }
-	return cmp.Compare(digits.ReplaceAllStringFunc(a, pad), digits.ReplaceAllStringFunc(b, pad))
-}
-
-// history returns the series of versions that patterns name; see [RateOptions].
-func history(players []stats.Rating, patterns []string) ([]string, error) {
-	players = slices.SortedFunc(slices.Values(players), func(a, b stats.Rating) int { return byVersion(a.Name, b.Name) })
-	if len(patterns) == 0 {
-		return largestFamily(players), nil
-	}
-	var series []string
-	group := 0
-	for _, pattern := range patterns {
-		fits, err := regexp.Compile("^" + strings.ReplaceAll(regexp.QuoteMeta(pattern), `\*`, ".*") + "$")
-		if err != nil || !slices.ContainsFunc(players, func(p stats.Rating) bool { return fits.MatchString(p.Name) }) {
-			return nil, fmt.Errorf("the history names %.80q, which fits no player", pattern)
-		}
-		for _, p := range players {
-			if !fits.MatchString(p.Name) || slices.Contains(series, p.Name) {
-				continue
-			}
-			if len(series) > 0 && p.Group != group {
-				return nil, fmt.Errorf("no chain of games links %s with %s, so they cannot be in one history", series[0], p.Name)
-			}
-			series, group = append(series, p.Name), p.Group
-		}
-	}
-	return series, nil
-}
-
-// largestFamily returns the most names of one group that differ only in numbers, if there are two.
-func largestFamily(players []stats.Rating) []string {
-	families, largest := map[string][]string{}, []string{}
-	for _, p := range players {
-		name, _, _ := strings.Cut(p.Name, " (") // without the dataset that playerNames may add
-		key := fmt.Sprint(p.Group, " ", digits.ReplaceAllString(name, "0"))
-		families[key] = append(families[key], p.Name)
-		if len(families[key]) > max(1, len(largest)) {
-			largest = families[key]
-		}
-	}
-	return largest
 }

@@ -95,12 +95,12 @@ func Tournament(ctx context.Context, bots []bot.Spec, options TournamentOptions)
 	if err := s.prepare(ctx); err != nil {
 		return nil, err
 	}
-	var table stats.Crosstable
+	var games ratedGames
 	pairings := map[[2]string]*stats.PairsByOpening{}
 	result := &TournamentResult{Failures: []Failure{}, Settings: s.settings}
 	s.count = func(pair Pair) bool {
 		opening, a, b := openingKey(pair[:]...), pair[0].Black, pair[0].White
-		table.AddPairFrom(opening, a, b, pair[0].Result, pair[1].Result)
+		games.add(pair[:]...)
 		for seats, points := range map[[2]string]float64{{a, b}: pair.Points(), {b, a}: 2 - pair.Points()} {
 			if pairings[seats] == nil {
 				pairings[seats] = &stats.PairsByOpening{}
@@ -116,10 +116,13 @@ func Tournament(ctx context.Context, bots []bot.Spec, options TournamentOptions)
 	}
 	result.Settings.Signature = Signature()
 	result.OpeningUse, result.StoredGames, result.Efforts = s.OpeningUse, s.storedGames, s.meters.efforts()
-	if err := result.rate(&table, pairings, options.Anchor); err != nil {
+	ratings, doubts, err := games.rate(ctx, options.Anchor)
+	if err != nil {
 		return nil, err
 	}
-	result.Warnings = slices.Concat(judgeRatings(&result.Ratings, result.Failures), s.warnings(), failureWarnings(result.Failures))
+	result.Ratings = ratings
+	result.tabulate(&games.table, pairings)
+	result.Warnings = slices.Concat(doubts, s.warnings(), failureWarnings(result.Failures))
 	if result.Warnings == nil {
 		result.Warnings = []string{}
 	}
@@ -202,10 +205,7 @@ func (o TournamentOptions) pairings(bots int) (pairings [][2]int) {
 	return pairings
 }
 
-func (r *TournamentResult) rate(table *stats.Crosstable, pairings map[[2]string]*stats.PairsByOpening, anchor string) (err error) {
-	if r.Ratings, err = table.Rate(anchor); err != nil {
-		return err
-	}
+func (r *TournamentResult) tabulate(table *stats.Crosstable, pairings map[[2]string]*stats.PairsByOpening) {
 	for _, player := range r.Players {
 		row := make([]stats.Games, len(r.Players))
 		for j, opponent := range r.Players {
@@ -216,5 +216,4 @@ func (r *TournamentResult) rate(table *stats.Crosstable, pairings map[[2]string]
 		}
 		r.Crosstable = append(r.Crosstable, row)
 	}
-	return nil
 }

@@ -96,15 +96,17 @@ type evidence struct {
 	unit             string
 	// discount is the number of the tally's entries that are worth one independent entry.
 	discount float64
+	// lopsided says that one sample holds over a third of the entries.
+	lopsided bool
 }
 
 func evidenceOf(counts Counts) evidence {
 	if p, ok := counts.(*PairsByOpening); ok && p.Openings() < p.Total() {
 		effect, freedom := p.designEffect()
 		widening := studentWidening(freedom)
-		return evidence{p.Openings(), p.Openings() - slices.Max(p.uniform[:]), "opening", effect * widening * widening}
+		return evidence{p.Openings(), p.Openings() - slices.Max(p.uniform[:]), "opening", effect * widening * widening, false}
 	}
-	e := evidence{counts.Total(), counts.Total() - slices.Max(counts.cells()), "pair", 1}
+	e := evidence{counts.Total(), counts.Total() - slices.Max(counts.cells()), "pair", 1, false}
 	if len(counts.cells()) == len(Games{}) {
 		e.unit = "game"
 	}

@@ -1,6 +1,7 @@
 package stats
 
 import (
+	"cmp"
 	"slices"
 
 	"alquerque/game"
@@ -10,118 +11,156 @@ import (
 // empty and ready to use.
 type Crosstable struct {
 	players []string
-	numbers map[string]int
-	// samples holds each kind of meeting that occurred, at its place in index.
-	samples []observation
-	index   map[meeting]int
-	// clusters lists the samples of each opening, at its place in openings.
-	clusters [][]int32
-	openings map[OpeningKey]int
-	// results holds the games of each player against each other that it met.
-	results map[[2]int]Games
+	numbers map[string]int32
+	// seatings holds each that occurred, at its place in index.
+	seatings []seating
+	index    map[[2]int32]int32
+	meetings []meeting
 }
 
-// meeting is a kind of result: the first player had Black in the first game and,
-// unless second is Unfinished, White in a second game from the same opening.
+// seating is the games of one player as Black against another.
+type seating struct {
+	black, white int32
+	games        Games // Black's
+}
+
+// meeting is a pair of games, or one without a partner.
 type meeting struct {
-	players       [2]int
-	first, second game.Result
+	opening  OpeningKey
+	seatings [2]int32
+	results  [2]game.Result
 }
 
-// games returns those of the meeting's games that were finished.
-func (m meeting) games() (games []outcome) {
-	for i, result := range [...]game.Result{m.first, m.second} {
+// games yields the seating and Black's score of each finished game.
+func (m meeting) games(yield func(seating int32, score float64) bool) {
+	for i, result := range m.results {
+		if result != game.Unfinished && !yield(m.seatings[i], result.Score(game.Black)) {
+			return
+		}
+	}
+}
+
+// AddPairFrom counts two games from an opening, which these or other players may play
+// again: all its games together are one independent sample. Player a had Black in the
+// first game, and b in the second. A game that is missing or must not count is Unfinished.
+func (c *Crosstable) AddPairFrom(opening OpeningKey, a, b string, first, second game.Result) {
+	if c.index == nil {
+		c.numbers, c.index = map[string]int32{}, map[[2]int32]int32{}
+	}
+	m, players := meeting{opening: opening, results: [2]game.Result{first, second}}, [2]int32{c.enrol(a), c.enrol(b)}
+	for i, result := range m.results {
 		if result != game.Unfinished {
-			games = append(games, outcome{black: m.players[i], white: m.players[1-i], colour: 1, score: result.Score(game.Black)})
+			m.seatings[i] = c.seat(players[i], players[1-i])
+			c.seatings[m.seatings[i]].games.Add(result.Score(game.Black))
+		}
+	}
+	c.meetings = append(c.meetings, m)
+}
+
+func (c *Crosstable) enrol(name string) int32 {
+	number, known := c.numbers[name]
+	if !known {
+		number = int32(len(c.players))
+		c.numbers[name], c.players = number, append(c.players, name)
+	}
+	return number
+}
+
+func (c *Crosstable) seat(black, white int32) int32 {
+	at, known := c.index[[2]int32{black, white}]
+	if !known {
+		at = int32(len(c.seatings))
+		c.index[[2]int32{black, white}], c.seatings = at, append(c.seatings, seating{black: black, white: white})
+	}
+	return at
+}
+
+// Against returns a player's losses, draws and wins against one opponent.
+func (c *Crosstable) Against(player, opponent string) (games Games) {
+	a, knowsA := c.numbers[player]
+	b, knowsB := c.numbers[opponent]
+	for _, seats := range [][2]int32{{a, b}, {b, a}} {
+		if at, met := c.index[seats]; met && knowsA && knowsB {
+			c.seatings[at].addTo(&games, a)
 		}
 	}
 	return games
 }
 
-// AddPairFrom counts two games from an opening, which these or other players may play
-// again: all its games together are one independent sample. Player a had Black in the
-// first game, and b in the second. For a game without a partner, second is Unfinished.
-func (c *Crosstable) AddPairFrom(opening OpeningKey, a, b string, first, second game.Result) {
-	at := c.add(a, b, first, second)
-	cluster, ok := c.openings[opening]
-	if !ok {
-		cluster, c.clusters = len(c.clusters), append(c.clusters, nil)
-		c.openings[opening] = cluster
+// addTo counts the games as one of the two players had them.
+func (s seating) addTo(games *Games, player int32) {
+	if player == s.white {
+		slices.Reverse(s.games[:])
 	}
-	c.clusters[cluster] = append(c.clusters[cluster], int32(at))
+	for outcome, n := range s.games {
+		games[outcome] += n
+	}
 }
 
-func (c *Crosstable) add(a, b string, first, second game.Result) (sample int) {
-	if c.index == nil {
-		c.numbers, c.index, c.openings, c.results = map[string]int{}, map[meeting]int{}, map[OpeningKey]int{}, map[[2]int]Games{}
+// records returns each player's losses, draws and wins.
+func (c *Crosstable) records() []Games {
+	records := make([]Games, len(c.players))
+	for _, s := range c.seatings {
+		s.addTo(&records[s.black], s.black)
+		s.addTo(&records[s.white], s.white)
 	}
-	m := meeting{[2]int{c.enrol(a), c.enrol(b)}, first, second}
-	at, ok := c.index[m]
-	if !ok {
-		at = len(c.samples)
-		c.index[m], c.samples = at, append(c.samples, observation{games: m.games()})
-	}
-	c.samples[at].weight++
-	for _, g := range c.samples[at].games {
-		c.record(g.black, g.white, g.score)
-		c.record(g.white, g.black, 1-g.score)
-	}
-	return at
+	return records
 }
 
-func (c *Crosstable) enrol(name string) int {
-	if _, ok := c.numbers[name]; !ok {
-		c.numbers[name], c.players = len(c.players), append(c.players, name)
+// byOpening returns the meetings of each opening.
+func (c *Crosstable) byOpening() (openings [][]meeting) {
+	sorted := slices.Clone(c.meetings)
+	slices.SortFunc(sorted, func(a, b meeting) int { return cmp.Compare(a.opening, b.opening) })
+	for len(sorted) > 0 {
+		n := 1
+		for n < len(sorted) && sorted[n].opening == sorted[0].opening {
+			n++
+		}
+		openings, sorted = append(openings, sorted[:n]), sorted[n:]
 	}
-	return c.numbers[name]
-}
-
-// Against returns a player's losses, draws and wins against one opponent.
-func (c *Crosstable) Against(player, opponent string) Games {
-	return c.results[[2]int{slices.Index(c.players, player), slices.Index(c.players, opponent)}]
+	return openings
 }
 
 // evidence returns what each player's results are worth, by the rule for a match.
-func (c *Crosstable) evidence() []evidence {
+func (c *Crosstable) evidence(openings [][]meeting) []evidence {
 	all, uniform := make([]evidence, len(c.players)), make([]Pairs, len(c.players))
-	cells := map[int]int{} // by player, the result of all its meetings in a cluster
-	for _, cluster := range c.clusters {
-		clear(cells)
-		for _, at := range cluster {
-			for player, cell := range c.samples[at].cells {
-				if earlier, seen := cells[player]; seen && earlier != cell {
-					cell = mixed
+	players := make([]struct {
+		// opening is the latest, counted from 1, and cell the result of all the meetings there.
+		opening, cell int
+		// These count meetings: in that opening, in the commonest, and in all.
+		latest, most, total int
+	}, len(c.players))
+	for opening, meetings := range openings {
+		for _, m := range meetings {
+			for player, cell := range c.cells(m) {
+				own := &players[player]
+				if own.opening != opening+1 {
+					own.opening, own.cell, own.latest = opening+1, cell, 0
+					all[player].samples++
+					uniform[player][cell]++
+				} else if own.cell != cell && own.cell != mixed {
+					uniform[player][own.cell]--
+					own.cell = mixed
 				}
-				cells[player] = cell
-			}
-		}
-		for player, cell := range cells {
-			all[player].samples++
-			if cell != mixed {
-				uniform[player][cell]++
+				own.latest, own.most, own.total = own.latest+1, max(own.most, own.latest+1), own.total+1
 			}
 		}
 	}
-	for i := range all {
-		all[i].unit, all[i].unusual = "opening", all[i].samples-slices.Max(uniform[i][:])
+	for i, own := range players {
+		all[i].unit, all[i].unusual, all[i].lopsided = "opening", all[i].samples-slices.Max(uniform[i][:]), 3*own.most > own.total
 	}
 	return all
 }
 
-// cells yields the two players, each with its result as an index of [Pairs].
-func (o observation) cells(yield func(player, cell int) bool) {
-	if len(o.games) == 0 {
-		return
+// cells yields the two players of a meeting, each with its result as an index of [Pairs].
+func (c *Crosstable) cells(m meeting) func(yield func(player int32, cell int) bool) {
+	return func(yield func(int32, int) bool) {
+		for at, score := range m.games {
+			if !slices.Contains(m.results[:], game.Unfinished) {
+				score = (score + m.results[1].Score(game.White)) / 2
+			}
+			_ = yield(c.seatings[at].black, int(4*score)) && yield(c.seatings[at].white, 4-int(4*score))
+			return
+		}
 	}
-	first, cell := o.games[0], int(4*o.games[0].score)
-	if len(o.games) == 2 {
-		cell = int(2 * (first.score + 1 - o.games[1].score))
-	}
-	_ = yield(first.black, cell) && yield(first.white, 4-cell)
-}
-
-func (c *Crosstable) record(player, opponent int, points float64) {
-	games := c.results[[2]int{player, opponent}]
-	games.Add(points)
-	c.results[[2]int{player, opponent}] = games
 }

@@ -110,6 +110,8 @@ func (e evidence) caveat() string {
 	switch {
 	case e.samples < enoughSamples:
 		return fmt.Sprintf("too little data for an interval: fewer than %d %ss", enoughSamples, e.unit)
+	case e.lopsided:
+		return fmt.Sprintf("too little data for an interval: one %s has over a third of the games", e.unit)
 	case e.unusual == 0:
 		return fmt.Sprintf("too little data for an interval: every %s had the same result", e.unit)
 	case e.unusual < enoughUnusual:

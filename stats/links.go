@@ -7,80 +7,106 @@ import (
 
 // links says which ratings the results tie to each other.
 type links struct {
-	results map[[2]int]Games
-	// met[i][j] is set if a chain of games leads from i to j, and scored[i][j] if
-	// each player along one took points from the next.
-	met, scored [][]bool
+	// groups holds the sets of players that chains of games link.
+	groups [][]int
+	// circle numbers the sets in which a chain leads from each player to each, with every
+	// player along it taking points from the next. Only within one is a gap limited both ways.
+	circle  []int
+	circles int
 }
 
-func newLinks(players int, results map[[2]int]Games) links {
-	met, scored := make([][]int, players), make([][]int, players)
-	for seats, games := range results {
-		met[seats[0]] = append(met[seats[0]], seats[1])
-		if games.Total() > games[0] {
-			scored[seats[0]] = append(scored[seats[0]], seats[1])
+// newLinks puts the anchor's group first, and then the largest.
+func newLinks(players int, seatings []seating, anchor int) links {
+	tookFrom, gaveTo := make([][]int32, players), make([][]int32, players)
+	took := func(a, b int32) { tookFrom[a], gaveTo[b] = append(tookFrom[a], b), append(gaveTo[b], a) }
+	for _, s := range seatings {
+		if s.games.Score() > 0 {
+			took(s.black, s.white)
+		}
+		if s.games.Score() < 1 {
+			took(s.white, s.black)
 		}
 	}
-	return links{results, reach(met), reach(scored)}
-}
-
-// reach returns the transitive closure of a graph.
-func reach(edges [][]int) [][]bool {
-	closure := make([][]bool, len(edges))
-	for start := range closure {
-		seen := make([]bool, len(edges))
-		seen[start] = true
-		for queue := []int{start}; len(queue) > 0; queue = queue[1:] {
-			for _, next := range edges[queue[0]] {
-				if !seen[next] {
-					seen[next], queue = true, append(queue, next)
-				}
-			}
-		}
-		closure[start] = seen
+	everybody := make([]int, players)
+	for i := range everybody {
+		everybody[i] = i
 	}
-	return closure
-}
-
-// bounded reports whether the results limit the gap between two players both ways.
-func (l links) bounded(a, b int) bool { return l.scored[a][b] && l.scored[b][a] }
-
-// groups returns the sets of players that games link: the anchor's, and then the largest first.
-func (l links) groups(anchor int) (groups [][]int) {
-	places := map[int]int{}
-	for i, met := range l.met {
-		first := slices.Index(met, true)
-		if first == i {
-			places[i], groups = len(groups), append(groups, nil)
-		}
-		groups[places[first]] = append(groups[places[first]], i)
-	}
+	l := links{groups: explore(everybody, tookFrom, gaveTo), circle: make([]int, players)}
 	rank := func(group []int) int {
 		if slices.Contains(group, anchor) {
-			return len(l.met)
+			return players
 		}
 		return len(group)
 	}
-	slices.SortStableFunc(groups, func(a, b []int) int { return cmp.Compare(rank(b), rank(a)) })
-	return groups
+	slices.SortStableFunc(l.groups, func(a, b []int) int { return cmp.Compare(rank(b), rank(a)) })
+	for _, group := range l.groups {
+		slices.Sort(group)
+	}
+	// Kosaraju's algorithm. gonum's graphs would take several times the memory of the whole fit.
+	finished := slices.Concat(explore(everybody, tookFrom)...)
+	slices.Reverse(finished)
+	for _, circle := range explore(finished, gaveTo) {
+		for _, player := range circle {
+			l.circle[player] = l.circles
+		}
+		l.circles++
+	}
+	return l
 }
 
-// remark describes the record of a player of a group.
-func (l links) remark(player int, group []int, games Games) string {
-	losses, draws, wins := games[0], games[1], games[2]
-	above := slices.ContainsFunc(group, func(other int) bool { return !l.scored[other][player] })
-	below := slices.ContainsFunc(group, func(other int) bool { return !l.scored[player][other] })
-	switch {
+// explore searches graphs depth first from each start that is still new, and returns
+// the nodes of each search in the order in which it finished them.
+func explore(starts []int, graphs ...[][]int32) (searches [][]int) {
+	seen := make([]bool, len(starts))
+	var visit func(finished []int, node int) []int
+	visit = func(finished []int, node int) []int {
+		seen[node] = true
+		for _, graph := range graphs {
+			for _, next := range graph[node] {
+				if !seen[next] {
+					finished = visit(finished, int(next))
+				}
+			}
+		}
+		return append(finished, node)
+	}
+	for _, start := range starts {
+		if !seen[start] {
+			searches = append(searches, visit(nil, start))
+		}
+	}
+	return searches
+}
+
+// bounded reports whether the results limit the gap between two players both ways.
+func (l links) bounded(a, b int) bool { return l.circle[a] == l.circle[b] }
+
+// majority returns the circle that holds most of a group's players, or nil.
+func (l links) majority(group []int) []int {
+	circles := map[int][]int{}
+	for _, player := range group {
+		circles[l.circle[player]] = append(circles[l.circle[player]], player)
+	}
+	for _, circle := range circles {
+		if 2*len(circle) > len(group) {
+			return circle
+		}
+	}
+	return nil
+}
+
+// remark describes the record of a player, given the majority of its group.
+func (l links) remark(player int, majority []int, games Games) string {
+	const guess = ", so the gap cannot be measured: the figure counts one draw that was not played"
+	switch losses, draws, wins := games[0], games[1], games[2]; {
+	case games.Total() == 0:
+		return ""
 	case losses+draws == 0:
-		return "unbeaten, won every game, so the rating is only a lower bound"
+		return "unbeaten, won every game" + guess
 	case wins+draws == 0:
-		return "lost every game, so the rating is only an upper bound"
-	case above && below:
-		return "in a group that took all points or none from the others, so the gap is only a lower bound"
-	case above:
-		return "in a group that won every game against the others, so its lead is only a lower bound"
-	case below:
-		return "in a group that lost every game against the others, so the gap is only a lower bound"
+		return "lost every game" + guess
+	case majority == nil || !l.bounded(player, majority[0]):
+		return "in a group that took all points or none from the others" + guess
 	case wins+losses == 0:
 		return "unbeaten, drew every game"
 	case losses == 0:
@@ -89,26 +115,16 @@ func (l links) remark(player int, group []int, games Games) string {
 	return ""
 }
 
-// virtualDraws ties together the sets of players between which all points went
-// one way. Each gap gets about one draw, spread over the pairings across it.
-func (l links) virtualDraws(groups int) (draws []observation) {
-	gaps := -groups
-	for i := range l.scored {
-		leader := true
-		for j := range l.scored {
-			if j < i && l.bounded(i, j) {
-				leader = false
-			}
-			if !l.scored[j][i] && l.results[[2]int{i, j}].Total() > 0 {
-				draws = append(draws, observation{games: []outcome{{i, j, 0, 0.5}}, virtual: true})
-			}
-		}
-		if leader {
-			gaps++
+// virtualDraws ties the circles of a group together. Each gap gets about one draw,
+// spread over the seatings across it.
+func (l links) virtualDraws(seatings []seating) (draws []comparison) {
+	for _, s := range seatings {
+		if !l.bounded(int(s.black), int(s.white)) {
+			draws = append(draws, comparison{black: s.black, white: s.white, score: 0.5})
 		}
 	}
 	for i := range draws {
-		draws[i].weight = float64(gaps) / float64(len(draws))
+		draws[i].games = float64(l.circles-len(l.groups)) / float64(len(draws))
 	}
 	return draws
 }

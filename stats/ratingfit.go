@@ -1,93 +1,106 @@
 package stats
 
 import (
+	"context"
 	"errors"
 	"slices"
 
-	"gonum.org/v1/gonum/mat"
-	"gonum.org/v1/gonum/optimize"
+	"gonum.org/v1/gonum/floats"
 
 	"alquerque/internal/regression"
+	"alquerque/stats/internal/laplacian"
 )
 
 // ratingModel is a logistic regression. Its parameters, in log odds, are each
 // player's strength and then Black's advantage.
 type ratingModel struct {
 	players int
-	samples []observation
-	// clusters lists the samples that share each opening.
-	clusters [][]int32
+	// comparisons holds the table's seatings, in their order, and then the virtual draws.
+	comparisons []comparison
 	// pinned players are held at zero, one in each group, since a shift of a whole
 	// group changes nothing.
 	pinned []int
+	values []float64
 }
 
-// observation is a game or a pair, seen weight times.
-type observation struct {
-	games  []outcome
-	weight float64
-	// virtual says that it was not played, and so is in no cluster.
-	virtual bool
-}
-
-// outcome is Black's score in one game. Colour is 1, or 0 in a virtual game.
-type outcome struct {
-	black, white  int
-	colour, score float64
+// comparison is Black's mean score in some games. Colour is 1, or 0 in a virtual game.
+type comparison struct {
+	black, white         int32
+	colour, games, score float64
 }
 
 // colourPrior is the precision of a prior on the colour advantage, 1,000 Elo
 // wide. It matters only if one colour won everything or nobody changed colour.
 const colourPrior = eloPerLogit * eloPerLogit / 1e6
 
-// fit maximises the likelihood, and returns the parameters with their covariance.
-// Only differences between strengths mean anything.
-func (m ratingModel) fit() (*mat.VecDense, *mat.Dense, error) {
-	size, weight := m.players+1, 0.0
-	for _, sample := range m.samples {
-		weight += sample.weight
+func newRatingModel(c *Crosstable, l links) *ratingModel {
+	draws := l.virtualDraws(c.seatings)
+	m := &ratingModel{players: len(c.players), comparisons: make([]comparison, 0, len(c.seatings)+len(draws)), values: make([]float64, len(c.players)+1)}
+	for _, s := range c.seatings {
+		m.comparisons = append(m.comparisons, comparison{s.black, s.white, 1, float64(s.games.Total()), s.games.Score()})
 	}
-	// One virtual draw may be all that holds a player, so the gradient must fall far below
-	// a game's, to a little above its rounding error.
-	settings := &optimize.Settings{GradientThreshold: 1e-9 + 1e-13*weight, MajorIterations: 500}
-	problem := optimize.Problem{Func: m.loss, Grad: m.gradient, Hess: m.curvature}
-	found, err := optimize.Minimize(problem, make([]float64, size), settings, &optimize.Newton{Linesearcher: &roundedSearch{}})
-	if err == nil && !found.Status.Early() {
-		hessian := mat.NewSymDense(size, nil)
-		m.curvature(hessian, found.X)
-		if curvature := new(mat.Cholesky); curvature.Factorize(hessian) {
-			return mat.NewVecDense(size, found.X), regression.Sandwich(curvature, m.noise(found.X)), nil
+	m.comparisons = append(m.comparisons, draws...)
+	for _, group := range l.groups {
+		m.pinned = append(m.pinned, group[0])
+	}
+	return m
+}
+
+// fit maximises the likelihood by Newton's method, and returns the curvature at the top.
+// gonum's would need a dense matrix.
+func (m *ratingModel) fit(ctx context.Context) (*curvature, error) {
+	// One virtual draw may be all that holds a player, so the steps must get very small.
+	const mostSteps, leastGain, rounding = 100, 1e-12, 1e-10
+	loss, next := m.loss(m.values), slices.Clone(m.values)
+	for range mostSteps {
+		h, err := m.curvature(ctx)
+		if err != nil {
+			return nil, err
 		}
-	}
-	return nil, nil, errors.New("the results are too one-sided to give ratings")
-}
-
-// roundedSearch accepts Newton's last steps, which gain less than the loss's rounding error.
-type roundedSearch struct{ optimize.Backtracking }
-
-func (s *roundedSearch) Init(loss, slope, step float64) optimize.Operation {
-	return s.Backtracking.Init(loss*(1+1e-10), slope, step)
-}
-
-// row returns a game's row of the regression, and the log odds of Black's score.
-func (m ratingModel) row(g outcome, at []float64) (row [3]regression.Entry, logit float64) {
-	row = [...]regression.Entry{{Column: g.black, Value: 1}, {Column: g.white, Value: -1}, {Column: m.players, Value: g.colour}}
-	return row, at[g.black] - at[g.white] + g.colour*at[m.players]
-}
-
-// games yields every game with its weight.
-func (m ratingModel) games(yield func(outcome, float64) bool) {
-	for _, sample := range m.samples {
-		for _, g := range sample.games {
-			if !yield(g, sample.weight) {
-				return
+		gradient := m.gradient()
+		step := slices.Clone(gradient)
+		if err := h.solve(ctx, step); err != nil {
+			return nil, err
+		}
+		// A longer step could leave a weakly held player where the loss has no curvature.
+		const longestStep = 4
+		length := 1.0
+		for _, c := range m.comparisons {
+			length = min(length, longestStep/max(c.logit(step), -c.logit(step), 1))
+		}
+		for limit := loss * (1 + rounding); ; length /= 2 {
+			floats.AddScaledTo(next, m.values, -length, step)
+			if loss = m.loss(next); !(loss > limit) {
+				break
 			}
 		}
+		if m.values, next = next, m.values; floats.Dot(gradient, step) < leastGain {
+			return h, nil
+		}
 	}
+	return nil, errors.New("the results are too one-sided to give ratings")
+}
+
+// logit returns the log odds of Black's score.
+func (c comparison) logit(values []float64) float64 {
+	return values[c.black] - values[c.white] + c.colour*values[len(values)-1]
+}
+
+// variance is that of one decisive game.
+func (c comparison) variance(values []float64) float64 {
+	upset := regression.Logistic(min(c.logit(values), -c.logit(values)))
+	return upset * (1 - upset)
+}
+
+// addTo adds a multiple of the comparison's row of the regression.
+func (c comparison) addTo(sum []float64, times float64) {
+	sum[c.black] += times
+	sum[c.white] -= times
+	sum[len(sum)-1] += times * c.colour
 }
 
 // priors yields the parameters that are pulled to zero, each with its precision.
-func (m ratingModel) priors(yield func(int, float64) bool) {
+func (m *ratingModel) priors(yield func(int, float64) bool) {
 	for _, player := range m.pinned {
 		if !yield(player, 1) {
 			return
@@ -97,110 +110,57 @@ func (m ratingModel) priors(yield func(int, float64) bool) {
 }
 
 // loss returns the negative log posterior.
-func (m ratingModel) loss(at []float64) (loss float64) {
-	for g, weight := range m.games {
-		_, logit := m.row(g, at)
-		loss += weight * regression.CrossEntropy(logit, g.score)
+func (m *ratingModel) loss(values []float64) (loss float64) {
+	for _, c := range m.comparisons {
+		loss += c.games * regression.CrossEntropy(c.logit(values), c.score)
 	}
 	for i, precision := range m.priors {
-		loss += precision * at[i] * at[i] / 2
+		loss += precision * values[i] * values[i] / 2
 	}
 	return loss
 }
 
-func (m ratingModel) gradient(gradient, at []float64) {
-	clear(gradient)
-	for g, weight := range m.games {
-		row, logit := m.row(g, at)
-		miss := weight * (regression.Logistic(logit) - g.score)
-		for _, entry := range row {
-			gradient[entry.Column] += miss * entry.Value
-		}
+func (m *ratingModel) gradient() []float64 {
+	gradient := make([]float64, len(m.values))
+	for _, c := range m.comparisons {
+		c.addTo(gradient, c.games*(regression.Logistic(c.logit(m.values))-c.score))
 	}
 	for i, precision := range m.priors {
-		gradient[i] += precision * at[i]
+		gradient[i] += precision * m.values[i]
 	}
+	return gradient
 }
 
-func (m ratingModel) curvature(hessian *mat.SymDense, at []float64) {
-	hessian.Zero()
-	for g, weight := range m.games {
-		row, logit := m.row(g, at)
-		expected := regression.Logistic(logit)
-		regression.AddSparseSquare(hessian, weight*expected*(1-expected), row[:])
-	}
-	for i, precision := range m.priors {
-		hessian.SetSym(i, i, hessian.At(i, i)+precision)
-	}
+// curvature is the loss's Hessian: the Laplacian of who played whom, and a row and a column for the colour.
+type curvature struct {
+	players *laplacian.System
+	// mimic holds the strengths that come nearest to explaining an advantage for Black,
+	// and colour is the curvature that they leave to it (the Schur complement).
+	mimic  []float64
+	colour float64
 }
 
-// noise returns the variance of the gradient, as the independent samples show it.
-func (m ratingModel) noise(at []float64) *mat.SymDense {
-	noise, met := mat.NewSymDense(m.players+1, nil), map[[2]int]bool{}
-	residuals := make([][]regression.Entry, len(m.samples))
-	for i, sample := range m.samples {
-		for _, g := range sample.games {
-			row, logit := m.row(g, at)
-			expected := regression.Logistic(logit)
-			residuals[i] = addEntries(residuals[i], g.score-expected, row[:])
-			// One decisive game's worth of noise for each seating keeps a run
-			// of equal results from giving an interval of no width.
-			if seats := [2]int{g.black, g.white}; !met[seats] {
-				met[seats] = true
-				regression.AddSparseSquare(noise, expected*(1-expected), row[:])
-			}
-		}
-		if sample.virtual {
-			regression.AddSparseSquare(noise, sample.weight, residuals[i])
-		}
+func (m *ratingModel) curvature(ctx context.Context) (*curvature, error) {
+	edges, column := make([]laplacian.Edge, 0, len(m.comparisons)+len(m.pinned)), make([]float64, len(m.values))
+	for _, c := range m.comparisons {
+		weight := c.games * c.variance(m.values)
+		edges = append(edges, laplacian.Edge{A: c.black, B: c.white, Weight: weight})
+		c.addTo(column, weight*c.colour)
 	}
-	var sum []regression.Entry
-	for _, cluster := range m.clusters {
-		sum = sum[:0]
-		for _, i := range cluster {
-			sum = addEntries(sum, 1, residuals[i])
-		}
-		regression.AddSparseSquare(noise, 1, sum)
+	for _, player := range m.pinned {
+		edges = append(edges, laplacian.Edge{A: int32(player), B: int32(m.players), Weight: 1})
 	}
-	m.addUnseenOpenings(noise)
-	noise.SetSym(m.players, m.players, noise.At(m.players, m.players)+colourPrior)
-	return noise
+	h := &curvature{players: laplacian.New(ctx, len(m.values), edges), mimic: slices.Clone(column)}
+	err := h.players.Solve(ctx, h.mimic)
+	h.colour = colourPrior + max(0, column[m.players]-floats.Dot(column, h.mimic))
+	return h, err
 }
 
-// addUnseenOpenings allows, in each pairing that reused its openings, for one that
-// its book lacks; see unseenPoints.
-func (m ratingModel) addUnseenOpenings(noise *mat.SymDense) {
-	type use struct{ meetings, openings, lastCluster int }
-	uses, order := map[[2]int]use{}, [][2]int{}
-	for number, cluster := range m.clusters {
-		for _, i := range cluster {
-			for _, g := range m.samples[i].games[:min(1, len(m.samples[i].games))] {
-				pairing := [2]int{min(g.black, g.white), max(g.black, g.white)}
-				u, seen := uses[pairing]
-				if !seen {
-					order = append(order, pairing)
-				}
-				if !seen || u.lastCluster != number {
-					u.openings++
-				}
-				uses[pairing] = use{u.meetings + 1, u.openings, number}
-			}
-		}
-	}
-	for _, pairing := range order {
-		rounds := float64(uses[pairing].meetings) / float64(uses[pairing].openings)
-		regression.AddSparseSquare(noise, unseenPoints*unseenPoints*(rounds*rounds-1),
-			[]regression.Entry{{Column: pairing[0], Value: 1}, {Column: pairing[1], Value: -1}})
-	}
-}
-
-func addEntries(sum []regression.Entry, scale float64, vector []regression.Entry) []regression.Entry {
-	for _, t := range vector {
-		at := slices.IndexFunc(sum, func(s regression.Entry) bool { return s.Column == t.Column })
-		if at < 0 {
-			at, sum = len(sum), append(sum, regression.Entry{Column: t.Column})
-		}
-		sum[at].Value += scale * t.Value
-	}
-	return sum
+// solve replaces b by H⁻¹b.
+func (h *curvature) solve(ctx context.Context, b []float64) error {
+	colour := (b[len(b)-1] - floats.Dot(h.mimic, b)) / h.colour
+	err := h.players.Solve(ctx, b)
+	floats.AddScaled(b, -colour, h.mimic)
+	b[len(b)-1] = colour
+	return err
 }

@@ -27,7 +27,7 @@ func playRated(source *rng.Source, elo float64) game.Result {
 
 // addFresh counts a pair from an opening that no other games share.
 func (c *Crosstable) addFresh(a, b string, first, second game.Result) {
-	c.AddPairFrom(OpeningKey(len(c.clusters)), a, b, first, second)
+	c.AddPairFrom(OpeningKey(len(c.meetings)), a, b, first, second)
 }
 
 // Along a chain, each gap is that of its own score, however few its games beside the others.
@@ -89,7 +89,7 @@ func TestUnbeatenPlayer(t *testing.T) {
 	}
 	ratings, err := table.Rate("b")
 	testkit.Check(t, err)
-	if best := ratings.Players[0]; best.Name != "best" || best.Elo < 600 || best.Elo > 1200 || best.EloError < 200 || !strings.Contains(best.Remark, "lower bound") {
+	if best := ratings.Players[0]; best.Name != "best" || best.Elo < 600 || best.Elo > 1200 || best.EloError < 200 || !strings.Contains(best.Remark, "cannot be measured") {
 		t.Errorf("got %+v", best)
 	}
 	if got := table.Against("b", "c"); got != (Games{50, 100, 150}) {

@@ -36,21 +36,3 @@ func AddSquare(sum *mat.SymDense, factor float64, x []float64) {
 		}
 	}
 }
-
-// Entry is an element of a sparse vector. Entries of one column add up.
-type Entry struct {
-	Column int
-	Value  float64
-}
-
-// AddSparseSquare is [AddSquare] for a sparse vector.
-func AddSparseSquare(sum *mat.SymDense, factor float64, x []Entry) {
-	upper := sum.RawSymmetric()
-	for _, a := range x {
-		for _, b := range x {
-			if a.Column <= b.Column {
-				upper.Data[a.Column*upper.Stride+b.Column] += factor * a.Value * b.Value
-			}
-		}
-	}
-}

@@ -13,7 +13,7 @@ func TestSandwichByHand(t *testing.T) {
 	curvature.Factorize(mat.NewSymDense(2, []float64{2, 1, 1, 2}))
 	scatter := mat.NewSymDense(2, nil)
 	AddSquare(scatter, 1, []float64{3, 0})
-	AddSparseSquare(scatter, 1, []Entry{{1, 1}, {0, 3}, {1, 2}})
+	AddSquare(scatter, 1, []float64{3, 3})
 	covariance := Sandwich(&curvature, scatter)
 	if !mat.EqualApprox(covariance, mat.NewDense(2, 2, []float64{5, -1, -1, 2}), 1e-12) {
 		t.Errorf("got\n%v", mat.Formatted(covariance))
