@@ -74,7 +74,7 @@ Count your own features from the rows, and "fit --table" finds their weights.`,
 	set.BoolVar(&options.HeldOut, "held-out", false, "add the columns opening and held_out, which marks one opening in ten")
 	set.BoolVar(&options.Policy, "policy", false, "add the lists legal_moves and visits, and with --values right_moves")
 	set.BoolVar(&flags.values, "values", false, "add the column value: the result of perfect play")
-	set.BoolVar(&flags.noProofs, "no-proofs", false, "look values up, but search for none")
+	set.BoolVar(&flags.noProofs, "no-proofs", false, "give only the values in the endgame tables")
 	flags.prover.oracle.Limits.Nodes = defaultProofNodes
 	flags.prover.addTo(command)
 	flags.cache.addTo(command)

@@ -137,6 +137,12 @@ type chosenGame struct {
 func (o *Options) withValues(ctx context.Context, oracle *solver.Oracle, c chosenGame) chosenGame {
 	if len(c.plies) > 0 {
 		c.values = oracle.Game(ctx, c.game.After(c.plies[0]), c.game.Moves[c.plies[0]:])
+		// Beyond the limit only wins can be traced back from the game's end, which would be no fair sample.
+		for ply, p := range c.game.Positions() {
+			if limit := o.Values.MaxPieces; limit > 0 && p.PieceCount() > limit && ply >= c.plies[0] {
+				c.values[ply-c.plies[0]] = oracle.Value(ctx, p)
+			}
+		}
 		if o.Policy {
 			c.findRightMoves(ctx, oracle)
 		}

@@ -157,3 +157,13 @@ func TestRowsEndWithTheCause(t *testing.T) {
 		t.Error("bounds that cross were accepted")
 	}
 }
+
+func TestWhetherAValueIsKnownDoesNotDependOnIt(t *testing.T) {
+	set, err := datasets.OpenAll(testgames.Store(t, datasets.Settings{Kind: "test"}, testgames.Many(100)))
+	testkit.Check(t, err)
+	for _, row := range rowsOf(t, set, positions.Options{Values: &solver.OracleOptions{Tables: testtables.Build(t, 4), MaxPieces: 4}}) {
+		if (row.Value != solver.Unknown) != (row.Position.PieceCount() <= 4) {
+			t.Fatalf("%v has the value %v", row.Position, row.Value)
+		}
+	}
+}
