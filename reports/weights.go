@@ -23,8 +23,5 @@ func Fit(path string, r *fit.Result) view.View {
 		view.Textf("Held-out loss: %.4f before, %.4f after (%.4f would be perfect).", r.LossBefore, r.LossAfter, r.LossFloor),
 		table, view.Text("Weights: "+path), view.Text("For report --fit: "+fit.ResultPath(path)))
 	v.Warnings = r.Warnings
-	if r.Repeats > 0 {
-		v.Warnings = append(v.Warnings, fmt.Sprintf("Left out %d games whose pairs repeat earlier ones move for move.", r.Repeats))
-	}
 	return v
 }

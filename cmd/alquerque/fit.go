@@ -25,7 +25,7 @@ func init() {
 		Use:   "fit (DATASET... --out FILE | --table FILE --target COLUMN --features A,B,...)",
 		Short: "Fit evaluation weights to recorded games, or to your own features",
 		Long: `Fit the evaluation to the quiet positions of recorded games, by regularised
-logistic regression. One pair of games in ten is held out to measure the fit.
+logistic regression. One opening in ten is held out to measure the fit.
 
 The weights go to FILE, and the evidence for them to a file beside it that ends
 in .fit.json, for a report. Other weights in FILE are kept under a new name.

@@ -35,7 +35,7 @@ func (f *tableFitFlags) addTo(command *cobra.Command) {
 	set.StringVar(&f.path, "table", "", "fit your own features, from this CSV or Parquet `FILE`, instead of datasets")
 	set.StringVar(&f.options.Target, "target", "", "with --table, the `COLUMN` of results: 0 to 1, or win, draw and loss")
 	set.StringSliceVar(&f.options.Features, "features", nil, "with --table, the `COLUMNS` to weigh, at most 500, as A,B,... or a pattern such as 'f_*'")
-	set.StringVar(&f.options.Group, "group", "", "with --table, the `COLUMN` that marks rows of one opening or game; without it, intervals for rows of games are too narrow")
+	set.StringVar(&f.options.Group, "group", "", "with --table, the `COLUMN` that marks rows of one opening or game (default a column named opening or game)")
 	set.StringVar(&f.unit, "unit", "", "with --table, give the weights in units of `FEATURE[=WORTH]`, such as material=100 (default log-odds)")
 	set.StringVar((*string)(&f.report), "report", "", "with --table, also write a page to `DIR`")
 	set.BoolVar((*bool)(&f.force), "force", false, "with --table, replace the file of --out")

@@ -8,27 +8,15 @@ import (
 	"sync"
 
 	"alquerque/datasets"
-	"alquerque/game"
-	"alquerque/internal/holdout"
 	"alquerque/internal/parallel"
-	"alquerque/internal/rng"
 )
 
 // corpus is the samples of a fit.
 type corpus struct {
 	training, heldOut []sample
-	games, decisive   int
-	warnings          []string
-	// repeats counts the games left out because their pair had come before.
-	repeats int
-	// pairs divides the samples of a part, until join has looked for repeats.
-	pairs []pairShare
-}
-
-// pairShare is what a pair of games added to a corpus.
-type pairShare struct {
-	hash                               uint64
-	training, heldOut, games, decisive int32
+	// repeats counts those of the games whose pair had come before, and decisive the others that were won.
+	games, repeats, decisive int
+	warnings                 []string
 }
 
 const (
@@ -37,9 +25,13 @@ const (
 )
 
 func (c *corpus) check() error {
+	besides := ""
+	if c.repeats > 0 {
+		besides = fmt.Sprintf(" besides %d that repeat them", c.repeats)
+	}
 	switch {
-	case c.games < fewestGames:
-		return fmt.Errorf("%w: a fit needs at least %d finished games, and there are %d", ErrTooLittleData, fewestGames, c.games)
+	case c.games-c.repeats < fewestGames:
+		return fmt.Errorf("%w: a fit needs at least %d finished games, and there are %d%s", ErrTooLittleData, fewestGames, c.games-c.repeats, besides)
 	case c.decisive == 0:
 		return fmt.Errorf("%w: all %d games are draws, which cannot show what wins; play weaker bots or more varied openings", ErrTooLittleData, c.games)
 	case c.decisive < fewestWins:
@@ -50,10 +42,10 @@ func (c *corpus) check() error {
 	return nil
 }
 
-// add adds the samples of a game or a solved position.
-func (c *corpus) add(samples []sample, heldOut, opensPair bool) {
-	if len(samples) > 0 && opensPair {
-		samples[0].opensPair = true
+// add adds the samples of a pair or a solved position.
+func (c *corpus) add(samples []sample, heldOut, opensGroup bool) {
+	if len(samples) > 0 && opensGroup {
+		samples[0].opensGroup = true
 	}
 	if heldOut {
 		c.heldOut = append(c.heldOut, samples...)
@@ -76,12 +68,12 @@ func collect(ctx context.Context, games datasets.Set, options Options) (*corpus,
 		byOpening = byOpening && found.variedOpenings
 	}
 	parts := games.Parts()
-	shares, failures := make([]corpus, len(parts)), make([]error, len(parts))
+	shares, failures := make([][]pair, len(parts)), make([]error, len(parts))
 	var reporting sync.Mutex
 	var done int64
 	parallel.Each(options.Workers, len(parts), func(i int) {
 		l := labeller{options: options, survey: surveys[parts[i].Dataset()], kept: float64(options.MaxPositions) / max(1, expected)}
-		failures[i] = shares[i].read(ctx, parts[i], &l, byOpening)
+		shares[i], failures[i] = readPairs(ctx, parts[i], &l, byOpening)
 		reporting.Lock()
 		defer reporting.Unlock()
 		done += int64(parts[i].Len())
@@ -90,81 +82,8 @@ func collect(ctx context.Context, games datasets.Set, options Options) (*corpus,
 	if err := cmp.Or(failures...); err != nil {
 		return nil, err
 	}
-	seen := map[uint64]bool{}
-	for i := range shares {
-		shares[i].dropRepeats(seen)
-	}
-	whole := join(append(shares, solvedCorpus(options.Solved)))
+	whole := join(slices.Concat(shares...))
+	whole.addSolved(options.Solved)
 	whole.warnings = warnings
 	return whole, nil
-}
-
-func (c *corpus) read(ctx context.Context, part datasets.Part, l *labeller, byOpening bool) error {
-	if err := ctx.Err(); err != nil {
-		return err
-	}
-	lastPair, lastSampled := int64(-1), int64(-1)
-	for g, err := range part.Games() {
-		if err != nil {
-			return err
-		}
-		if g.Result == game.Unfinished || g.Forfeited() {
-			continue
-		}
-		if g.Pair != lastPair {
-			c.pairs, lastPair = append(c.pairs, pairShare{}), g.Pair
-		}
-		pair := &c.pairs[len(c.pairs)-1]
-		pair.hash += rng.Derive(datasets.PairHash(g), uint64(g.OpeningPlies)) // the samples start there
-		pair.games++
-		if g.Result != game.Draw {
-			pair.decisive++
-		}
-		heldOut := holdout.Number(g.Pair)
-		if byOpening {
-			heldOut = holdout.Opening(g.After(g.OpeningPlies))
-		}
-		samples := l.label(g)
-		c.add(samples, heldOut, g.Pair != lastSampled)
-		if len(samples) > 0 {
-			lastSampled = g.Pair
-		}
-		if heldOut {
-			pair.heldOut += int32(len(samples))
-		} else {
-			pair.training += int32(len(samples))
-		}
-	}
-	c.training = slices.Clone(c.training) // drops the spare capacity
-	return nil
-}
-
-// dropRepeats counts the games of a part, and removes the pairs that were seen
-// before: the same games again would narrow the intervals without new evidence.
-func (c *corpus) dropRepeats(seen map[uint64]bool) {
-	training, heldOut := c.training, c.heldOut
-	c.training, c.heldOut = training[:0], heldOut[:0]
-	for _, pair := range c.pairs {
-		if seen[pair.hash] {
-			c.repeats += int(pair.games)
-		} else {
-			c.training, c.heldOut = append(c.training, training[:pair.training]...), append(c.heldOut, heldOut[:pair.heldOut]...)
-			c.games, c.decisive, seen[pair.hash] = c.games+int(pair.games), c.decisive+int(pair.decisive), true
-		}
-		training, heldOut = training[pair.training:], heldOut[pair.heldOut:]
-	}
-	c.pairs = nil
-}
-
-func join(shares []corpus) *corpus {
-	whole := &corpus{}
-	var training, heldOut [][]sample
-	for _, share := range shares {
-		training, heldOut = append(training, share.training), append(heldOut, share.heldOut)
-		whole.games += share.games
-		whole.decisive += share.decisive
-		whole.repeats += share.repeats
-	}
-	whole.training, whole.heldOut = slices.Concat(training...), slices.Concat(heldOut...)
-	return whole
 }

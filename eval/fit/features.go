@@ -19,25 +19,31 @@ func (r *Result) regress(ctx context.Context, samples []sample, options Options)
 	if err != nil {
 		return err
 	}
-	fitted, err := regression.Solve(ctx, c.data(), regression.Options{Workers: options.Workers, Progress: options.Progress})
+	// These weights will play, so a feature that the games hardly show must stay near zero.
+	const ridge = 10
+	fitted, err := regression.Solve(ctx, c.data(), regression.Options{Ridge: ridge, Workers: options.Workers, Progress: options.Progress})
 	if err != nil {
 		return err
 	}
 	// Material, if it is among the features, is the first. If not, it is fitted alone, to give the unit.
+	// Alone it also shows whether pieces count, where other features could stand in for it.
 	const material, smallestPiece = 0, 0.02
-	unit := fitted
-	if !slices.Contains(c.builtIn, eval.Material) {
-		alone := &columns{samples: samples, builtIn: []eval.Feature{eval.Material}}
-		if unit, err = regression.Solve(ctx, alone.data(), regression.Options{Workers: options.Workers}); err != nil {
+	unit, alone, hasMaterial := fitted, fitted, slices.Contains(c.builtIn, eval.Material)
+	if !hasMaterial || fitted.Coefficients[material] < fitted.Margin(material) {
+		only := &columns{samples: samples, builtIn: []eval.Feature{eval.Material}}
+		if alone, err = regression.Solve(ctx, only.data(), regression.Options{Ridge: ridge, Workers: options.Workers}); err != nil {
 			return err
 		}
 	}
+	if !hasMaterial {
+		unit = alone
+	}
 	piece := unit.Coefficients[material]
-	if piece < max(smallestPiece, unit.Margin(material)) {
+	if piece < smallestPiece || alone.Coefficients[material] < alone.Margin(material) {
 		return fmt.Errorf("%w: the games do not show that a piece is worth anything; play more of them", ErrTooLittleData)
 	}
 	inPieces := func(column int) (worth, margin float64) {
-		if unit == fitted {
+		if hasMaterial {
 			return fitted.Ratio(column, material)
 		}
 		return fitted.Coefficients[column] / piece, fitted.Margin(column) / piece
@@ -59,21 +65,21 @@ func (r *Result) regress(ctx context.Context, samples []sample, options Options)
 	return err
 }
 
-// groupsOf returns a row for each sample and a group for each pair of games, without columns.
+// groupsOf returns a row for each sample and a group for each opening, without columns.
 func groupsOf(samples []sample) regression.Data {
-	return regression.Data{Rows: len(samples), OpensGroup: func(i int) bool { return samples[i].opensPair }}
+	return regression.Data{Rows: len(samples), OpensGroup: func(i int) bool { return samples[i].opensGroup }}
 }
 
-// thinned returns whole pairs from all over samples: enough for the features,
+// thinned returns whole groups from all over samples: enough for the features,
 // when a network will learn the rest.
 func thinned(samples []sample) (kept []sample) {
 	const enough = 400_000
-	oneIn, pairs := len(samples)/enough+1, 0
+	oneIn, groups := len(samples)/enough+1, 0
 	for _, s := range samples {
-		if s.opensPair {
-			pairs++
+		if s.opensGroup {
+			groups++
 		}
-		if pairs%oneIn == 0 {
+		if groups%oneIn == 0 {
 			kept = append(kept, s)
 		}
 	}

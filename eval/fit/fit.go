@@ -54,8 +54,8 @@ type Options struct {
 // ErrTooLittleData marks the error of a fit whose games cannot say what a piece is worth.
 var ErrTooLittleData = errors.New("too little data")
 
-// Games fits weights to the quiet positions of finished games. One pair of games
-// in ten is held out whole, to measure the fit. A pair that comes again counts once.
+// Games fits weights to the quiet positions of finished games. One opening in ten is held
+// out, to measure the fit. All games of an opening are one observation in the intervals.
 func Games(ctx context.Context, games datasets.Set, options Options) (*Result, error) {
 	if !(options.Scores >= 0 && options.Scores <= 1) {
 		return nil, fmt.Errorf("the weight of search scores is %v (accepted: 0 to 1)", options.Scores)

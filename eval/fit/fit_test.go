@@ -41,7 +41,7 @@ func simulated(truth *eval.Weights, games int) (samples []sample) {
 			if dice.Float64() < truth.Expected(truth.Evaluate(p)) {
 				s = newSample(p, 1)
 			}
-			s.opensPair = true
+			s.opensGroup = true
 			samples = append(samples, s)
 		}
 	}
@@ -56,7 +56,7 @@ func TestRegressionRecoversKnownWeights(t *testing.T) {
 	var copies []sample // as a game repeats its result
 	for _, s := range samples {
 		twin := s
-		twin.opensPair = false
+		twin.opensGroup = false
 		copies = append(copies, s, twin, twin)
 	}
 	testkit.Check(t, once.regress(t.Context(), samples, Options{}))
@@ -90,7 +90,7 @@ func TestPairsAreHeldOutWhole(t *testing.T) {
 		testkit.Check(t, err)
 		counts := map[sample]int{}
 		for _, s := range data.heldOut {
-			s.opensPair = false
+			s.opensGroup = false
 			counts[s]++
 		}
 		for s, n := range counts {
@@ -100,6 +100,35 @@ func TestPairsAreHeldOutWhole(t *testing.T) {
 		}
 		if share := float64(len(data.heldOut)) / float64(len(data.heldOut)+len(data.training)); share < 0.05 || share > 0.15 {
 			t.Errorf("%.2f of the positions are held out", share)
+		}
+	}
+}
+
+func TestRepeatsAndReusedOpeningsCountButNarrowNothing(t *testing.T) {
+	for _, openingPlies := range []int{0, 12} {
+		games := testgames.Many(300)
+		for _, g := range games {
+			g.OpeningPlies, g.Pair = min(openingPlies, len(g.Moves)), g.ID
+		}
+		once, err := Games(t.Context(), stored(t, games), Options{})
+		testkit.Check(t, err)
+		for _, g := range games[:300] {
+			again := *g
+			again.ID, again.Pair = g.ID+300, g.ID+300
+			if openingPlies > 0 {
+				again.Black = "another" // the opening alone must tie them
+			}
+			games = append(games, &again)
+		}
+		twice, err := Games(t.Context(), stored(t, games), Options{})
+		testkit.Check(t, err)
+		if twice.Games != 2*once.Games || twice.Positions != 2*once.Positions {
+			t.Errorf("%d games with %d positions became %d with %d", once.Games, once.Positions, twice.Games, twice.Positions)
+		}
+		for i, term := range once.Terms {
+			if twice.Terms[i].Error < 0.95*term.Error {
+				t.Errorf("after %d plies: %+v became %+v", openingPlies, term, twice.Terms[i])
+			}
 		}
 	}
 }
@@ -226,7 +255,8 @@ const solvedLines = `{"fen":"w4/5/5/5/4b b 0","value":"draw","nodes":3}` + "\n\n
 func TestReadSolved(t *testing.T) {
 	solved, err := ReadSolved(testkit.File(t, "s.jsonl", solvedLines), game.Rules{})
 	testkit.Check(t, err)
-	if c := solvedCorpus(solved); len(solved) != 1 || append(c.training, c.heldOut...)[0].expected() != 0.5 {
+	var c corpus
+	if c.addSolved(solved); len(solved) != 1 || append(c.training, c.heldOut...)[0].expected() != 0.5 {
 		t.Errorf("got %v", solved)
 	}
 	if _, err := ReadSolved(testkit.File(t, "s.jsonl", solvedLines+`{"fen":"w4 b","value":"win"}`), game.Rules{}); err == nil || !strings.Contains(err.Error(), "s.jsonl:4: ") {

@@ -97,9 +97,9 @@ type sample struct {
 	own, other game.Points
 	target     uint16 // out of certain
 	stepsLeft  uint8
-	// opensPair marks the first sample of a pair of games. Samples of one pair
+	// opensGroup marks the first sample of an opening's games. Samples of one group
 	// are not independent evidence.
-	opensPair bool
+	opensGroup bool
 }
 
 // certain is even, so that a draw is exactly half of it.

@@ -31,7 +31,7 @@ type Result struct {
 	// Hash is that of Weights.
 	Hash    string `json:"weights_sha256,omitempty"`
 	Network bool   `json:"network"`
-	// Games were used, and Repeats were left out as copies of those.
+	// Games were used. Repeats of them are copies of others, and so narrow no interval.
 	Games   int `json:"games"`
 	Repeats int `json:"repeated_games,omitempty"`
 	// Positions were fitted, and HeldOut ones measured the fit.

@@ -62,11 +62,10 @@ func parseSolved(line []byte, rules game.Rules) (Solved, error) {
 	return Solved{p, *fields.Value}, err
 }
 
-func solvedCorpus(all []Solved) (c corpus) {
+func (c *corpus) addSolved(all []Solved) {
 	for _, solved := range all {
 		if isQuiet(solved.Position) && solved.Value != solver.Unknown {
 			c.add([]sample{newSample(solved.Position, worth(solved.Value))}, holdout.Opening(solved.Position), true)
 		}
 	}
-	return c
 }

@@ -21,9 +21,10 @@ type TableOptions struct {
 	Target string
 	// Features are the columns to weigh. A name that is no column's may be a pattern, such as "f_*".
 	Features []string
-	// Group, unless empty, is a column whose equal cells mark rows that belong together,
+	// Group is a column whose equal cells mark rows that belong together,
 	// such as those of an opening. A group is held out whole, and counts once in the
 	// intervals. A FEN is held out exactly when [Games] holds out that opening.
+	// If it is empty, a column named opening or game is taken.
 	Group string
 	// Unit, unless empty, is the feature in whose units the weights are given, and
 	// UnitWorth is its own weight; zero means 1. Otherwise they are in log-odds.
@@ -103,10 +104,7 @@ func (t *table) warnings(r *TableResult) (warnings []string) {
 		warnings = append(warnings, t.incompleteText())
 	}
 	if t.group == "" {
-		warnings = append(warnings, "No column names groups, so each row counts as independent. If rows share a game, the intervals are too narrow.")
-	}
-	if r.Groups < fewestGames {
-		warnings = append(warnings, fmt.Sprintf("With only %d groups, the intervals are too narrow.", r.Groups))
+		warnings = append(warnings, `No column "opening" or "game" tells the rows apart, so each counts as independent. If rows share a game, add such a column.`)
 	}
 	if r.HeldOut == 0 {
 		warnings = append(warnings, "No group happens to be held out, so the fit is not measured.")

@@ -28,10 +28,6 @@ type design struct {
 	warnings []string
 }
 
-// spread is the usual size of a scaled cell. With it the regression's prior gives such
-// a cell about one log-odds either way, which a few rows outweigh.
-const spread = 3
-
 func designOf(t *table, rows []int32, workers int) *design {
 	d := &design{table: t, leftOut: make([]string, len(t.names)), constant: -1}
 	products := d.centre(rows, workers)
@@ -103,7 +99,7 @@ func (d *design) setScales(rows []int32) {
 		}
 	}
 	for i, deviation := range d.deviation {
-		d.scale[i] *= spread / (float64(len(rows)) * deviation * deviation)
+		d.scale[i] /= float64(len(rows)) * deviation * deviation
 	}
 }
 
@@ -145,7 +141,7 @@ func (d *design) data(rows []int32) regression.Data {
 			for _, feature := range d.kept {
 				values = append(values, (float64(cells[feature])-d.mean[feature])*d.scale[feature])
 			}
-			return append(values, spread), float64(d.targets[rows[i]])
+			return append(values, 1), float64(d.targets[rows[i]])
 		},
 	}
 }
@@ -166,5 +162,5 @@ func (d *design) interceptFactors() (factors []float64) {
 	for _, feature := range d.kept {
 		factors = append(factors, -(d.origin[feature]+d.mean[feature])*d.scale[feature])
 	}
-	return append(factors, spread)
+	return append(factors, 1)
 }

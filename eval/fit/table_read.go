@@ -27,14 +27,14 @@ func readTable(ctx context.Context, name string, options TableOptions) (*table, 
 		return nil, err
 	}
 	defer file.Close()
-	t := &table{unit: -1, groups: map[string]int32{}, empty: map[string]int{}}
-	numeric, label, err := t.selectColumns(&file.Table, options)
+	t := &table{unit: -1, grouping: newGrouping(""), empty: map[string]int{}}
+	numeric, labels, err := t.selectColumns(&file.Table, options)
 	if err != nil {
 		return nil, err
 	}
-	numbers, faults := make([]float64, len(numeric)), make([]error, len(numeric))
+	numbers, groups, faults := make([]float64, len(numeric)), make([]string, len(labels)), make([]error, len(numeric))
 	var rows, firstFault int64
-	err = file.Read(append(label, numeric...), func(row *tablefile.Row) error {
+	err = file.Read(slices.Concat(labels, numeric), func(row *tablefile.Row) error {
 		if rows++; rows%chunkRows == 0 {
 			options.Progress.Report("reading rows", rows, 0)
 		}
@@ -56,11 +56,13 @@ func readTable(ctx context.Context, name string, options TableOptions) (*table, 
 			return errors.Join(faults...)
 		case firstFault > 0:
 			return nil
-		case label == nil:
-			return file.At(row.Line, t.add(numbers[0], numbers[1:], ""))
 		}
-		return file.At(row.Line, t.add(numbers[0], numbers[1:], row.Text(label[0])))
+		for i, column := range labels {
+			groups[i] = row.Text(column)
+		}
+		return file.At(row.Line, t.add(numbers[0], numbers[1:], groups))
 	})
+	t.chooseGrouping()
 	return t, cmp.Or(errors.Join(faults...), err)
 }
 
@@ -115,8 +117,8 @@ func (h header) find(name string) (int, error) {
 	return 0, fmt.Errorf("%s has no column %.60q (it has: %.1000s)", h.file, name, format.Printable(strings.Join(h.names, ", ")))
 }
 
-// selectColumns returns the columns of the target and then the features, and that of the group, if any.
-func (t *table) selectColumns(file *tablefile.Table, options TableOptions) (numeric, label []int, err error) {
+// selectColumns returns the columns of the target and then the features, and those that may name groups.
+func (t *table) selectColumns(file *tablefile.Table, options TableOptions) (numeric, labels []int, err error) {
 	h := header{file: file.Name}
 	for _, c := range file.Columns {
 		h.names = append(h.names, c.Name)
@@ -126,14 +128,8 @@ func (t *table) selectColumns(file *tablefile.Table, options TableOptions) (nume
 		return nil, nil, err
 	}
 	t.target, numeric = h.names[target], []int{target}
-	if options.Group != "" {
-		group, err := h.find(options.Group)
-		if err != nil {
-			return nil, nil, err
-		}
-		if t.group, label = h.names[group], []int{group}; file.Columns[group].Depth > 0 {
-			return nil, nil, fmt.Errorf("%s: column %.60q cannot name groups: it holds lists", file.Name, t.group)
-		}
+	if labels, err = t.selectGroups(file, h, options); err != nil {
+		return nil, nil, err
 	}
 	for _, name := range t.expand(options.Features, h.names) {
 		column, err := h.find(name)
@@ -155,15 +151,37 @@ func (t *table) selectColumns(file *tablefile.Table, options TableOptions) (nume
 			return nil, nil, fmt.Errorf("the unit %q is not one of the features", options.Unit)
 		}
 	}
-	return numeric, label, nil
+	return numeric, labels, nil
 }
 
-// expand replaces each pattern by the columns that it matches, but for the target and the group.
+func (t *table) selectGroups(file *tablefile.Table, h header, options TableOptions) (labels []int, err error) {
+	if options.Group != "" {
+		column, err := h.find(options.Group)
+		if err != nil {
+			return nil, err
+		} else if file.Columns[column].Depth > 0 {
+			return nil, fmt.Errorf("%s: column %.60q cannot name groups: it holds lists", file.Name, h.names[column])
+		}
+		t.grouping = newGrouping(h.names[column])
+		t.candidates = []*grouping{t.grouping}
+		return []int{column}, nil
+	}
+	for _, usual := range groupColumns {
+		column, err := h.find(usual.name)
+		fitted := slices.ContainsFunc(append([]string{t.target}, options.Features...), func(name string) bool { return plainName(name) == usual.name })
+		if err == nil && !fitted && file.Columns[column].Depth == 0 && !slices.Contains(labels, column) {
+			labels, t.candidates = append(labels, column), append(t.candidates, newGrouping(h.names[column]))
+		}
+	}
+	return labels, nil
+}
+
+// expand replaces each pattern by the columns that it matches, but for the target and those of groups.
 func (t *table) expand(features, columns []string) (names []string) {
 	for _, feature := range features {
 		matched := slices.DeleteFunc(slices.Clone(columns), func(column string) bool {
 			matches, _ := path.Match(feature, column) // a faulty pattern is an unknown column
-			return !matches || column == t.target || column == t.group || column == ""
+			return !matches || column == t.target || column == "" || slices.ContainsFunc(t.candidates, func(g *grouping) bool { return g.group == column })
 		})
 		if len(matched) == 0 || slices.Contains(columns, feature) {
 			matched = []string{feature}

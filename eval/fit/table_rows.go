@@ -5,12 +5,9 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strconv"
 	"strings"
 
-	"alquerque/game"
 	"alquerque/internal/format"
-	"alquerque/internal/holdout"
 )
 
 const (
@@ -24,7 +21,7 @@ const (
 
 // table holds the complete rows of a user's file.
 type table struct {
-	target, group string
+	target string
 	// names are the features', and unit is an index in them, or -1.
 	names []string
 	unit  int
@@ -32,16 +29,16 @@ type table struct {
 	chunks  [][]float32
 	origin  []float64
 	targets []float32
-	// groupOf numbers each row's group, and heldOut is by that number.
-	groupOf []int32
-	heldOut []bool
-	groups  map[string]int32
+	// grouping is the one in force. candidates are those by a column, asked for or not.
+	*grouping
+	candidates []*grouping
 	// incomplete counts the rows left out, and empty their empty cells by column.
 	incomplete int
 	empty      map[string]int
 }
 
-func (t *table) add(target float64, values []float64, group string) error {
+func (t *table) add(target float64, values []float64, groups []string) error {
+	ungrouped := t.group != "" && groups[0] == ""
 	if target < 0 || target > 1 {
 		return fmt.Errorf("the target %q is %v (accepted: 0 to 1, where a draw is 0.5, or win, draw and loss)", t.target, target)
 	}
@@ -50,8 +47,8 @@ func (t *table) add(target float64, values []float64, group string) error {
 			return fmt.Errorf("column %q holds %v (accepted: up to ±%v)", t.names[i], x, largestCell)
 		}
 	}
-	if math.IsNaN(target) || t.group != "" && group == "" || slices.ContainsFunc(values, math.IsNaN) {
-		t.countEmpty(target, values, group)
+	if math.IsNaN(target) || ungrouped || slices.ContainsFunc(values, math.IsNaN) {
+		t.countEmpty(target, values, ungrouped)
 		return nil
 	}
 	if len(t.targets)*(len(values)+2) > maxTableCells {
@@ -67,7 +64,13 @@ func (t *table) add(target float64, values []float64, group string) error {
 	for i, x := range values {
 		cells[i] = float32(x - t.origin[i])
 	}
-	t.targets, t.groupOf = append(t.targets, float32(target)), append(t.groupOf, t.groupNumber(group))
+	t.targets = append(t.targets, float32(target))
+	for i, g := range t.candidates {
+		g.addRow(groups[i])
+	}
+	if t.group == "" {
+		t.addRow("")
+	}
 	return nil
 }
 
@@ -75,12 +78,12 @@ func (t *table) row(row int32) []float32 {
 	return t.chunks[row/chunkRows][int(row%chunkRows)*len(t.names):][:len(t.names)]
 }
 
-func (t *table) countEmpty(target float64, values []float64, group string) {
+func (t *table) countEmpty(target float64, values []float64, ungrouped bool) {
 	t.incomplete++
 	if math.IsNaN(target) {
 		t.empty[t.target]++
 	}
-	if t.group != "" && group == "" {
+	if ungrouped {
 		t.empty[t.group]++
 	}
 	for i, x := range values {
@@ -98,32 +101,6 @@ func (t *table) incompleteText() string {
 		}
 	}
 	return fmt.Sprintf("Left out %s with empty cells: %s.", format.Plural(t.incomplete, "row"), strings.Join(counts, ", "))
-}
-
-// groupNumber starts a group if the name is new. Without groups, every row is one.
-func (t *table) groupNumber(name string) int32 {
-	number, known := t.groups[name]
-	if known {
-		return number
-	}
-	number = int32(len(t.heldOut))
-	if t.group == "" {
-		t.heldOut = append(t.heldOut, holdout.Number(int64(number)))
-	} else {
-		t.groups[strings.Clone(name)], t.heldOut = number, append(t.heldOut, holdsOut(name))
-	}
-	return number
-}
-
-// holdsOut agrees with [Games] for an opening's FEN and for a pair's number.
-func holdsOut(group string) bool {
-	if n, err := strconv.ParseInt(strings.TrimSuffix(group, ".0"), 10, 64); err == nil {
-		return holdout.Number(n)
-	}
-	if p, err := (game.Rules{QuietLimit: game.MaxQuietLimit}).ParseFEN(group); err == nil {
-		return holdout.Opening(p)
-	}
-	return holdout.Name(group)
 }
 
 // split returns the rows' numbers, with those of each group together.

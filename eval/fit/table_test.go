@@ -75,6 +75,56 @@ func TestTableIntervalsHoldTheTruth19TimesIn20(t *testing.T) {
 	}
 }
 
+func TestTableGroupsByOpeningOrGameUnasked(t *testing.T) {
+	table := func(header string, openings int) string {
+		lines := strings.Split(strings.TrimSpace(simulatedTable(1, 300, 3)), "\n")
+		for i := range lines[1:] {
+			lines[i+1] += fmt.Sprint(",", i%300%openings)
+		}
+		return strings.Replace(strings.Join(lines, "\n"), lines[0], fmt.Sprintf(header, lines[0][2:]), 1)
+	}
+	for _, c := range []struct {
+		header         string
+		openings       int
+		features, want string
+	}{
+		{"game,%s,Opening", 100, "a,b", "Opening"}, {"game,%s,opening", 10, "a,b", "game"}, {"g,%s,opening", 10, "a,b", "opening"},
+		{"g,%s,opening", 1, "a,b", ""}, {"game,%s,opening", 100, "a,opening", "game"}, {"game,%s,x", 1, "[ag]*", "game"},
+	} {
+		text := table(c.header, c.openings)
+		got, asked := fitTable(t, text, c.features, fit.TableOptions{}), fitTable(t, text, c.features, fit.TableOptions{Group: c.want})
+		if got.Group != c.want || !reflect.DeepEqual(got.Terms, asked.Terms) || (got.Groups == got.Rows) != (c.want == "") {
+			t.Errorf("%+v: got %+v", c, got)
+		}
+	}
+}
+
+// Only a matters. b differs from it in 16 rows, and rare is set in 16 others.
+func TestTableIntervalsOfNearlyEqualAndRareColumns(t *testing.T) {
+	if testing.Short() {
+		t.Skip("fits 200 tables")
+	}
+	var nearlyEqual, rare testkit.Coverage
+	dice := rng.Source(1)
+	for range 200 {
+		text := []byte("y,a,b,rare\n")
+		for row := range 400 {
+			a, odd, set := dice.IntN(5)-2, 0, 0
+			if row < 16 {
+				odd = 2*dice.IntN(2) - 1
+			} else if row < 32 {
+				set = 1
+			}
+			text = fmt.Appendf(text, "%t,%d,%d,%d\n", dice.Float64() < 1/(1+math.Exp(-float64(a)-1.5*float64(set))), a, a+odd, set)
+		}
+		r := fitTable(t, string(text), "a,b,rare", fit.TableOptions{})
+		nearlyEqual.Add(math.Abs(r.Terms[0].Weight-1) <= r.Terms[0].Error)
+		rare.Add(math.Abs(r.Terms[2].Weight-1.5) <= r.Terms[2].Error)
+	}
+	nearlyEqual.Check(t, "nearly equal")
+	rare.Check(t, "rare")
+}
+
 func TestTableUnitsOffsetsAndWorkersChangeNothing(t *testing.T) {
 	text := simulatedTable(1, 20_000, 1)
 	plain, odd := fitTable(t, text, "a,b", fit.TableOptions{Workers: 1}), fitTable(t, text, "tiny,far", fit.TableOptions{Unit: "far"})
@@ -180,11 +230,8 @@ func TestTableOfOurFeaturesAgreesWithGames(t *testing.T) {
 		t.Errorf("the table has %d + %d rows (%d flagged) and the loss %v, but the games %d + %d and %v",
 			got.Rows, got.HeldOut, summary.HeldOut, got.LossAfter, want.Positions, want.HeldOut, want.LossAfter)
 	}
-	// Only the priors differ, and a cluster is an opening here and a game there.
+	// Only the priors differ, and the table has an intercept.
 	for i, term := range want.Terms {
-		if term.Feature == eval.FadingLead {
-			continue // random games hardly show it, so the prior decides
-		}
 		if math.Abs(got.Terms[i].Weight-term.Worth) > term.Error/2 || math.Abs(got.Terms[i].Error-term.Error) > term.Error/2 {
 			t.Errorf("got %+v, want %+v", got.Terms[i], term)
 		}

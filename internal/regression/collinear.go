@@ -72,12 +72,16 @@ func (b *Basis) steepest(slopes []float64, share float64) (columns []int) {
 
 // Products returns, for every two columns, the sum over the rows of their product.
 func Products(d Data, workers int) *mat.SymDense {
-	return sumOfBlocks(d, workers, func(from, to int) *mat.SymDense {
+	whole := mat.NewSymDense(d.Columns, nil)
+	for _, block := range InBlocks(d, workers, func(from, to int) *mat.SymDense {
 		sum, buffer := mat.NewSymDense(d.Columns, nil), make([]float64, 0, d.Columns)
 		for i := from; i < to; i++ {
 			values, _ := d.Row(i, buffer)
 			AddSquare(sum, 1, values)
 		}
 		return sum
-	})
+	}) {
+		whole.AddSym(whole, block)
+	}
+	return whole
 }

@@ -2,15 +2,12 @@ package regression
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"math"
 
-	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/optimize"
 
-	"alquerque/internal/clustered"
 	"alquerque/internal/progress"
 )
 
@@ -31,6 +28,9 @@ type Data struct {
 
 // Options configures [Solve]. The zero value works.
 type Options struct {
+	// Ridge is the precision of a prior that pulls each coefficient to zero, for a fit that must
+	// be usable where the data say little. The intervals take no certainty from it.
+	Ridge float64
 	// Workers is the number of threads; zero means one for each core.
 	Workers  int
 	Progress progress.Func
@@ -41,7 +41,11 @@ type Fit struct {
 	// Coefficients holds each column's log-odds per unit.
 	Coefficients []float64
 
+	// covariance is what the data alone allow, and shrinkage how far the prior has moved each coefficient.
 	covariance *mat.Dense
+	shrinkage  mat.VecDense
+	// groups says, by column, how many groups of equal weight would tell as much about its error.
+	groups []float64
 }
 
 // Solve finds the coefficients by Newton's method.
@@ -52,7 +56,7 @@ func Solve(ctx context.Context, data Data, options Options) (*Fit, error) {
 
 func solve(ctx context.Context, data Data, options Options, maxSteps int) (*Fit, error) {
 	const tolerance, usualPasses = 1e-6, 8
-	loss := &objective{data: data, workers: options.Workers}
+	loss := &objective{data: data, workers: options.Workers, ridge: max(options.Ridge, leastRidge)}
 	problem, passes := loss.problem(), int64(0)
 	hessian := problem.Hess
 	problem.Hess = func(h *mat.SymDense, x []float64) {
@@ -69,16 +73,7 @@ func solve(ctx context.Context, data Data, options Options, maxSteps int) (*Fit,
 	if found.Status.Early() { // gonum reports a limit as a status, with no error
 		return nil, fmt.Errorf("fitting the features: the weights did not converge in %d steps", maxSteps)
 	}
-	var curvature mat.Cholesky
-	if !curvature.Factorize(loss.moveTo(found.X).hessian) {
-		return nil, errors.New("fitting the features: the loss has no single minimum")
-	}
-	return &Fit{found.X, Sandwich(&curvature, loss.scatterAt(found.X))}, nil
-}
-
-// Sum returns the sum of the coefficients, each times its factor, and half its 95% interval.
-func (f *Fit) Sum(factors []float64) (sum, margin float64) {
-	return floats.Dot(factors, f.Coefficients), clustered.Z95 * math.Sqrt(Variance(f.covariance, factors))
+	return loss.fitAt(found.X)
 }
 
 // Margin returns half the 95% interval of a column's coefficient.

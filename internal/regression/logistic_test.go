@@ -35,7 +35,7 @@ func simulated(seed uint64, groups, repeats int) Data {
 }
 
 func TestDerivativesAgreeWithFiniteDifferences(t *testing.T) {
-	problem, x := (&objective{data: simulated(1, 300, 2)}).problem(), []float64{0.4, 0.1, -0.3}
+	problem, x := (&objective{data: simulated(1, 300, 2), ridge: 10}).problem(), []float64{0.4, 0.1, -0.3}
 	gradient, hessian, numeric := make([]float64, len(x)), mat.NewSymDense(len(x), nil), mat.NewDense(len(x), len(x), nil)
 	problem.Grad(gradient, x)
 	problem.Hess(hessian, x)

@@ -10,14 +10,15 @@ import (
 	"alquerque/internal/parallel"
 )
 
-// ridge is the precision of the prior that pulls each coefficient to zero, in
-// rows. It matters only for columns that the data hardly show.
-const ridge = 10
+// leastRidge is the precision of a prior that pulls each coefficient to zero. It is that of a
+// fifth of a row: enough to keep a coefficient finite, and too little to pass for evidence.
+const leastRidge = 0.05
 
 // objective is the penalised cross-entropy of the coefficients.
 type objective struct {
 	data    Data
 	workers int
+	ridge   float64
 
 	// One pass finds all the moments, for the coefficients in at.
 	at []float64
@@ -52,10 +53,10 @@ func (o *objective) moveTo(coefficients []float64) *moments {
 		floats.Add(o.gradient, block.gradient)
 		o.hessian.AddSym(o.hessian, block.hessian)
 	}
-	o.loss += ridge * floats.Dot(coefficients, coefficients) / 2
-	floats.AddScaled(o.gradient, ridge, coefficients)
+	o.loss += o.ridge * floats.Dot(coefficients, coefficients) / 2
+	floats.AddScaled(o.gradient, o.ridge, coefficients)
 	for i := range coefficients {
-		o.hessian.SetSym(i, i, o.hessian.At(i, i)+ridge)
+		o.hessian.SetSym(i, i, o.hessian.At(i, i)+o.ridge)
 	}
 	return &o.moments
 }
@@ -75,31 +76,6 @@ func (d Data) moments(from, to int, coefficients []float64) moments {
 		}
 	}
 	return m
-}
-
-func (o *objective) scatterAt(coefficients []float64) *mat.SymDense {
-	return sumOfBlocks(o.data, o.workers, func(from, to int) *mat.SymDense { return o.data.scatter(from, to, coefficients) })
-}
-
-func sumOfBlocks(d Data, workers int, ofBlock func(from, to int) *mat.SymDense) *mat.SymDense {
-	sum := mat.NewSymDense(d.Columns, nil)
-	for _, block := range InBlocks(d, workers, ofBlock) {
-		sum.AddSym(sum, block)
-	}
-	return sum
-}
-
-func (d Data) scatter(from, to int, coefficients []float64) *mat.SymDense {
-	sum, ofGroup, buffer := mat.NewSymDense(d.Columns, nil), make([]float64, d.Columns), make([]float64, 0, d.Columns)
-	for i := from; i < to; i++ {
-		values, target := d.Row(i, buffer)
-		floats.AddScaled(ofGroup, Logistic(floats.Dot(values, coefficients))-target, values)
-		if d.endsGroup(i) {
-			AddSquare(sum, 1, ofGroup)
-			clear(ofGroup)
-		}
-	}
-	return sum
 }
 
 func (d Data) endsGroup(i int) bool { return i+1 == d.Rows || d.OpensGroup == nil || d.OpensGroup(i+1) }
