@@ -11,8 +11,8 @@ import (
 	"alquerque/internal/rng"
 	"alquerque/internal/testgames"
 	"alquerque/internal/testkit"
-	"alquerque/stats"
 	"alquerque/selfplay/bot"
+	"alquerque/stats"
 )
 
 // laterWins lets the bot with the later name win three games in ten, and lose one.
