@@ -38,13 +38,14 @@ command again resumes, and a larger --games narrows the intervals.`,
 		Example: `  alquerque scaling
   alquerque scaling mine.toml alphabeta --to 20ms --out mine-scaling
   alquerque scaling ugi:cmd=./engine,depth=1 --budgets 1,2,4,6,8 --games 200`,
+		Args: cobra.ArbitraryArgs,
 		RunE: func(command *cobra.Command, args []string) error { return flags.run(command.Context(), args) },
 	}
 	flags.play.addTo(command)
 	addTablesFlag(command, &flags.tables)
 	addIntFlag(command, &flags.options.Games, "games", 1, maxGames, "games for each pairing (default to suit the costs, at least 60)")
 	command.Flags().Var((*timeLimit)(&flags.options.From), "from", "cost of the cheapest move (default 0.01ms, or the least that every bot can do)")
-	command.Flags().Var((*timeLimit)(&flags.options.To), "to", "cost of the dearest move (default 2ms, or 50 times the cheapest)")
+	command.Flags().Var((*timeLimit)(&flags.options.To), "to", "cost of the dearest move (default 2ms, or 70 times the cheapest)")
 	command.Flags().StringArrayVar(&flags.budgets, "budgets", nil, "a bot's budgets as `A,B,...`, instead of choosing them; give it once for each bot")
 	command.MarkFlagsMutuallyExclusive("budgets", "from")
 	command.MarkFlagsMutuallyExclusive("budgets", "to")

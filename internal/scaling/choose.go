@@ -18,8 +18,8 @@ import (
 
 const (
 	defaultFrom, defaultTo = 10 * time.Microsecond, 2 * time.Millisecond
-	// leastSpan is what the costs should overlap by. A plan aims at aimedSpan, because budgets are rounded.
-	leastSpan, aimedSpan = 30, 50
+	// leastSpan is what the costs should overlap by. A plan aims at aimedSpan, because its timings are rough.
+	leastSpan, aimedSpan = 30, 70
 	// stride is about the ratio of one budget's cost to the last.
 	stride      = 3
 	fewestRungs = 4

@@ -29,6 +29,7 @@ type seat struct {
 type stopwatch struct {
 	player bot.Player
 	sums   clustered.Sums
+	games  int
 	// failure is the last forfeit. Such a game is not counted.
 	failure error
 }
@@ -44,7 +45,7 @@ func startStopwatch(ctx context.Context, spec bot.Spec, warmUp seat) (*stopwatch
 		s.close()
 		return nil, fmt.Errorf("%s: %w", spec.Name(), err)
 	}
-	s.sums = clustered.Sums{}
+	s.sums, s.games = clustered.Sums{}, 0
 	return s, nil
 }
 
@@ -74,12 +75,16 @@ func (s *stopwatch) time(ctx context.Context, in seat, patience time.Duration) e
 		return err
 	}
 	s.sums.Add(milliseconds(spent), float64(asked))
+	s.games++
 	return nil
 }
 
 func (s *stopwatch) cost() (Cost, error) {
 	if s.sums.Total == 0 {
 		return Cost{}, errors.Join(errors.New("no move could be timed"), s.failure)
+	}
+	if s.games < 2 { // one game shows no spread
+		return Cost{s.sums.Mean(), s.sums.Mean()}, nil
 	}
 	standardError, _ := s.sums.StandardError()
 	return Cost{s.sums.Mean(), clustered.Z95 * standardError}, nil

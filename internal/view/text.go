@@ -100,7 +100,7 @@ func (b Facts) table() (table Table) {
 // Sentences returns each claim with its evidence.
 func (b Findings) Sentences() (list List) {
 	for _, f := range b {
-		list = append(list, f.Claim+" "+f.Evidence)
+		list = append(list, strings.TrimSpace(f.Claim+" "+f.Evidence))
 	}
 	return list
 }
