@@ -89,18 +89,17 @@ func sureSize(g scaling.Gap) float64 {
 }
 
 // littleElo is the most that more time may yet buy, for all the games can tell, if it is said to buy little.
-const littleElo = 60
+const littleElo = 50
 
 func returnsFinding(r scaling.Returns, last scaling.Point) (f view.Finding) {
 	enough := fmt.Sprintf("%s (%s ms a move)", budgetText(r.Enough), twoDigits(r.Enough.Milliseconds))
 	switch stillGains := r.Enough.Player == last.Player; {
-	case r.Rest.Unsure || !stillGains && r.Rest.Elo+r.Rest.Error > littleElo:
+	case r.Rest.Unsure || stillGains && r.Rest.Elo <= r.Rest.Error:
 		f.Claim = fmt.Sprintf("More games are needed to say where “%s” stops gaining from time.", r.Bot)
-		if !r.Rest.Unsure {
-			f.Claim = fmt.Sprintf("“%s” shows no clear gain past %s, but more games might find one.", r.Bot, enough)
-		}
 	case stillGains:
 		f.Claim = fmt.Sprintf("“%s” still gains at its largest budget here, %s.", r.Bot, enough)
+	case r.Rest.Elo+r.Rest.Error > littleElo:
+		f.Claim = fmt.Sprintf("“%s” shows no clear gain past %s, but more games might find one.", r.Bot, enough)
 	default:
 		f.Claim = fmt.Sprintf("Past %s, more time buys “%s” little or nothing.", enough, r.Bot)
 	}

@@ -32,9 +32,9 @@ func TestScalingCallsABudgetEnoughOnlyIfTheGamesShowIt(t *testing.T) {
 	large := scaling.Point{Bot: "a", Player: "a nodes=90", Cost: scaling.Cost{Milliseconds: 9}}
 	for want, returns := range map[string]scaling.Returns{
 		"Past nodes=10 (1 ms a move), more time buys “a” little or nothing.":                  {Enough: small, Rest: scaling.Gap{Elo: 5, Error: 20}},
-		"“a” shows no clear gain past nodes=10 (1 ms a move), but more games might find one.": {Enough: small, Rest: scaling.Gap{Elo: 40, Error: 60}},
+		"“a” shows no clear gain past nodes=10 (1 ms a move), but more games might find one.": {Enough: small, Rest: scaling.Gap{Elo: 10, Error: 60}},
 		"“a” still gains at its largest budget here, nodes=90 (9 ms a move).":                 {Enough: large, Rest: scaling.Gap{Elo: 80, Error: 20}},
-		"More games are needed to say where “a” stops gaining from time.":                     {Enough: large, Rest: scaling.Gap{Unsure: true}},
+		"More games are needed to say where “a” stops gaining from time.":                     {Enough: large, Rest: scaling.Gap{Elo: 20, Error: 30}},
 	} {
 		returns.Bot = "a"
 		if got := returnsFinding(returns, large).Claim; got != want {

@@ -48,7 +48,7 @@ type Returns struct {
 	// Cheap and Dear are what a doubling of time adds in the lower and the upper half of its curve.
 	Cheap Doubling `json:"doubling_when_cheap"`
 	Dear  Doubling `json:"doubling_when_dear"`
-	// Enough is the first point that no dearer one clearly beats. It is the last if the bot still gains.
+	// Enough is the first point that no dearer one beats surely, or by more than a little.
 	Enough Point `json:"enough"`
 	// Rest is what the last point gains over Enough, or over the last but one if it is Enough.
 	Rest Gap `json:"rest"`
@@ -181,13 +181,16 @@ func (m margins) doubling(from, to Point) Doubling {
 	return d
 }
 
+// slightElo is a gain that is not worth a larger budget, unless it is sure.
+const slightElo = 15
+
 func (m margins) returns(curve []Point) Returns {
 	r, last, timed := Returns{Bot: curve[0].Bot}, len(curve)-1, rising(curve)
 	middle := len(timed) / 2
 	r.Cheap = m.doubling(timed[0], timed[middle])
 	r.Dear = m.doubling(timed[max(0, min(middle, len(timed)-2))], timed[len(timed)-1])
 	enough := 0
-	for slices.ContainsFunc(curve[enough+1:], func(p Point) bool { g := m.gain(curve[enough], p); return g.Unsure || g.Elo > g.Error }) {
+	for slices.ContainsFunc(curve[enough+1:], func(p Point) bool { g := m.gain(curve[enough], p); return g.Unsure || g.Elo > min(g.Error, slightElo) }) {
 		enough++
 	}
 	r.Enough, r.Rest = curve[enough], m.gain(curve[min(enough, last-1)], curve[last])
