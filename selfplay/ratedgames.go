@@ -97,8 +97,7 @@ func (r *ratedGames) warnings(players []stats.Rating) (lines []string) {
 			"play a match between two groups to join them.", groups))
 	}
 	if thin := slices.DeleteFunc(slices.Clone(players), func(p stats.Rating) bool { return p.Caveat == "" }); len(thin) > 0 {
-		lines = append(lines, fmt.Sprintf("Too little data for the intervals of %s: an interval needs 30 openings, "+
-			"5 of them with an unusual result and none with over a third of the games, and points that went both ways.", format.Plural(len(thin), "player")))
+		lines = append(lines, fmt.Sprintf("Too little data for the intervals of %s.", format.Plural(len(thin), "player")))
 	}
 	if r.leftOut > 0 {
 		lines = append(lines, fmt.Sprintf("Not counted in the ratings: %s.", format.Plural(r.leftOut, "forfeited game")))

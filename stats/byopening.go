@@ -98,15 +98,17 @@ type evidence struct {
 	discount float64
 	// lopsided says that one sample holds over a third of the entries.
 	lopsided bool
+	// fewest, unless zero, is the number of samples needed in place of enoughSamples.
+	fewest int64
 }
 
 func evidenceOf(counts Counts) evidence {
 	if p, ok := counts.(*PairsByOpening); ok && p.Openings() < p.Total() {
 		effect, freedom := p.designEffect()
 		widening := studentWidening(freedom)
-		return evidence{p.Openings(), p.Openings() - slices.Max(p.uniform[:]), "opening", effect * widening * widening, false}
+		return evidence{samples: p.Openings(), unusual: p.Openings() - slices.Max(p.uniform[:]), unit: "opening", discount: effect * widening * widening}
 	}
-	e := evidence{counts.Total(), counts.Total() - slices.Max(counts.cells()), "pair", 1, false}
+	e := evidence{samples: counts.Total(), unusual: counts.Total() - slices.Max(counts.cells()), unit: "pair", discount: 1}
 	if len(counts.cells()) == len(Games{}) {
 		e.unit = "game"
 	}

@@ -121,6 +121,10 @@ func (c *Crosstable) byOpening() (openings [][]meeting) {
 	return openings
 }
 
+// fewestInAClub samples are enough for a player in a table that has many more.
+// Its interval is then wide, and the imagined noise of [ratingNoise] keeps it true.
+const fewestInAClub = 15
+
 // evidence returns what each player's results are worth, by the rule for a match.
 func (c *Crosstable) evidence(openings [][]meeting) []evidence {
 	all, uniform := make([]evidence, len(c.players)), make([]Pairs, len(c.players))
@@ -148,6 +152,9 @@ func (c *Crosstable) evidence(openings [][]meeting) []evidence {
 	}
 	for i, own := range players {
 		all[i].unit, all[i].unusual, all[i].lopsided = "opening", all[i].samples-slices.Max(uniform[i][:]), 3*own.most > own.total
+		if len(openings) >= 2*enoughSamples {
+			all[i].fewest = fewestInAClub
+		}
 	}
 	return all
 }

@@ -5,6 +5,7 @@
 package stats
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 
@@ -107,9 +108,9 @@ const (
 )
 
 func (e evidence) caveat() string {
-	switch {
-	case e.samples < enoughSamples:
-		return fmt.Sprintf("too little data for an interval: fewer than %d %ss", enoughSamples, e.unit)
+	switch fewest := cmp.Or(e.fewest, enoughSamples); {
+	case e.samples < fewest:
+		return fmt.Sprintf("too little data for an interval: fewer than %d %ss", fewest, e.unit)
 	case e.lopsided:
 		return fmt.Sprintf("too little data for an interval: one %s has over a third of the games", e.unit)
 	case e.unusual == 0:

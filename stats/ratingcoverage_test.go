@@ -97,6 +97,7 @@ func TestRatingsCoverInEveryKindOfTable(t *testing.T) {
 		league       func(*rng.Source) *league
 	}{
 		{"a club", "", 30, club(40, 36, 40, 400)},
+		{"a club with few games", "", 30, club(40, 16, 40, 400)},
 		{"a club with an anchor", "20", 60, club(30, 50, 30, 400)},
 		{"a large club", "", 2, club(600, 36, 600, 600)},
 		{"paired by rating", "", 8, club(200, 40, 12, 1000)},
