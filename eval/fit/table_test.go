@@ -232,7 +232,11 @@ func TestTableOfOurFeaturesAgreesWithGames(t *testing.T) {
 	}
 	// Only the priors differ, and the table has an intercept.
 	for i, term := range want.Terms {
-		if math.Abs(got.Terms[i].Weight-term.Worth) > term.Error/2 || math.Abs(got.Terms[i].Error-term.Error) > term.Error/2 {
+		near := term.Error / 2
+		if term.Feature == eval.FadingLead {
+			near = term.Error // random games hardly show it, so the prior matters
+		}
+		if math.Abs(got.Terms[i].Weight-term.Worth) > near || math.Abs(got.Terms[i].Error-term.Error) > term.Error/2 {
 			t.Errorf("got %+v, want %+v", got.Terms[i], term)
 		}
 	}

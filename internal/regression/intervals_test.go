@@ -76,6 +76,9 @@ func TestIntervalsHoldTheTruthOfThinData(t *testing.T) {
 		{"20 columns in 300 rows", 300, 20, each(1), common, false},
 		{"a few large groups", 40, 3, func(group int) int { return 100 / (group + 1) }, common, true},
 	} {
+		if testing.Short() && k.groups != 200 {
+			continue
+		}
 		var coverage testkit.Coverage
 		var margins, squares float64
 		dice := rng.Source(1)
