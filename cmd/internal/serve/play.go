@@ -62,7 +62,7 @@ type guest struct {
 }
 
 func (s *Server) takeSeat(r *http.Request, g guest) (rooms.State, error) {
-	return s.lobby.Join(r.PathValue("id"), g.Name)
+	return s.lobby.Join(r.PathValue("id"), tokenOf(r), g.Name)
 }
 
 func (s *Server) act(r *http.Request, action rooms.Action) (rooms.State, error) {

@@ -128,8 +128,7 @@ func TestEveryRoomLearnsThatSavingFailsAndWorksAgain(t *testing.T) {
 	busy.do("c2-c3")
 	same(t, fmt.Sprint(idle.state().Version, idle.state().Unsaved), "2 true")
 	testkit.Check(t, os.Remove(obstacle))
-	busy.do("c4xc2")
-	same(t, fmt.Sprint(idle.state().Version, idle.state().Unsaved), "3 false")
+	same(t, idle.until(func(s State) bool { return !s.Unsaved }).Version, "3")
 }
 
 func TestHeldListsOnlyOwnSeats(t *testing.T) {

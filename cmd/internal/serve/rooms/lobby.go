@@ -149,12 +149,15 @@ func (l *Lobby) Create(setup Setup) (State, error) {
 	return state, err
 }
 
-// Join gives the open seat of a room to a visitor, and returns its token.
-func (l *Lobby) Join(id, name string) (State, error) {
-	token := newToken()
+// Join gives the open seat of a room to a visitor, and returns its token. A visitor who
+// brings a token keeps the seat even if the answer is lost, and may ask again.
+func (l *Lobby) Join(id string, token Token, name string) (State, error) {
+	if token = cmp.Or(token, newToken()); len(token) < minTokenLength {
+		return State{}, refusal.New(refusal.Invalid, "A token has at least %d random characters.", minTokenLength)
+	}
 	state, err := l.update(func() (*room, Token, error) {
 		r, err := l.find(id)
-		if err == nil {
+		if err == nil && len(r.held(token)) == 0 {
 			err = r.seatGuest(token, name, l.bots)
 		}
 		return r, token, err

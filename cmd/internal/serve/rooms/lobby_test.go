@@ -60,7 +60,7 @@ func create(t *testing.T, l *Lobby, setup Setup) client {
 
 func (c client) guest(name string) client {
 	c.t.Helper()
-	state, err := c.lobby.Join(c.id, name)
+	state, err := c.lobby.Join(c.id, "", name)
 	testkit.Check(c.t, err)
 	return client{c.t, c.lobby, c.id, state.Token}
 }
@@ -128,13 +128,38 @@ func same[T any](t *testing.T, got T, want string) {
 	}
 }
 
+func TestGuestWhoBringsATokenMayAskAgain(t *testing.T) {
+	l := open(t, Options{})
+	host, token := create(t, l, Setup{Mode: Linked}), newToken()
+	_, err := l.Join(host.id, "short", "")
+	refused(t, err, "at least 26")
+	for _, c := range []struct {
+		token Token
+		want  string
+	}{{host.token, "[black] open"}, {token, "[white] person"}, {token, "[white] person"}} {
+		state, err := l.Join(host.id, c.token, "")
+		testkit.Check(t, err)
+		same(t, fmt.Sprint(state.You, " ", state.White.Kind), c.want)
+	}
+}
+
+func TestDeclinedRematchIsAnnouncedUntilTheNextMove(t *testing.T) {
+	black := create(t, open(t, Options{}), Setup{Mode: Linked})
+	white := black.guest("")
+	black.do("again")
+	same(t, white.do("decline-again").AgainDeclined, "white")
+	same(t, black.do("c2-c3 again").AgainDeclined, "")
+	same(t, white.do("c4xc2").AgainDeclined, "white")
+	same(t, black.do("c1xc3").AgainDeclined, "")
+}
+
 func TestEachSeatMovesOnlyItsOwnSide(t *testing.T) {
 	l := open(t, Options{})
 	white := create(t, l, Setup{Mode: Linked, Side: board.White})
 	white.cannot("c2-c3", "Black's turn")
 	white.cannot("resign", "No one has taken the other seat")
 	black := white.guest("")
-	_, err := l.Join(white.id, "third")
+	_, err := l.Join(white.id, "", "third")
 	refused(t, err, "Both seats are taken")
 	elsewhere := create(t, l, Setup{Mode: Shared})
 	for _, token := range []Token{"", "guess", Token(black.token.hash()), elsewhere.token} {

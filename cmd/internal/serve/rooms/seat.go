@@ -47,6 +47,9 @@ type Setup struct {
 // Token is the secret that holds a seat: 128 random bits or more.
 type Token string
 
+// minTokenLength is that of 128 bits in base 32.
+const minTokenLength = 26
+
 func newToken() Token { return Token(rand.Text()) }
 
 // hash is all that is kept of a token, so a reader of the folder cannot take a seat.

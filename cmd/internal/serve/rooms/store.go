@@ -9,10 +9,14 @@ import (
 	"path/filepath"
 	"slices"
 	"sync/atomic"
+	"time"
 
 	"alquerque/datasets"
 	"alquerque/internal/atomicfile"
 )
+
+// retryTime is how long a write that has failed waits for its next try.
+const retryTime = time.Second
 
 // store keeps a lobby on disk. A nil store keeps nothing.
 //
@@ -34,14 +38,14 @@ type store struct {
 
 	wake chan struct{}
 	// batches takes finished games to the dataset, whose slower writes no move waits for.
-	batches                    chan []finishedGame
-	done                       chan struct{}
-	archived                   atomic.Int64
-	saveFailing, datasetFailed atomic.Bool
+	batches                     chan []finishedGame
+	done                        chan struct{}
+	archived                    atomic.Int64
+	saveFailing, archiveFailing atomic.Bool
 }
 
 func openStore(l *Lobby) (*store, error) {
-	writer, err := datasets.Append(l.options.Dir, datasets.Settings{Kind: "serve", Rules: l.options.Rules})
+	writer, err := openDataset(l.options)
 	if err != nil {
 		return nil, err
 	}
@@ -55,6 +59,10 @@ func openStore(l *Lobby) (*store, error) {
 	go s.saveOnRequest()
 	go s.archiveOnRequest()
 	return s, nil
+}
+
+func openDataset(options Options) (*datasets.Writer, error) {
+	return datasets.Append(options.Dir, datasets.Settings{Kind: "serve", Rules: options.Rules})
 }
 
 func (s *store) load() error {
@@ -120,11 +128,11 @@ func (s *store) request() <-chan struct{} {
 	return s.saved
 }
 
-func (s *store) failing() bool { return s != nil && (s.saveFailing.Load() || s.datasetFailed.Load()) }
+func (s *store) failing() bool { return s != nil && (s.saveFailing.Load() || s.archiveFailing.Load()) }
 
 func (s *store) saveOnRequest() {
 	defer close(s.batches)
-	for range s.wake {
+	for s.awaitWork() {
 		finished, err := s.save()
 		if err != nil || len(finished) == 0 {
 			continue
@@ -138,6 +146,20 @@ func (s *store) saveOnRequest() {
 	}
 }
 
+// awaitWork waits for a request, or for the time to repeat what has failed. It returns false once the store is closed.
+func (s *store) awaitWork() bool {
+	for ticks := time.Tick(retryTime); ; {
+		select {
+		case _, open := <-s.wake:
+			return open
+		case <-ticks:
+			if s.failing() {
+				return true
+			}
+		}
+	}
+}
+
 // save writes the file, and returns the finished games in it.
 func (s *store) save() ([]finishedGame, error) {
 	file, saved, err := s.snapshot()
@@ -145,14 +167,19 @@ func (s *store) save() ([]finishedGame, error) {
 	if err == nil {
 		err = atomicfile.WriteFrom(s.path, func(w io.Writer) error { return json.NewEncoder(w).Encode(file) })
 	}
-	failedBefore := s.saveFailing.Swap(err != nil)
-	if failedBefore != (err != nil) {
-		s.lobby.announceAll()
-	}
-	if err != nil && !failedBefore {
-		s.lobby.options.Warn(fmt.Errorf("games go on unsaved until this is fixed: %w", err))
-	}
+	s.report(&s.saveFailing, err, "games go on unsaved")
 	return file.Finished, err
+}
+
+// report tells the visitors when a kind of write begins to fail or works again, and warns of the first.
+func (s *store) report(failing *atomic.Bool, err error, consequence string) {
+	if failing.Swap(err != nil) == (err != nil) {
+		return
+	}
+	s.lobby.announceAll()
+	if err != nil {
+		s.lobby.options.Warn(fmt.Errorf("%s until this is fixed: %w", consequence, err))
+	}
 }
 
 func (s *store) snapshot() (file savedFile[json.RawMessage], saved chan struct{}, err error) {
@@ -177,11 +204,30 @@ func (s *store) snapshot() (file savedFile[json.RawMessage], saved chan struct{}
 func (s *store) archiveOnRequest() {
 	defer close(s.done)
 	for batch := range s.batches {
-		if err := s.archive(batch); err != nil && !s.datasetFailed.Swap(true) {
-			s.lobby.announceAll()
-			s.lobby.options.Warn(fmt.Errorf("finished games wait in %s until the next start: %w", s.path, err))
+		var err error
+		if s.archiveFailing.Load() {
+			err = s.reopen()
 		}
+		if err == nil {
+			err = s.archive(batch)
+		}
+		s.report(&s.archiveFailing, err, "finished games wait in "+s.path)
 	}
+}
+
+// reopen replaces the writer, which stays broken after a failure.
+func (s *store) reopen() error {
+	_ = s.writer.Close() // it repeats that failure
+	writer, err := openDataset(s.lobby.options)
+	if err != nil {
+		return err
+	}
+	// The ids of the games that wait would not fit such a dataset.
+	if int64(writer.Len()) < s.archived.Load() || writer.Len() > s.writer.Len() {
+		return errors.Join(fmt.Errorf("another program has changed the dataset in %s", s.lobby.options.Dir), writer.Close())
+	}
+	s.writer = writer
+	return nil
 }
 
 // archive adds to the dataset those of the games that it lacks.

@@ -117,18 +117,27 @@ func TestDamagedFileIsRefusedAndKept(t *testing.T) {
 	}
 }
 
+// A folder in the place of a file makes its writing fail. No later change of a game is needed to repeat it.
 func TestFailedSaveIsReportedAndRetried(t *testing.T) {
-	dir, warnings := t.TempDir(), make(chan error, 10)
-	l := open(t, Options{Dir: dir, Warn: func(err error) { warnings <- err }})
-	obstacle := filepath.Join(dir, savedName)
-	testkit.Check(t, os.Mkdir(obstacle, 0o777))
-	both := create(t, l, Setup{Mode: Shared})
-	same(t, both.do("c2-c3 resign").Unsaved, "true")
-	same(t, len(warnings), "1")
-	testkit.Check(t, os.Remove(obstacle))
-	same(t, both.do("again").Unsaved, "false")
-	testkit.Check(t, l.Close())
-	same(t, stored(t, dir), "[0 human-human 2 [c2-c3] black resignation ]")
+	for _, name := range []string{savedName, "games-000000.parquet"} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			dir, warnings := t.TempDir(), make(chan error, 10)
+			l := open(t, Options{Dir: dir, Warn: func(err error) { warnings <- err }})
+			obstacle := filepath.Join(dir, name)
+			testkit.Check(t, os.MkdirAll(filepath.Join(obstacle, "full"), 0o777))
+			both := create(t, l, Setup{Mode: Shared})
+			both.do("c2-c3 resign")
+			refused(t, <-warnings, "until this is fixed")
+			same(t, both.state().Unsaved, "true")
+			testkit.Check(t, os.RemoveAll(obstacle))
+			both.until(func(s State) bool { return !s.Unsaved })
+			both.do("again d2-c3 resign")
+			testkit.Check(t, l.Close())
+			same(t, len(warnings), "0")
+			same(t, stored(t, dir), "[0 human-human 2 [c2-c3] black resignation  1 human-human 2 [d2-c3] black resignation ]")
+		})
+	}
 }
 
 // Whatever is accepted as a room can be shown and saved again.
