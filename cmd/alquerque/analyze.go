@@ -62,7 +62,7 @@ gave are marked as given, and are never mistakes.`,
 	addIntFlag(command, &flags.id, "id", 0, maxGames, "take the game with this id")
 	addIntFlag(command, &flags.ply, "ply", 0, 1<<20, "rank the moves of the position after so many plies of the game")
 	addIntFlag(command, &flags.options.Nodes, "nodes", 1, 1<<32, "nodes to search for each move")
-	command.Flags().Var((*timeLimit)(&flags.solve), "solve-time", "`TIME` for proofs beyond the tables and the opening book; with 0 the result is reproducible")
+	command.Flags().Var((*timeLimit)(&flags.solve), "solve-time", "`TIME` for proofs beyond the tables and the opening book, roughly: it is counted in nodes, so a busy machine proves as much")
 	addTablesFlag(command, &flags.tables)
 	flags.cache.addTo(command)
 	addRulesFlag(command, &flags.source.Rules)
@@ -101,7 +101,7 @@ func (f *analyzeFlags) run(ctx context.Context, atPly bool) (err error) {
 		}
 	}
 	analyst := analysis.New(f.options)
-	analyst.ProveUntil(time.Now().Add(f.solve))
+	analyst.ProveFor(f.solve)
 	if atPly || len(g.Moves) == 0 {
 		return f.publish(ctx, reports.Position(analyst.Position(ctx, g.After(f.ply))))
 	}

@@ -50,7 +50,7 @@ The page's address is printed on standard output. Ctrl-C stops the server.`,
 	flags.StringVar(&f.play.openings, "openings", "", "`FILE` with a FEN or a move list a line, for new games in turn (default the start position)")
 	flags.BoolVar(&f.vary, "vary", true, "vary the bots' play by the game's seed; --vary=false leaves them as they are")
 	flags.Var((*positiveTime)(&o.ThinkTime), "think-time", "the most that a bot may think about a move")
-	flags.Var((*positiveTime)(&o.SolveTime), "solve-time", "the most that an analysis spends on proofs")
+	flags.Var((*positiveTime)(&o.SolveTime), "solve-time", "what an analysis spends on proofs; for a whole game it is counted in nodes, so the verdict stays the same")
 	flags.Var((*positiveTime)(&o.Idle), "idle", "how long a game is kept after its last change")
 	addIntFlag(command, &o.MaxRooms, "max-rooms", 1, 100_000, "games to hold at once, of all modes together")
 	addIntFlag(command, &o.Workers, "workers", 0, 256, "bots that think at once, and as many analyses (default half of the cores)")

@@ -3,9 +3,11 @@ package analysis_test
 import (
 	"bytes"
 	"context"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"pgregory.net/rapid"
 
@@ -60,7 +62,7 @@ func TestGameTurnsAtItsMistake(t *testing.T) {
 		analysis.Proved: {Tables: testtables.Build(t, 5)}, analysis.Suspected: {},
 	} {
 		found := analysis.New(options).Game(t.Context(), g.Start, g.Moves)
-		if found.Turn != 0 || found.Plies[0].Mark != mark || found.Plies[1].Mark != "" || strings.Contains(found.Verdict, "probably") != (mark == analysis.Suspected) {
+		if found.Plies[0].Mark != mark || found.Plies[1].Mark != "" || (found.Turn == 0) != (mark == analysis.Proved) || strings.Contains(found.Verdict, "not known yet") != (found.Turn < 0) {
 			t.Errorf("want %s on the first move alone, got %+v", mark, found)
 		}
 		var pdn bytes.Buffer
@@ -71,6 +73,27 @@ func TestGameTurnsAtItsMistake(t *testing.T) {
 		if read := testgames.Collect(t, gamefile.Read("game.pdn", &pdn, gamefile.ReadOptions{})); !slices.Equal(read[0].Moves, g.Moves) {
 			t.Errorf("the annotated game reads as %v", read[0].Moves)
 		}
+	}
+}
+
+// The budget is too small for these games, so what the analyst has seen before would show.
+func TestVerdictIsTheSameEachTime(t *testing.T) {
+	a, open := analysis.New(analysis.Options{Nodes: 100, ProofNodes: 300}), 0
+	for _, g := range testgames.Many(10) {
+		review := func() analysis.Game {
+			a.ProveFor(2 * time.Millisecond)
+			return a.Recorded(t.Context(), g)
+		}
+		first := review()
+		if again := review(); !reflect.DeepEqual(first, again) {
+			t.Errorf("first %+v\nthen %+v", first, again)
+		}
+		if strings.Contains(first.Verdict, "not known yet") {
+			open++
+		}
+	}
+	if open == 0 {
+		t.Error("every game was solved")
 	}
 }
 

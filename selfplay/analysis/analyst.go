@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"math"
 	"time"
 
 	"alquerque/alphabeta"
@@ -30,14 +31,19 @@ type Options struct {
 	ProofMemory int64
 }
 
-// Analyst keeps its proofs from one call to the next. It is not safe for
+// Analyst keeps its proofs from one position to the next. It is not safe for
 // concurrent use. When a context ends, a call returns promptly with what it has.
 type Analyst struct {
 	options  Options
 	searcher *alphabeta.Searcher
 	oracle   *solver.Oracle
 	deadline time.Time
+	// lastNode is the oracle's count of nodes at which proofs are no longer tried again.
+	lastNode int64
 }
+
+// maxFailures is how many unknown positions in a row end a pass over a game.
+const maxFailures = 3
 
 // New returns an analyst.
 func New(options Options) *Analyst {
@@ -48,14 +54,23 @@ func New(options Options) *Analyst {
 		searcher: alphabeta.New(alphabeta.Options{Weights: options.Weights, Tables: options.Tables, HashBytes: hashBytes}),
 		oracle: solver.NewOracle(solver.OracleOptions{
 			Tables: options.Tables, Cache: options.Cache, Limits: solver.Limits{Nodes: options.ProofNodes},
-			Memory: cmp.Or(options.ProofMemory, 64<<20), MaxFailures: 3,
+			Memory: cmp.Or(options.ProofMemory, 64<<20), MaxFailures: maxFailures,
 		}),
 	}
 }
 
 // ProveUntil ends all proving at a time. Until then, [Analyst.Position] and
 // [Analyst.Game] go back to what ProofNodes did not settle, with ever more effort.
-func (a *Analyst) ProveUntil(deadline time.Time) { a.deadline = deadline }
+func (a *Analyst) ProveUntil(deadline time.Time) { a.deadline, a.lastNode = deadline, math.MaxInt64 }
+
+// nodesPerSecond is about what the prover does on one core.
+const nodesPerSecond = 5_000_000
+
+// ProveFor is [Analyst.ProveUntil] without a clock: it allows the nodes that take about
+// this long, so a game gets the same analysis on any machine, however busy.
+func (a *Analyst) ProveFor(d time.Duration) {
+	a.deadline, a.lastNode = time.Time{}, a.oracle.Nodes()+int64(d.Seconds()*nodesPerSecond)
+}
 
 // proving returns the context of proofs. Once it has ended, values are only looked up.
 func (a *Analyst) proving(ctx context.Context) (context.Context, context.CancelFunc) {
@@ -68,14 +83,18 @@ func (a *Analyst) proving(ctx context.Context) (context.Context, context.CancelF
 	return context.WithDeadline(ctx, a.deadline)
 }
 
-// withGrowingEffort repeats a pass of proofs until it is done or the time is up.
-// Without a deadline there is one pass.
+// withGrowingEffort repeats a pass of proofs until it is done, or the time or the nodes
+// are spent. Without either there is one pass.
 func (a *Analyst) withGrowingEffort(ctx context.Context, pass func(context.Context, *solver.Oracle) (done bool)) {
 	ctx, cancel := a.proving(ctx)
 	defer cancel()
-	nodes := a.options.ProofNodes
-	for !pass(ctx, a.oracle.Within(solver.Limits{Nodes: nodes})) && !a.deadline.IsZero() && ctx.Err() == nil {
-		nodes = min(4*nodes, 1<<40)
+	for nodes := a.options.ProofNodes; !pass(ctx, a.oracle.Within(solver.Limits{Nodes: nodes})) && ctx.Err() == nil; {
+		// Several proofs of a pass may fail, each at its limit.
+		more := min(4*nodes, (a.lastNode-a.oracle.Nodes())/maxFailures, 1<<40)
+		if more <= nodes {
+			return
+		}
+		nodes = more
 	}
 }
 

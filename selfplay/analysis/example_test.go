@@ -19,5 +19,5 @@ func Example() {
 	fmt.Println(analyst.Game(ctx, p, []game.Move{mistake}).Verdict)
 	// Output:
 	// d2-c3 win
-	// The game turned at 1. c1-b1. Black turns a win into a loss. b2-b3 wins.
+	// The game turned at 1. c1-b1. Black turns a win into a loss. b2-a3 wins.
 }

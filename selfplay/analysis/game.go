@@ -20,10 +20,10 @@ type Game struct {
 	Plies []Ply         `json:"plies"`
 	// OpeningPlies counts the first moves, which the opening gave and no player chose.
 	OpeningPlies int `json:"opening_plies"`
-	// Turn is the index in Plies of the last of the players' moves that changed the
-	// outcome, or -1 if none was found.
+	// Turn is the index in Plies of the move that is proved to be the players' last to
+	// change the outcome, or -1.
 	Turn int `json:"turn"`
-	// Verdict says in a sentence where the game turned.
+	// Verdict says where the game turned, as far as that is proved, and what is not known.
 	Verdict string `json:"verdict"`
 }
 
@@ -63,13 +63,19 @@ func (a *Analyst) Game(ctx context.Context, start game.Position, moves []game.Mo
 func (a *Analyst) Recorded(ctx context.Context, record *datasets.Game) Game {
 	start, moves := record.Start, record.Moves
 	g := Game{Start: start, Plies: make([]Ply, len(moves)), OpeningPlies: record.OpeningPlies}
+	a.oracle.Reset() // so that the verdict does not depend on what was analysed before
 	values := a.proveGame(ctx, record)
+	results := courseOf(start, values)
+	// standing is the last known result, unless a move since then is suspected.
+	standing := game.Unfinished
 	next, before := start, a.search(ctx, start, a.options.Nodes)
 	for i, m := range moves {
 		p, best, hoped := next, before.Move, before.Score
 		next = p.Play(m)
 		before = a.search(ctx, next, a.options.Nodes)
 		ply := Ply{Move: m, Score: -before.Score, Before: values[i], After: values[i+1].Opposite(), Given: i < g.OpeningPlies}
+		standing = cmp.Or(results[i], standing)
+		hopeless := standing == p.Side().Opponent().Wins()
 		switch known := ply.Before != solver.Unknown && ply.After != solver.Unknown; {
 		case ply.Given:
 		case known && ply.After < ply.Before:
@@ -78,16 +84,16 @@ func (a *Analyst) Recorded(ctx context.Context, record *datasets.Game) Game {
 			if len(ply.Better) > 0 {
 				ply.Comment += fmt.Sprintf(" %v %ss.", ply.Better[0], ply.Before)
 			}
-		case !known && ply.After != solver.Win && ply.Before != solver.Loss && best != m && dropsFar(hoped, ply.Score):
+		case !known && ply.After != solver.Win && !hopeless && best != m && dropsFar(hoped, ply.Score):
 			// The drop may only be the search seeing further, so look as far after the other move.
 			if score, line := a.try(ctx, p, best, a.options.Nodes); dropsFar(score, ply.Score) && a.value(ctx, p.Play(best)) != solver.Win {
-				ply.Mark, ply.Better = Suspected, shorten(line)
+				ply.Mark, ply.Better, standing = Suspected, shorten(line), game.Unfinished
 				ply.Comment = fmt.Sprintf("The search prefers %v (%s for %s) to this (%s).", best, ScoreText(score), format.Side(p.Side()), ScoreText(ply.Score))
 			}
 		}
 		g.Plies[i] = ply
 	}
-	g.findTurn()
+	g.conclude(results)
 	return g
 }
 
@@ -108,9 +114,19 @@ func (a *Analyst) proveGame(ctx context.Context, g *datasets.Game) []solver.Valu
 		for ply, value := range oracle.Game(ctx, start, moves) {
 			values[ply] = cmp.Or(values[ply], value) // a pass that the deadline cuts short knows less
 		}
+		inferForward(g, all)
 		return !slices.Contains(values, solver.Unknown)
 	})
 	return all
+}
+
+// inferForward passes a value on where every move keeps it.
+func inferForward(g *datasets.Game, values []solver.Value) {
+	for ply, p := range g.Positions() {
+		if values[ply] == solver.Loss || len(p.Moves()) == 1 {
+			values[ply+1] = cmp.Or(values[ply+1], values[ply].Opposite())
+		}
+	}
 }
 
 // Side returns the side that played a ply.
@@ -147,44 +163,4 @@ func (g Game) Annotations() []gamefile.Annotation {
 		}
 	}
 	return notes
-}
-
-func (g *Game) findTurn() {
-	proved := true // every move after i is proved to keep the value
-	for i := len(g.Plies) - 1; i >= g.OpeningPlies; i-- {
-		ply, last := g.Plies[i], len(g.Plies)-1
-		// A mistake by the side that won anyway decided nothing.
-		winner := g.Plies[last].After == solver.Win && g.Side(i) == g.Side(last)
-		if ply.Mark == Proved && proved || ply.Mark != "" && !winner {
-			how := "probably turned"
-			if proved && ply.Mark == Proved {
-				how = "turned"
-			}
-			g.Turn, g.Verdict = i, fmt.Sprintf("The game %s at %s. %s", how, format.Notation(g.Start, i, []game.Move{ply.Move}), ply.Comment)
-			return
-		}
-		proved = proved && ply.Before != solver.Unknown && ply.After != solver.Unknown
-	}
-	g.Turn, g.Verdict = -1, g.withoutTurn(proved)
-}
-
-// withoutTurn is the verdict on a game in which no player's move is marked as deciding it.
-func (g Game) withoutTurn(proved bool) string {
-	const unsolved = "No turning point was found, but not every position was solved."
-	if g.OpeningPlies == 0 {
-		if proved {
-			return "The game never turned: no move changed its true value."
-		}
-		return unsolved
-	}
-	last, left := g.OpeningPlies-1, ""
-	if value := g.Plies[last].After; value != solver.Unknown {
-		left = fmt.Sprintf("The given opening left %s. ", [...]string{
-			solver.Win: "a win for " + format.Side(g.Side(last)), solver.Draw: "a draw", solver.Loss: "a win for " + format.Side(g.Side(last+1)),
-		}[value])
-	}
-	if proved {
-		return left + "The game never turned after the opening: no move that a player chose changed its true value."
-	}
-	return left + unsolved
 }

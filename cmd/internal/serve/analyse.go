@@ -17,8 +17,6 @@ const (
 	maxQueued = 8
 	// searchTime bounds the scoring of a position's moves, which takes far less as a rule.
 	searchTime = 2 * time.Second
-	// reviewSearches is how many times as long the searches of a whole game may take.
-	reviewSearches = 10
 	// firstProofNodes is the effort of the first round of proofs; later rounds multiply it.
 	firstProofNodes = 50_000
 	proofMemory     = 256 << 20
@@ -91,7 +89,8 @@ func (s *Server) analyse(r *http.Request, in analysisRequest) (found analysis.Po
 	return found, err
 }
 
-// review marks the mistakes of a game, as "alquerque analyze" does.
+// review marks the mistakes of a game, as "alquerque analyze" does. No clock limits it,
+// so every visit gets the same verdict.
 func (s *Server) review(r *http.Request, in record) (found analysis.Game, err error) {
 	g, err := in.game(s.options.Rules)
 	if err != nil {
@@ -99,13 +98,8 @@ func (s *Server) review(r *http.Request, in record) (found analysis.Game, err er
 	}
 	a := s.reviewers
 	err = a.use(r.Context(), func(analyst *analysis.Analyst) error {
-		ctx, cancel := context.WithTimeout(r.Context(), reviewSearches*a.searchTime+a.solveTime)
-		defer cancel()
-		analyst.ProveUntil(time.Now().Add(a.solveTime))
-		found = analyst.Recorded(ctx, g)
-		if ctx.Err() != nil { // searches that were cut short would mark good moves
-			return refusal.New(refusal.Busy, "The server could not go through the whole game in time.")
-		}
+		analyst.ProveFor(a.solveTime)
+		found = analyst.Recorded(r.Context(), g)
 		return nil
 	})
 	return found, err

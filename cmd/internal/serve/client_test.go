@@ -36,7 +36,7 @@ func startAt(t testing.TB, address string, options Options) *site {
 	options.ThinkTime = cmp.Or(options.ThinkTime, time.Hour) // A slow machine must not cut a search short.
 	server, err := New(t.Context(), options)
 	testkit.Check(t, err)
-	server.analysts.searchTime, server.reviewers.searchTime = time.Hour, time.Hour
+	server.analysts.searchTime = time.Hour
 	ctx, cancel := context.WithCancel(context.Background())
 	served := make(chan error)
 	go func() { served <- server.Serve(ctx, listener) }()
