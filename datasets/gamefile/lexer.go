@@ -41,6 +41,8 @@ type lexer struct {
 	// size counts the bytes since the parser last set it to zero.
 	size int
 	err  error
+	// skipped holds the glyphs, and the comments after a semicolon, that came before the last token.
+	skipped []string
 }
 
 // nextLine reports whether there is another line.
@@ -63,11 +65,20 @@ func (l *lexer) take(n int) string {
 	return taken
 }
 
+// skip notes a text that is no token. It keeps few, since comments do not count towards a game's size.
+func (l *lexer) skip(text string) {
+	const mostSkipped = 100
+	if len(l.skipped) < mostSkipped {
+		l.skipped = append(l.skipped, text)
+	}
+}
+
 func isSeparator(r rune) bool {
 	return unicode.IsSpace(r) || r == ',' || r == '|' || r == '"' || r == '\u200b'
 }
 
 func (l *lexer) next() token {
+	l.skipped = l.skipped[:0]
 	for breaks := 0; ; breaks++ {
 		for l.rest = strings.TrimLeftFunc(l.rest, isSeparator); l.rest != ""; l.rest = strings.TrimLeftFunc(l.rest, isSeparator) {
 			line := l.line
@@ -108,7 +119,10 @@ var (
 // scan reads at the start of l.rest, and reports whether it found a token there.
 func (l *lexer) scan(startsLine bool) (token, bool) {
 	switch c := l.rest[0]; {
-	case c == '%', textfile.IsRemark(l.rest), c == ';' && !separatesMoves(l.rest[1:], startsLine):
+	case c == '%', textfile.IsRemark(l.rest):
+		l.rest = ""
+	case c == ';' && !separatesMoves(l.rest[1:], startsLine):
+		l.skip(l.rest[1:])
 		l.rest = ""
 	case c == ';':
 		l.take(1)

@@ -36,6 +36,7 @@ type entry struct {
 	ownEvent bool
 	// breaks counts the line ends since the main line's last token.
 	breaks int
+	notes  annotator
 }
 
 func (s *source) readPDN(text *bufio.Reader) error {
@@ -44,6 +45,9 @@ func (s *source) readPDN(text *bufio.Reader) error {
 		t := p.lexer.next()
 		if err := p.lexer.err; err != nil && err != io.EOF {
 			return s.at(p.lexer.line, err)
+		}
+		if p.entry != nil && s.options.OnAnnotations != nil {
+			p.notes.acceptSkipped(p.lexer.skipped, p.draft)
 		}
 		if p.entry != nil && (t.kind == endToken || p.startsGame(t)) {
 			if err := p.flush(); err != nil {
@@ -58,6 +62,9 @@ func (s *source) readPDN(text *bufio.Reader) error {
 		}
 		if err := p.accept(t); err != nil {
 			return s.at(t.line, err)
+		}
+		if s.options.OnAnnotations != nil {
+			p.notes.accept(t, p.draft)
 		}
 	}
 }
@@ -90,6 +97,9 @@ func (p *pdnParser) flush() error {
 		if isTitle := p.source.games == 0 && e.words > 0; isTitle || e.draft.fault == nil {
 			return nil
 		}
+	}
+	if tell := p.source.options.OnAnnotations; tell != nil {
+		tell(e.notes.annotations)
 	}
 	return p.source.emit(e.draft)
 }

@@ -15,17 +15,17 @@ import (
 
 // Annotation is what an analyst says about a move.
 type Annotation struct {
-	// Glyph is "!", "?", "!!", "??", "!?", "?!" or empty.
-	Glyph   string
-	Comment string
+	// Glyph is one of [Glyphs], or empty.
+	Glyph   string `json:"glyph,omitempty"`
+	Comment string `json:"comment,omitempty"`
 	// Variations are lines that could have been played instead of the move.
-	Variations []Variation
+	Variations []Variation `json:"variations,omitempty"`
 }
 
 // Variation is a line of legal moves, and a comment at its end.
 type Variation struct {
-	Moves   []game.Move
-	Comment string
+	Moves   []game.Move `json:"moves"`
+	Comment string      `json:"comment,omitempty"`
 }
 
 // WritePDN writes a game in PDN 3.0 syntax, without its searches. The

@@ -49,6 +49,8 @@ type ReadOptions struct {
 	// Mirrored is for files in which the first player starts with a3 and b3 instead of
 	// d3 and e3. Left and right are swapped in their games.
 	Mirrored bool
+	// OnAnnotations, if set, is given the annotations of a PDN game just before the game is yielded.
+	OnAnnotations func([]Annotation)
 }
 
 // InvalidGame is a game that cannot be read or breaks the rules. The games after

@@ -28,13 +28,13 @@ func (l *lexer) word() (token, bool) {
 	end := l.wordEnd()
 	switch c := l.rest[0]; {
 	case c == '!', c == '?':
-		l.take(1)
+		l.skip(l.take(len(l.rest) - len(strings.TrimLeft(l.rest, "!?"))))
 		return token{}, false
 	case c == '$':
 		if found := gluedGlyph.FindStringSubmatch(l.rest[:end]); found != nil {
 			end = len(found[1])
 		}
-		l.take(end)
+		l.skip(l.take(end))
 		return token{}, false
 	case end < 2 || l.rest[1] < '1' || l.rest[1] > '5' || digits > 0:
 		return token{kind: wordToken, text: tidyMove(l.take(end))}, true
