@@ -107,8 +107,16 @@ func quoteJSON(text string) []byte {
 // Visit is part of Page. Exceptions are noticed from the end of the page's loading on.
 func (f *Firefox) Visit(address string) {
 	f.t.Helper()
+	f.load("WebDriver:Navigate", `{"url": %s}`, quoteJSON(address))
+}
+
+// Reload loads the page again.
+func (f *Firefox) Reload() { f.load("WebDriver:Refresh", "{}") }
+
+func (f *Firefox) load(command, parameters string, args ...any) {
+	f.t.Helper()
 	f.checkExceptions()
-	f.command("WebDriver:Navigate", `{"url": %s}`, quoteJSON(address))
+	f.command(command, parameters, args...)
 	Await[bool](f, `(window.uncaught = [], ["error", "unhandledrejection"].every((type) =>
 		!addEventListener(type, (event) => uncaught.push(String(event.error ?? event.reason)))))`)
 }
@@ -136,6 +144,14 @@ func (f *Firefox) PressMouse(x, y int) { f.mouse("pointerDown", x, y) }
 
 // ReleaseMouse is part of Page.
 func (f *Firefox) ReleaseMouse(x, y int) { f.mouse("pointerUp", x, y) }
+
+// Drag presses the mouse button on one element, and releases it on another.
+func (f *Firefox) Drag(from, to string) {
+	f.t.Helper()
+	end := Centre(f, to)
+	Press(f, from)
+	f.ReleaseMouse(end.X, end.Y)
+}
 
 func (f *Firefox) mouse(action string, x, y int) {
 	f.command("WebDriver:PerformActions", `{"actions": [{"type": "pointer", "id": "mouse", "actions":

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net/url"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -51,6 +52,10 @@ func TestInBrowser(t *testing.T) {
 		{"drop on a board that has moved", dropAfterScrolling},
 		{"double taps", tapTwice},
 		{"no game is discarded unasked", askBeforeDiscarding},
+		{"pasted comments and variations", keepAnnotations},
+		{"views open and go on after an outage", openDuringOutage},
+		{"list of mistakes goes on after an outage", resumeListOfMistakes},
+		{"guest reloads before the seat's answer", reloadWhileTakingSeat},
 	} {
 		t.Run(c.name, func(t *testing.T) { c.test(t, browser) })
 	}
@@ -290,6 +295,7 @@ func analysePastedGame(t *testing.T, browser testbrowser.Browser) {
 	v.sees("#candidates tbody", "e5-e4played")
 	v.picks("e5 d5")
 	v.sees(".move.tried", "e5-d5")
+	v.await(`((style) => style.color !== style.backgroundColor)(getComputedStyle(document.querySelector(".tried[aria-current]")))`)
 	v.Click(`#candidates [value="a2-b2"]`)
 	v.await(`location.hash.includes("a2-b2")`)
 	v.reload()
@@ -301,6 +307,23 @@ func analysePastedGame(t *testing.T, browser testbrowser.Browser) {
 	v.sees("#verdict", "A proven draw for White")
 	v.Click("#play-here")
 	v.sees("#setup-note", "with White to move")
+}
+
+func keepAnnotations(t *testing.T, browser testbrowser.Browser) {
+	v := visit(t, browser, start(t, Options{SolveTime: time.Hour}).url+"#analysis?start=5/5/5/w4/b4+b")
+	const moves = "1. a1-a2!? {" + markup + "} (1. a1-b1 e5-d5 {quiet}) 1... e5-e4"
+	v.choose("#text", `[FEN "4w/5/5/5/b4 b 36"] `+moves)
+	v.Click("#load")
+	v.await(`location.hash.includes("quiet")`)
+	v.reload()
+	v.sees("#annotations li", "1. a1-a2!? "+markup)
+	v.Click(".variation button")
+	v.sees(".tried[aria-current]", "a1-b1")
+	if saved := v.savesPDN(); !strings.Contains(strings.ReplaceAll(saved, "\n", " "), moves+" *") {
+		t.Errorf("the page saves %s", saved)
+	}
+	v.eval(`history.back()`)
+	v.sees("#verdict", "A proven win for Black")
 }
 
 func browseDataset(t *testing.T, browser testbrowser.Browser) {

@@ -86,10 +86,7 @@ func clickPointDuringRedraw(t *testing.T, browser testbrowser.Browser) {
 	v.begins("shared")
 	// The alert is tall enough to come between the mouse and the point.
 	v.eval(`document.querySelector("#alert").style.cssText = "position: fixed; inset: 0; max-width: none"`)
-	v.eval(`{
-		const realFetch = fetch;
-		window.fetch = (address, options) => address.includes("?after=") ? Promise.reject(new TypeError()) : realFetch(address, options);
-	}`)
+	v.failRequests(`address.includes("?after=")`)
 	deliver := v.delayAnswers("?after=")
 	v.restartPolling()
 	release := testbrowser.Press(v.Tab, at("c2"))

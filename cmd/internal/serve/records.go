@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"net/http"
+	"slices"
 
 	"alquerque/cmd/internal/board"
 	"alquerque/cmd/internal/serve/refusal"
@@ -26,6 +27,8 @@ type record struct {
 	Ending       game.Ending `json:"ending,omitempty"`
 	Note         string      `json:"note,omitempty"`
 	Tags         rooms.Tags  `json:"tags,omitempty"`
+	// Annotations are those of a pasted game, for its moves in turn.
+	Annotations []gamefile.Annotation `json:"annotations,omitempty"`
 }
 
 func recordOf(g *datasets.Game) record {
@@ -33,7 +36,7 @@ func recordOf(g *datasets.Game) record {
 	for i, m := range g.Moves {
 		moves[i] = m.String()
 	}
-	return record{g.ID, g.Pair, g.Black, g.White, g.Start.String(), g.OpeningPlies, moves, g.Result, g.Ending, g.Note, rooms.TagsOf(g.Tags)}
+	return record{g.ID, g.Pair, g.Black, g.White, g.Start.String(), g.OpeningPlies, moves, g.Result, g.Ending, g.Note, rooms.TagsOf(g.Tags), nil}
 }
 
 // game replays a record. The board supplies a result that is missing. Even with an
@@ -57,6 +60,11 @@ func (in record) game(rules game.Rules) (*datasets.Game, error) {
 	}
 	if err := whole.Check(); err != nil {
 		return &part, refusal.New(refusal.Invalid, "The game cannot be replayed: %v.", err)
+	}
+	for _, a := range in.Annotations {
+		if a.Glyph != "" && !slices.Contains(gamefile.Glyphs, a.Glyph) || slices.ContainsFunc(a.Variations, func(v gamefile.Variation) bool { return len(v.Moves) == 0 }) {
+			return &part, refusal.New(refusal.Invalid, "An annotation has an unknown glyph or an empty variation.")
+		}
 	}
 	return &whole, nil
 }
@@ -95,6 +103,9 @@ func (s *Server) replay(_ *http.Request, in replayRequest) (out replayed, err er
 		out.Fault = err.Error()
 	}
 	out.Game, out.Boards = recordOf(g), []board.Board{board.Of(g.Start, game.Move{})}
+	if err == nil {
+		out.Game.Annotations = in.Annotations
+	}
 	for ply, p := range g.Positions() {
 		out.Boards = append(out.Boards, board.Of(p.Play(g.Moves[ply]), g.Moves[ply]))
 	}
@@ -120,28 +131,30 @@ func (s *Server) downloadSent(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	annotations, err := asVariation(g.Moves, tried)
+	annotations, err := withVariation(in.Annotations, g.Moves, tried)
 	if err == nil {
 		writePDN(w, g, annotations)
 	}
 	return err
 }
 
-// asVariation attaches a side line to the move of the game that it replaces. One that
+// withVariation attaches a side line to the move of the game that it replaces. One that
 // goes on after the last move repeats that move, since PDN has no other place for it.
-func asVariation(moves, tried []game.Move) ([]gamefile.Annotation, error) {
+func withVariation(annotations []gamefile.Annotation, moves, tried []game.Move) ([]gamefile.Annotation, error) {
 	fork := 0
 	for fork < min(len(moves), len(tried)) && moves[fork] == tried[fork] {
 		fork++
 	}
 	if fork == len(tried) {
-		return nil, nil
+		return annotations, nil
 	} else if len(moves) == 0 {
 		return nil, refusal.New(refusal.Invalid, "PDN has no place for a side line in a game without moves.")
 	}
 	fork = min(fork, len(moves)-1)
-	annotations := make([]gamefile.Annotation, fork+1)
-	annotations[fork].Variations = []gamefile.Variation{{Moves: tried[fork:]}}
+	annotations = append(annotations, make([]gamefile.Annotation, max(0, fork+1-len(annotations)))...)
+	if at := &annotations[fork]; !slices.ContainsFunc(at.Variations, func(v gamefile.Variation) bool { return slices.Equal(v.Moves, tried[fork:]) }) {
+		at.Variations = append(at.Variations, gamefile.Variation{Moves: tried[fork:]})
+	}
 	return annotations, nil
 }
 
@@ -159,7 +172,9 @@ func (s *Server) readGames(r *http.Request) (out pasted, err error) {
 		return out, err
 	}
 	rules := s.options.Rules
-	for g, err := range gamefile.Read("The text", bytes.NewReader(text), gamefile.ReadOptions{Rules: rules}) {
+	var annotations []gamefile.Annotation
+	options := gamefile.ReadOptions{Rules: rules, OnAnnotations: func(found []gamefile.Annotation) { annotations = found }}
+	for g, err := range gamefile.Read("The text", bytes.NewReader(text), options) {
 		invalid, isInvalid := errors.AsType[*gamefile.InvalidGame](err)
 		switch {
 		case isInvalid:
@@ -171,7 +186,9 @@ func (s *Server) readGames(r *http.Request) (out pasted, err error) {
 		case len(out.Games) == maxPasted:
 			return out, refusal.New(refusal.TooLarge, "The text holds more than the limit of %d games. Import it, and serve it with --dataset.", maxPasted)
 		}
-		out.Games = append(out.Games, recordOf(g))
+		found := recordOf(g)
+		found.Annotations = annotations
+		out.Games = append(out.Games, found)
 	}
 	return out, nil
 }

@@ -47,6 +47,15 @@ func (v *visitor) enters(selector string) {
 
 func (v *visitor) goesTo(hash string) { v.eval(fmt.Sprintf(`location.hash = %q`, hash)) }
 
+// savesPDN returns the file that the analysis view downloads.
+func (v *visitor) savesPDN() string {
+	v.t.Helper()
+	v.eval(`URL.createObjectURL = (blob) => (blob.text().then((text) => (window.saved = text)), "#"); HTMLAnchorElement.prototype.click = () => {}`)
+	v.Click("#line-pdn")
+	v.await(`window.saved`)
+	return testbrowser.Eval[string](v.Tab, `saved`)
+}
+
 func outliveRestarts(t *testing.T, browser testbrowser.Browser) {
 	saving := Options{Options: rooms.Options{Dir: t.TempDir(), Bots: specs(t, "random:name=first")}}
 	s := start(t, saving)
@@ -58,10 +67,10 @@ func outliveRestarts(t *testing.T, browser testbrowser.Browser) {
 	testkit.Check(t, os.Mkdir(obstacle, 0o777))
 	v.picks("c2 c3")
 	v.sees("#unsaved", "cannot save")
-	v.eval(`window.realFetch = fetch; window.fetch = () => Promise.reject(new TypeError())`)
+	restore := v.failRequests("true")
 	v.restartPolling()
 	v.sees("#alert", "connection to the server is lost")
-	v.eval(`window.fetch = realFetch`)
+	restore()
 	v.await(`!document.querySelector("#alert").textContent`)
 	v.sees("#unsaved", "cannot save")
 	testkit.Check(t, os.Remove(obstacle))
@@ -177,10 +186,10 @@ func reviewInBrowser(t *testing.T, browser testbrowser.Browser) {
 	v.Click(`#candidates [value="c2-c3"]`)
 	v.await(`location.hash.includes("tried=c2-c3")`)
 	v.reload()
-	v.eval(`URL.createObjectURL = (blob) => (blob.text().then((text) => (window.saved = text)), "#"); HTMLAnchorElement.prototype.click = () => {}`)
-	v.Click("#line-pdn")
 	want := strings.Replace(s.text(t, "api/dataset/games/1/pdn", ""), "d3-c3", "d3-c3 (1. c2-c3) 1...", 1)
-	v.await(`window.saved === %q`, want)
+	if saved := v.savesPDN(); saved != want {
+		t.Errorf("the page saves %s", saved)
+	}
 
 	// The played move is the last of six.
 	v.goesTo("#analysis?start=5/5/2w2/5/1b1b1+b+37&moves=d1-c1&ply=0")

@@ -92,6 +92,7 @@ func TestBadRequestsGetClearRefusals(t *testing.T) {
 		{"api/pdn", `{"result":"black","ending":"blocked"}`, 400, "contradicts the board"},
 		{"api/pdn", `{"tried":["c2-c1"]}`, 400, "Ply 1"},
 		{"api/pdn", `{"result":"draw","ending":"agreement","tried":["c2-c3"]}`, 400, "no place for a side line"},
+		{"api/pdn", `{"annotations":[{"glyph":"} 1-0"}]}`, 400, "unknown glyph"},
 		{"api/review", `{"opening_plies":1}`, 400, "the opening has 1 plies"},
 		{"api/games/" + room.ID + "/pdn?round=2", "", 404, "Game 2 is not here"},
 		{"api/read", "c2-c3\nc4-c3", 400, "Line 2"},

@@ -1,4 +1,5 @@
 // The analysis view: a game to step through, and one side line of tried moves.
+import { drawAnnotations } from "./annotations.js";
 import { request } from "./api.js";
 import { showCandidates } from "./candidates.js";
 import { $, address, all, isTyping, keepingFocus, saveFile, showAlert } from "./dom.js";
@@ -50,6 +51,11 @@ export async function openAnalysis({ stage, query, signal }) {
 
   function review() {
     const reviewed = main;
+    drawAnnotations(main.game, main.boards[0].side, (moves, to) => stage.enqueue(async () => {
+      line = await lineOf(moves);
+      goTo(to);
+      $("#board").scrollIntoView({ block: "nearest" });
+    }));
     reviewGame(main.game, {
       signal,
       onMarks: (found) => stage.enqueue(() => {
@@ -64,6 +70,7 @@ export async function openAnalysis({ stage, query, signal }) {
     });
   }
 
+  const lineOf = (moves) => (startsWith(main.game.moves, moves) ? main : replay(sideLine(main.game, moves)));
   const tried = () => (line === main ? undefined : line.game.moves);
 
   let rememberTimer;
@@ -87,7 +94,7 @@ export async function openAnalysis({ stage, query, signal }) {
         line = main = await replay({ ...main.game, moves });
         review();
       } else {
-        line = startsWith(main.game.moves, moves) ? main : await replay(sideLine(main.game, moves));
+        line = await lineOf(moves);
       }
     }
     goTo(ply + 1);
@@ -112,6 +119,7 @@ export async function openAnalysis({ stage, query, signal }) {
     saveFile("alquerque.pdn", await request("pdn", { body: { ...main.game, tried: tried() }, signal })));
   offerPaste(signal, (record) => stage.enqueue(async () => {
     line = main = await replay(record);
+    history.pushState(null, "", location.hash); // so that Back returns to the game before
     notes = [];
     showAlert("");
     goTo((ply = givenPlies() || Infinity));

@@ -1,4 +1,5 @@
 // Requests to the server.
+import { pause } from "./dom.js";
 import { pressEnded } from "./press.js";
 
 // Failure is a refusal by the server or, with status 0, a lost connection.
@@ -6,11 +7,14 @@ export class Failure extends Error {
   constructor(message, status) {
     super(message);
     this.status = status;
+    // A proxy answers 502 or 504 for a server that is away, and a busy server 503.
+    this.temporary = [0, 502, 503, 504].includes(status);
   }
 }
 
 // timeout is longer than the server waits for a change, so only a dead connection uses it up.
 const timeout = 35_000;
+export const retryTime = 1000;
 
 // request is send, but does not return in the middle of a click or a drag, because its callers redraw the page.
 export const request = (route, options = {}) => send(route, options).finally(pressEnded).finally(() => options.signal?.throwIfAborted());
@@ -34,6 +38,21 @@ export async function send(route, { body, token, signal, untimed } = {}) {
   if (!response) throw new Failure("The server does not answer.", 0);
   if (!response.ok) throw new Failure(content.error ?? `The server answered with status ${response.status}.`, response.status);
   return content;
+}
+
+// insist repeats a request through an outage. Meanwhile it gives onWait the reason, and at the end "".
+export async function insist(route, options, onWait) {
+  for (let waited = false; ; waited = true) {
+    try {
+      const content = await request(route, options);
+      if (waited) onWait("");
+      return content;
+    } catch (error) {
+      if (!error.temporary) throw error;
+      onWait(`${error.message} Trying again…`);
+      await pause(retryTime, options.signal);
+    }
+  }
 }
 
 // onFailure returns an error handler that passes a failure's message on. A request

@@ -1,5 +1,5 @@
 // The table of a position's moves, with their scores and proven values.
-import { request, onFailure } from "./api.js";
+import { insist, onFailure } from "./api.js";
 import { $, element, keepingFocus, pause, setText } from "./dom.js";
 import { isOver, pointsOf, scoreText, title } from "./text.js";
 
@@ -10,6 +10,8 @@ const longMove = 14;
 const firstRows = 5;
 let showsAll = false;
 let running = new AbortController();
+
+const showWork = (text) => setText("#working", text);
 
 // showCandidates asks for scores, which are quick, and then for the proofs that
 // are missing. It cancels the work on the position before.
@@ -22,7 +24,7 @@ export function showCandidates(board, { stage, signal, played, given, play }) {
   rows.replaceChildren();
   keepingFocus("#moves", () => ($("#all-moves").hidden = true));
   setText("#verdict", isOver(board) ? "No moves: the game is over" : `${title(board.side)}'s moves`);
-  setText("#working", isOver(board) ? "" : "searching…");
+  showWork(isOver(board) ? "" : "searching…");
   if (isOver(board)) return;
 
   function fold(moves) {
@@ -38,7 +40,7 @@ export function showCandidates(board, { stage, signal, played, given, play }) {
   }
 
   async function analyse(prove) {
-    const found = await request("analysis", { body: { fen: board.fen, prove }, signal: current, untimed: true });
+    const found = await insist("analysis", { body: { fen: board.fen, prove }, signal: current, untimed: true }, showWork);
     const focus = rows.contains(document.activeElement) ? document.activeElement.value : hadFocus && !prove && found.moves[0].move;
     rows.replaceChildren(...found.moves.map((move) => row(move, move.move === played && (given ? "given" : "played"), stage.board, play)));
     if (focus) rows.querySelector(`[value="${focus}"]`).focus({ preventScroll: true });
@@ -50,10 +52,10 @@ export function showCandidates(board, { stage, signal, played, given, play }) {
   (async () => {
     await pause(settleTime, current);
     let proven = await analyse(false);
-    setText("#working", "proving…");
+    showWork("proving…");
     proven ||= await analyse(true);
-    setText("#working", proven ? "" : "? = not proven in time");
-  })().catch(onFailure((message) => setText("#working", message)));
+    showWork(proven ? "" : "? = not known yet");
+  })().catch(onFailure(showWork));
 }
 
 function row({ move, score, value, line }, label, board, play) {

@@ -1,12 +1,12 @@
 // The view of the served dataset's games. The address holds the filters and the page.
-import { request, onFailure } from "./api.js";
+import { insist, onFailure } from "./api.js";
 import { $, address, element, keepingFocus, setText, showAlert } from "./dom.js";
 import { counted, playerName, resultText } from "./text.js";
 
 const forBot = { won: "Won by the bot", lost: "Lost by the bot", mistake: "Lost by its own mistake" };
 
 export async function openDataset({ query, signal, go }) {
-  const list = () => request(`dataset/games?${query}`, { signal, untimed: true });
+  const list = () => insist(`dataset/games?${query}`, { signal, untimed: true }, showAlert);
   let listing = await list();
   const chosen = Object.fromEntries(query);
   const form = $("#filters");

@@ -1,9 +1,8 @@
 // Keeps up with a game on the server, through lost connections and restarts.
-import { request } from "./api.js";
+import { request, retryTime } from "./api.js";
 import { pause, showAlert } from "./dom.js";
 import { tokenOf } from "./storage.js";
 
-const retryTime = 1000;
 const hiddenPollTime = 3000;
 // A game that is gone comes back if the server is started again with its folder.
 const gonePollTime = 10_000;
@@ -30,7 +29,7 @@ export async function follow(id, version, signal, { onState, onGone }) {
     } catch (error) {
       if (round.aborted) continue;
       if (error.status === undefined) throw error;
-      if (error.status !== 404) showAlert(error.status ? error.message : "The connection to the server is lost. Trying again…");
+      if (error.status !== 404) showAlert(error.temporary && error.status !== 503 ? "The connection to the server is lost. Trying again…" : error.message);
       else if (!gone) onGone();
       [lost, gone] = [true, error.status === 404];
     } finally {

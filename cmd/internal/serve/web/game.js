@@ -3,7 +3,7 @@ import { request, onFailure } from "./api.js";
 import { $, address, all, askToConfirm, element, keepingFocus, setText, showAlert } from "./dom.js";
 import { follow } from "./follow.js";
 import { analysisAddress } from "./link.js";
-import { choices, keepChoices, keepSeat, tokenOf } from "./storage.js";
+import { choices, keepChoices, keepSeat, newToken, pinSeat, tokenOf } from "./storage.js";
 import { drawMoves } from "./panel.js";
 import { endingText, isOver, opponent, playerName, resultText, title } from "./text.js";
 
@@ -46,6 +46,7 @@ export async function openGame({ stage, id, signal, loadServer, known }) {
   }
 
   const first = known ?? await enter(id, signal);
+  pinSeat(id);
   stage.claim({ signal, onMove: (move, fen) => act({ action: "move", move, fen, round: state.round }) });
   for (const button of all("[data-action]")) button.onclick = () => perform(button.dataset.action);
   $("#rename").onsubmit = (event) => {
@@ -83,10 +84,13 @@ async function enter(id, signal) {
   const look = () => request(`games/${id}`, { token: tokenOf(id), signal });
   const state = await look();
   if (state.you.length || !hasOpenSeat(state)) return state;
+  // The token is kept before the seat is asked for, since a reload can lose the answer.
+  keepSeat({ id, token: tokenOf(id) ?? newToken() });
+  pinSeat(id);
   // A remembered name may be refused here, and someone else may be quicker.
   for (const name of new Set([choices().name ?? "", ""])) {
     try {
-      keepSeat(await request(`games/${id}/seat`, { body: { name } }));
+      await request(`games/${id}/seat`, { body: { name }, token: tokenOf(id), signal });
       break;
     } catch (error) {
       if (error.status !== 400 && error.status !== 409) throw error;

@@ -1,5 +1,5 @@
 // The first view: a new game, and the games to go back to.
-import { request, onFailure } from "./api.js";
+import { insist, request, onFailure } from "./api.js";
 import { $, all, element, keepingFocus, pause, setText, showAlert } from "./dom.js";
 import { choices, keepChoices, keepSeat, seats } from "./storage.js";
 import { counted, isOver, opponent, playerName, resultText, title } from "./text.js";
@@ -96,7 +96,7 @@ function fillForm({ bots, levels }, { mode = "bot", side = "black", name = "", f
 async function listGames(signal) {
   const list = $("#recent ul");
   list.replaceChildren();
-  const { games } = await request("seats", { body: { seats: seats() }, signal });
+  const { games } = await insist("seats", { body: { seats: seats() }, signal }, showAlert);
   const rows = games.toSorted((a, b) => rank(a) - rank(b)).map(gameRow);
   const shown = Math.max(listedGames, games.filter((state) => rank(state) === 0).length);
   list.replaceChildren(...rows.slice(0, shown));

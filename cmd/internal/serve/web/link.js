@@ -4,10 +4,11 @@ import { request, Failure } from "./api.js";
 import { address } from "./dom.js";
 import { resultText } from "./text.js";
 
-export function analysisAddress({ start, black, white, opening_plies, moves, result, ending, id, pair, tags, note }, { tried, ply, flip }) {
+export function analysisAddress({ start, black, white, opening_plies, moves, result, ending, id, pair, tags, note, annotations }, { tried, ply, flip }) {
   return address("analysis", {
     start, black, white, opening_plies, moves: moves.join(" "), result, ending,
     tried: tried?.join(" "), ply: ply?.toString(), flip, id, pair, tags: tags && JSON.stringify(tags), note,
+    annotations: annotations && JSON.stringify(annotations),
   });
 }
 
@@ -22,12 +23,12 @@ export async function readAddress(query, signal) {
   try {
     record = await recordIn(query, signal);
   } catch (error) {
-    if (!(error instanceof Failure) || !error.status) throw error;
+    if (!(error instanceof Failure) || error.temporary) throw error;
     problem = error.message;
   }
   const main = await replay(record);
   const tried = query.has("tried") && !main.fault ? await replay(sideLine(main.game, movesIn(query, "tried"))) : main;
-  const fault = main.fault ?? tried.fault;
+  const fault = main.fault ?? tried.fault ?? (query.has("annotations") && !record.annotations && "Its comments and variations are missing.");
   if (fault) problem = `This link may have been cut off, so the board shows only the part that could be read. ${fault}`;
   return { main, line: startsWith(main.game.moves, tried.game.moves) ? main : tried, problem };
 }
@@ -40,17 +41,19 @@ function recordIn(query, signal) {
   const part = (key) => encodeURIComponent(query.get(key) ?? "");
   if (query.has("stored")) return request(`dataset/games/${part("stored")}`, { signal });
   if (query.has("game")) return request(`games/${part("game")}/record?round=${part("round")}`, { signal });
-  const record = { moves: movesIn(query, "moves"), tags: tagsIn(query) };
+  const record = { moves: movesIn(query, "moves"), tags: tagsIn(query), annotations: jsonIn(query, "annotations") };
   for (const key of ["start", "black", "white", "ending", "note"]) record[key] = query.get(key) ?? "";
   for (const key of ["id", "pair", "opening_plies"]) record[key] = /^\d{1,15}$/.test(query.get(key)) ? Number(query.get(key)) : 0;
   if (typeof resultText(query.get("result")) === "string") record.result = query.get("result");
   return record;
 }
 
-function tagsIn(query) {
+const tagsIn = (query) => Object.fromEntries(Object.entries(jsonIn(query, "tags") ?? {}).map(([name, value]) => [name, String(value)]));
+
+function jsonIn(query, key) {
   try {
-    return Object.fromEntries(Object.entries(JSON.parse(query.get("tags"))).map(([name, value]) => [name, String(value)]));
+    return JSON.parse(query.get(key));
   } catch {
-    return {};
+    return null;
   }
 }

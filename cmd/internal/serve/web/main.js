@@ -1,8 +1,8 @@
 // Starts the page, and shows the view that the address names after its "#".
 import { openAnalysis } from "./analysis.js";
-import { onFailure, request, send } from "./api.js";
+import { onFailure, request, retryTime, send } from "./api.js";
 import { openDataset } from "./dataset.js";
-import { $, all, copyField, keepingFocus, setText, showAlert } from "./dom.js";
+import { $, all, copyField, keepingFocus, pause, setText, showAlert } from "./dom.js";
 import { openGame } from "./game.js";
 import { openHome } from "./home.js";
 import { Stage } from "./stage.js";
@@ -29,14 +29,19 @@ async function open(known) {
   setText("#unsaved", "");
   $("#confirm").close();
   document.title = "Alquerque";
-  try {
-    const server = await loadServer(signal);
-    await views.get(page)({ server, loadServer, stage, id, query: new URLSearchParams(query), signal, go, known });
-    reveal(page);
-  } catch (error) {
-    if (signal.aborted) return;
-    onFailure(showAlert)(error);
-    reveal("none");
+  for (let waited = false; !signal.aborted; waited = true) {
+    try {
+      const server = await loadServer(signal);
+      if (waited) showAlert("");
+      await views.get(page)({ server, loadServer, stage, id, query: new URLSearchParams(query), signal, go, known });
+      return reveal(page);
+    } catch (error) {
+      if (signal.aborted) return;
+      onFailure((message) => showAlert(error.temporary ? `${message} Trying again…` : message))(error);
+      reveal("none");
+      if (!error.temporary) return;
+      await pause(retryTime, signal);
+    }
   }
 }
 

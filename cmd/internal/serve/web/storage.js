@@ -22,7 +22,12 @@ function write(key, value) {
   }
 }
 
-export const tokenOf = (id) => read(seatPrefix + id)?.token;
+export const tokenOf = (id) => read(seatPrefix + id)?.token ?? history.state?.[seatPrefix + id];
+
+// pinSeat also ties a seat to the tab's address, so that it survives a reload without storage.
+export const pinSeat = (id) => history.replaceState({ [seatPrefix + id]: tokenOf(id) }, "");
+
+export const newToken = () => [...crypto.getRandomValues(new Uint8Array(16))].map((byte) => byte.toString(16).padStart(2, "0")).join("");
 
 export const keepSeat = ({ id, token }) => write(seatPrefix + id, { token, since: Date.now() });
 
