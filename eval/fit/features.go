@@ -20,7 +20,8 @@ func (r *Result) regress(ctx context.Context, samples []sample, options Options)
 		return err
 	}
 	// These weights will play, so a feature that the games hardly show must stay near zero.
-	const ridge = 10
+	// Repeats are no new evidence against that prior.
+	ridge := 10 * (1 + float64(r.Repeats)/float64(max(1, r.Games-r.Repeats)))
 	fitted, err := regression.Solve(ctx, c.data(), regression.Options{Ridge: ridge, Workers: options.Workers, Progress: options.Progress})
 	if err != nil {
 		return err
