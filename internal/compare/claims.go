@@ -12,111 +12,96 @@ import (
 	"alquerque/solver"
 )
 
-// endgame is a test of claims: the bot plays on from start for as long as it announces a result.
-type endgame struct {
-	start game.Position
-	// earlier, unless zero, is asked first in the same game. It is start before both sides stepped to and fro.
-	earlier game.Position
-	seed    uint64
-}
-
-// endgames returns short wins of all lengths. Half are a step or two too late for
-// the quiet limit, and of those, half are first asked while there is still time.
-func (c *comparison) endgames(t *truth, random *rng.Source) []endgame {
-	const shuffle = 4
-	tests, limit := make([]endgame, c.Positions/3), c.Rules.Limit()
-	for i := range tests {
-		plies, leastSteps := 1+i/4%longestAsked, 1
-		if i%4 >= 2 {
-			plies, leastSteps = max(plies, 3+i/4%4), 3
-		}
-		p, steps := t.shortWin(random, c.Rules, plies, leastSteps)
-		quiet := [...]int{random.IntN(limit/2 + 1), limit - steps, limit - steps + 1, limit - steps + 1}[i%4]
-		tests[i] = endgame{start: p.WithQuiet(min(quiet, limit-1)), seed: random.Uint64() >> 40}
-		if quiet = tests[i].start.Quiet(); i%4 == 3 && quiet >= shuffle {
-			tests[i].earlier = p.WithQuiet(quiet - shuffle)
-		}
-	}
-	return tests
-}
-
-func (t *truth) playEndgame(in *interview, e endgame) {
-	q := opening(e.start, e.seed)
-	if e.earlier != (game.Position{}) {
-		in.ask(opening(e.earlier, e.seed))
-		q.newGame = false
-	}
-	const mostMoves = 6
-	for range mostMoves {
-		a := in.ask(q)
-		if size(a.score) < leastTop/2 || over(q.Position.Play(a.move)) {
-			return
-		}
-		if q = q.then(a.move, t.defence(q.Position.Play(a.move))); over(q.Position) {
-			return
-		}
-	}
-}
-
-func over(p game.Position) bool {
-	result, _ := p.Outcome()
-	return result != game.Unfinished
-}
-
 // claims holds what the bots announce against the truth. While the new bot has a few
 // faults and the old one none, it asks more.
 func (c *comparison) claims(ctx context.Context) (Finding, error) {
-	const mostRounds = 4
 	t, random, games := &truth{tables: c.Tables}, rng.Source(rng.Derive(c.Seed, 1)), map[*subject][]answers{}
-	habits := t.habits(c.newer)
+	var habits []habit
 	for round := 0; round == 0 || round < mostRounds && c.inDoubt(habits, games); round++ {
-		if err := askEach(ctx, c, Claims, games, c.endgames(t, &random), t.playEndgame); err != nil {
+		if err := askEach(ctx, c, Claims, games, c.endgames(t, &random, round), t.playEndgame); err != nil {
 			return Finding{}, err
 		}
 		c.older.scale = readScale(t, games[c.older], 0)
 		c.newer.scale = readScale(t, games[c.newer], c.older.scale.top)
-	}
-	made := 0
-	for _, list := range games[c.newer] {
-		for _, a := range list {
-			if c.newer.scale.claim(a.score) != solver.Unknown {
-				made++
+		habits = t.habits(c.newer, games[c.newer])
+		// Pruning goes wrong in long wins, so a bot that seldom sees one hides the habit.
+		_, oldLong := t.countClaims(c.older, games[c.older])
+		if _, long := t.countClaims(c.newer, games[c.newer]); 2*long > 3*oldLong {
+			for i := range habits {
+				habits[i].excused, habits[i].excuse = len(games[c.newer])/250, "The old one may only see too few long wins to show it."
 			}
 		}
 	}
+	made, _ := t.countClaims(c.newer, games[c.newer])
 	if made == 0 {
 		return Finding{Kind: Claims, Status: check.Inconclusive, Summary: "The new bot announces no wins or losses."}, nil
 	}
 	return c.judge(ctx, Claims, games, habits, fmt.Sprintf("It announced a win or a loss %s, and was always right.", format.Plural(made, "time"))), nil
 }
 
+// countClaims returns the number of a bot's claims, and of those in wins of more than seven plies.
+func (t *truth) countClaims(s *subject, games []answers) (all, long int) {
+	for _, a := range slices.Concat(games...) {
+		if s.scale.claim(a.score) == solver.Unknown {
+			continue
+		}
+		if all++; t.value(a.Position) != solver.Draw && !t.endsWithin(a.Position, 7) {
+			long++
+		}
+	}
+	return all, long
+}
+
 func (c *comparison) inDoubt(habits []habit, games map[*subject][]answers) (doubt bool) {
 	for _, h := range habits {
-		newer, older := len(h.faults(c.newer, games[c.newer])), len(h.faults(c.older, games[c.older]))
-		if isNew(newer, older) {
+		newer, allowed := len(h.faults(c.newer, games[c.newer])), max(h.excused, len(h.faults(c.older, games[c.older])))
+		if isNew(newer, allowed) {
 			return false
 		}
-		doubt = doubt || seemsNew(newer, older)
+		doubt = doubt || seemsNew(newer, allowed)
 	}
 	return doubt
 }
 
-// habits lists the ways to claim wrongly. One that brings about others comes before them.
-func (t *truth) habits(newer *subject) []habit {
-	const withoutPly = "Win scores go into the hash table, or come out of it, without being adjusted by the ply."
-	says := func(cause string) func([]fault) string { return func([]fault) string { return cause } }
+// The likely causes of wrong claims.
+const (
+	offByOne     = "The distance to a win is off by one: see where a finished game is scored, and where the score is printed."
+	withoutQuiet = "The hash key lacks the count of quiet steps, so a win is remembered when too few steps are left for it."
+	withoutPly   = "Win scores go into the hash table, or come out of it, without being adjusted by the ply."
+	unsound      = "Unsound pruning, which takes a position for lost when only some moves were tried. Or hash entries are used for the wrong position, or as exact when they are bounds."
+	slowWins     = "It prefers slow wins, or cannot tell them from quick ones: a win must score less the further away it is."
+)
+
+// habits lists the ways to claim wrongly, with causes that fit the new bot's games. One that brings about others comes before them.
+func (t *truth) habits(newer *subject, games []answers) []habit {
+	ofLengths := func([]fault) string {
+		dawdled := habit{find: firstClaim(t.passesUpWin)}.faults(newer, games)
+		if newer.scale.reversed || !newer.scale.graded || len(dawdled) > len(games)/100 {
+			return slowWins
+		}
+		return withoutPly + " Or new pruning skips the longest defence."
+	}
+	tooShort := habit{does: "announced a distance shorter than the truth", find: firstClaim(t.tooShort), cause: ofLengths,
+		excused: len(games) / 500, excuse: "Pruning can explain so few."}
+	ofImpossible := func(faults []fault) string {
+		if len(faults) < len(games)/20 { // too seldom for a wrong formula
+			return withoutPly
+		}
+		return offByOne
+	}
+	ofFalse := func(faults []fault) string {
+		// Pruning that skips a defence also makes wins look shorter. A key without the count does not.
+		if t.trueButForTheLimit(faults) && 2*len(tooShort.faults(newer, games)) < len(faults) {
+			return withoutQuiet
+		}
+		return unsound
+	}
 	return []habit{
-		{does: "announced a distance that is impossible", find: firstClaim(t.impossible),
-			cause: says("The distance to a win is off by one: see where a finished game is scored, and where the score is printed.")},
-		{does: "announced a result that is false", find: firstClaim(t.falseResult), cause: t.causeOfFalseResults},
-		{does: "announced a distance shorter than the truth", find: firstClaim(t.tooShort),
-			cause: says(withoutPly + " Or new pruning skips the longest defence.")},
-		{does: "failed to approach a win that it announced", find: firstClaim(t.noProgress), cause: func([]fault) string {
-			if newer.scale.reversed || !newer.scale.graded {
-				return "It prefers slow wins, or cannot tell them from quick ones: a win must score less the further away it is."
-			}
-			return withoutPly + " Or it prefers slow wins to quick ones."
-		}},
+		{does: "announced a distance that is impossible", find: firstClaim(t.impossible), cause: ofImpossible},
+		{does: "announced a result that is false", find: firstClaim(t.falseResult), cause: ofFalse},
+		{does: "announced a result that only held some quiet steps earlier", find: firstClaim(t.staleResult), cause: ofFalse},
+		tooShort,
+		{does: "failed to approach a win that it announced", find: firstClaim(t.noProgress), cause: ofLengths},
 	}
 }
 
@@ -150,24 +135,32 @@ func (t *truth) impossible(s scale, list answers) string {
 }
 
 func (t *truth) falseResult(s scale, list answers) string {
-	if a := list.last(); t.value(a.Position) != s.claim(a.score) {
+	if a := list.last(); t.value(a.Position) != s.claim(a.score) && !followsAnother(list) {
 		return t.describe(a.Position)
 	}
 	return ""
 }
 
-func (t *truth) causeOfFalseResults(faults []fault) string {
-	lateOnly := 0
+// staleResult counts apart from falseResult, so that two bots that share this habit can still differ in that.
+func (t *truth) staleResult(s scale, list answers) string {
+	if a := list.last(); followsAnother(list) && t.value(a.Position) != s.claim(a.score) {
+		return t.describe(a.Position)
+	}
+	return ""
+}
+
+// followsAnother reports whether the last answer came right after that to an endgame's other position.
+func followsAnother(list answers) bool { return len(list) == 2 && list[0].Start != list[1].Start }
+
+// trueButForTheLimit reports whether nearly all the false claims would hold with more quiet steps left.
+func (t *truth) trueButForTheLimit(faults []fault) bool {
+	late := 0
 	for _, f := range faults {
-		a := f.answers.last()
-		if early := t.value(a.Position.WithQuiet(0)); t.value(a.Position) == solver.Draw && early != solver.Draw && (early == solver.Win) == (a.score > 0) {
-			lateOnly++
+		if p := f.answers.last().Position; t.value(p) == solver.Draw && t.value(p.WithQuiet(0)) != solver.Draw {
+			late++
 		}
 	}
-	if lateOnly*10 >= len(faults)*9 {
-		return "The hash key lacks the count of quiet steps, or new pruning overlooks the quiet limit: the false claims would be true with more steps left."
-	}
-	return "Unsound pruning that takes \"all the moves I tried lose\" for a loss, or hash entries that are used for the wrong position or as exact when they are bounds."
+	return 10*late >= 9*len(faults)
 }
 
 func (t *truth) tooShort(s scale, list answers) string {
@@ -179,23 +172,27 @@ func (t *truth) tooShort(s scale, list answers) string {
 	return ""
 }
 
+func (t *truth) passesUpWin(_ scale, list answers) string {
+	if a := list.last(); a.score > 0 && t.endsWithin(a.Position, 1) && a.Position.Play(a.move).CanMove() {
+		return "a move that wins at once"
+	}
+	return ""
+}
+
 // noProgress allows one move that gets no nearer, because a search may lose sight of the shortest way.
 func (t *truth) noProgress(s scale, list answers) string {
 	a := list.last()
 	if a.score < 0 || t.value(a.Position) != solver.Win {
 		return ""
 	}
-	switch next := a.Position.Play(a.move); {
-	case t.value(next) != solver.Loss:
+	if t.value(a.Position.Play(a.move)) != solver.Loss {
 		return "a move that keeps the win"
-	case next.CanMove() && t.endsWithin(a.Position, 1):
-		return "a move that wins at once"
-	case len(list) < 3:
-		return ""
+	}
+	if expected := t.passesUpWin(s, list); expected != "" || len(list) < 3 {
+		return expected
 	}
 	before := list[len(list)-3]
-	if len(before.Moves)+4 == len(a.Moves) && before.Start == a.Start && before.score > 0 && s.nearTop(before.score) && a.score <= before.score &&
-		!slices.ContainsFunc(list[len(list)-3:], func(a answer) bool { return !s.nearTop(a.score) }) {
+	if s.nearTop(before.score) && s.nearTop(a.score) && a.score <= before.score {
 		return "a nearer win than two moves before, when it announced " + s.describe(before)
 	}
 	return ""

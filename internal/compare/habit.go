@@ -27,8 +27,9 @@ type habit struct {
 	find func(*subject, answers) *fault
 	// cause says what is likely to be behind the new bot's faults.
 	cause func([]fault) string
-	// excused is the number of the new bot's faults that have a harmless explanation.
+	// excused is the least number of faults that the old bot is taken to have, and excuse says why.
 	excused int
+	excuse  string
 }
 
 func (h habit) faults(s *subject, tests []answers) (faults []fault) {
@@ -69,6 +70,9 @@ func (c *comparison) judge(ctx context.Context, kind Kind, tests map[*subject][]
 		case seemsNew(len(faults), allowed):
 			f.Status, f.Summary, f.Example = check.Inconclusive, sentence+" That may be chance.", c.newer.example(ctx, h, faults)
 		default:
+			if seemsNew(len(faults), older) {
+				sentence += " " + h.excuse
+			}
 			if f.Remarks = append(f.Remarks, sentence); f.Status == check.Pass {
 				f.Summary = "Nothing new, but see the remarks."
 			}

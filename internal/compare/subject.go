@@ -64,6 +64,13 @@ func (q question) then(moves ...game.Move) question {
 	return q
 }
 
+// shallow returns q for a search of at most so many plies. The bot's other limits stay, in case it ignores a depth.
+func (s *subject) shallow(q question, depth int) question {
+	q.Limits = cmp.Or(s.asked, s.own)
+	q.Limits.Depth = min(depth, cmp.Or(q.Limits.Depth, depth))
+	return q
+}
+
 // reply is what a bot said. Its score is zero if it gave none.
 type reply struct {
 	move   game.Move

@@ -46,7 +46,7 @@ func (c *comparison) surveyGames() (games [][]question) {
 			start = scatter.Late(&random, start)
 		}
 		var list []question
-		for q := opening(start, random.Uint64()>>40); !over(q.Position) && len(list) < min(positionsPerGame, c.Positions-asked); {
+		for q := opening(start, shortSeed(&random)); !over(q.Position) && len(list) < min(positionsPerGame, c.Positions-asked); {
 			list = append(list, q)
 			for ply := 0; ply < 2 && !over(q.Position); ply++ {
 				moves := q.Position.Moves()

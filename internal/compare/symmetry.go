@@ -14,13 +14,7 @@ import (
 // may differ by colour. If the twin scores differently, it goes on to the twin's mirror image, which is the
 // counterpart for a bot that turns the board round, and to the position itself with another seed.
 func askTwins(in *interview, q question) {
-	q.Limits = cmp.Or(in.asked, in.own)
-	q.Limits.Depth = 1
-	ask := func(p game.Position, seed uint64) answer {
-		twin := opening(p, seed)
-		twin.Limits = q.Limits
-		return in.ask(twin)
-	}
+	ask := func(p game.Position, seed uint64) answer { return in.ask(in.shallow(opening(p, seed), 1)) }
 	if p := q.Position; ask(p, q.seed).score != ask(p.SwapColours(), q.seed).score {
 		ask(p.SwapColours().Mirror(), q.seed)
 		ask(p, q.seed+1)
@@ -79,7 +73,8 @@ func (c *comparison) symmetry(ctx context.Context) (Finding, error) {
 	cause := func([]fault) string {
 		return fmt.Sprintf("A term of the evaluation counts for one colour only, or its table is not turned round for the other. It mostly favours %s.", format.Side(favoured))
 	}
-	habits := []habit{{does: "scored a position and its colour-swapped twin differently", find: unequalTwins, cause: cause, excused: newer.bySeed}}
+	habits := []habit{{does: "scored a position and its colour-swapped twin differently", find: unequalTwins, cause: cause,
+		excused: newer.bySeed, excuse: "Its scores vary by chance anyway."}}
 	// Where noise or an ignored depth makes twins differ anyway, it still shows if nearly all differ in one direction.
 	if strength := max(newer.lean, -newer.lean); strength > newer.scored/4 && seemsNew(strength, max(older.lean, -older.lean)) {
 		habits = append(habits, habit{does: "scored " + format.Side(favoured) + " higher than the other colour in its place", cause: cause,

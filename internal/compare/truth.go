@@ -1,6 +1,8 @@
 package compare
 
 import (
+	"slices"
+
 	"alquerque/game"
 	"alquerque/internal/rng"
 	"alquerque/internal/scatter"
@@ -91,6 +93,17 @@ func (t *truth) defence(p game.Position) (best game.Move) {
 		}
 	}
 	return best
+}
+
+// twoPliesOn returns p after each side's best move, if it is won or lost in so many plies, which are more than two.
+func (t *truth) twoPliesOn(p game.Position, plies int) game.Position {
+	for _, left := range [2]int{plies - 1, plies - 2} {
+		moves := p.Moves()
+		p = p.Play(moves[slices.IndexFunc(moves, func(m game.Move) bool {
+			return t.value(p.Play(m)) == t.value(p).Opposite() && t.length(p.Play(m), left) == left
+		})])
+	}
+	return p
 }
 
 // shortWin returns a random position that one side wins in about so many plies, and the

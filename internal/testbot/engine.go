@@ -122,7 +122,7 @@ func (e *engine) announced(score eval.Score) eval.Score {
 func (e *engine) search(p game.Position, depth, ply int, alpha, beta eval.Score) eval.Score {
 	e.nodes++
 	if e.bug == SlowLoop {
-		for range 20 {
+		for range 100 {
 			e.wasted = rng.Mix(e.wasted + 1)
 		}
 	}
