@@ -34,7 +34,7 @@ type Options struct {
 const DefaultPositions = 6000
 
 // DefaultSPRT is the test of strength. Its Beta is most of the chance that a comparison fails a harmless change.
-var DefaultSPRT = stats.SPRT{Elo0: -20, Alpha: 0.05, Beta: 0.02}
+var DefaultSPRT = stats.SPRT{Elo0: -20, Alpha: 0.05, Beta: 0.01}
 
 // Kind names a finding.
 type Kind string
