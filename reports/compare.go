@@ -48,15 +48,15 @@ func compareVerdict(r *compare.Result) string {
 	switch {
 	case r.Verdict == stats.Fail:
 		kinds := strings.ReplaceAll(strings.Trim(fmt.Sprint(r.Failed()), "[]"), " ", ", ")
-		return fmt.Sprintf("FAIL: %s falls short of %s in %s.", r.New.Name, r.Old.Name, kinds)
+		return "FAIL: the new bot falls short of the old one in " + kinds + "."
 	case r.Verdict == stats.Undecided:
-		return "UNDECIDED: no bug was found, but the games do not show whether it is as strong. " + matchConclusion(m)
+		return "UNDECIDED: no bug was found, but the games do not show whether the new bot is strong enough. " + matchConclusion(m)
 	case m.SameGames:
-		return fmt.Sprintf("PASS: no bug was found, and %s plays just as %s does.", r.New.Name, r.Old.Name)
+		return "PASS: no bug was found, and the new bot plays just as the old one does."
 	case m.SPRT.Elo0 >= 0 || m.Caveat == "" && m.EloLow > 0 || m.OneSided():
-		return fmt.Sprintf("PASS: no bug was found, and %s beat %s by more than luck explains.", r.New.Name, r.Old.Name)
+		return "PASS: no bug was found, and the new bot beat the old one by more than luck explains."
 	}
-	return fmt.Sprintf("PASS: no bug was found. The bots played until it was clear that %s is not much weaker than %s; a small loss is still possible.", r.New.Name, r.Old.Name)
+	return "PASS: no bug was found, and the bots played until it was clear that the new one is not much weaker. A small loss is still possible."
 }
 
 func findingSection(f compare.Finding) view.Section {

@@ -148,6 +148,8 @@ func newComparison(newBot, oldBot bot.Spec, options Options) (*comparison, error
 
 func (c *comparison) subjects() []*subject { return []*subject{c.newer, c.older} }
 
+func (c *comparison) timed() bool { return GoesByTime(c.newer.spec) || GoesByTime(c.older.spec) }
+
 func (c *comparison) finding(kind Kind) *Finding {
 	return &c.Findings[slices.IndexFunc(c.Findings, func(f Finding) bool { return f.Kind == kind })]
 }

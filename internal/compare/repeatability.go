@@ -3,7 +3,6 @@ package compare
 import (
 	"context"
 	"fmt"
-	"slices"
 
 	"alquerque/internal/format"
 	"alquerque/selfplay/check"
@@ -11,7 +10,7 @@ import (
 
 // repeatability asks some of the survey's first questions twice more, each time in a new game with the same seed.
 func (c *comparison) repeatability(ctx context.Context) (Finding, error) {
-	if slices.ContainsFunc(c.subjects(), func(s *subject) bool { return GoesByTime(s.spec) }) {
+	if c.timed() {
 		return Finding{Kind: Repeatability, Status: check.Inconclusive, Summary: "This needs a limit of nodes or depth for both bots."}, nil
 	}
 	surveyed := c.surveyGames()

@@ -18,12 +18,14 @@ const tooSlow = 1.2
 // pace is what the new bot and the old one spent on the survey.
 type pace struct {
 	spent [2]time.Duration
+	timed int
 	nodes [2]int64
 	// logRatios has an entry for each round.
 	logRatios []float64
 }
 
 func (p *pace) add(r round) {
+	p.timed += r.timed
 	for side, games := range r.games {
 		p.spent[side] += r.spent[side]
 		for _, a := range slices.Concat(games...) {
@@ -48,7 +50,7 @@ func (c *comparison) speed() Finding {
 	f := Finding{Kind: Speed, Status: check.Inconclusive}
 	counted, sameLimits := c.pace.nodes[0] > 0 && c.pace.nodes[1] > 0, c.newer.own == c.older.own
 	switch {
-	case GoesByTime(c.newer.spec) || GoesByTime(c.older.spec):
+	case c.timed():
 		f.Summary = "This needs a limit of nodes or depth for both bots. Under a limit of time, a slower bot is a weaker one."
 		return f
 	case !sameLimits && (!counted || c.newer.spec.Resolved().Kind() != c.older.spec.Resolved().Kind()):
@@ -66,7 +68,7 @@ func (c *comparison) speed() Finding {
 	if !sameLimits && nodeRatio > 1 {
 		ratio, least, nodeRatio, work = ratio/nodeRatio, least/nodeRatio, 1, "a node"
 	}
-	each := func(side int) float64 { return 1000 * c.pace.spent[side].Seconds() / float64(c.Positions) }
+	each := func(side int) float64 { return 1000 * c.pace.spent[side].Seconds() / float64(c.pace.timed) }
 	f.Summary = fmt.Sprintf("It takes %.2f times the processor time for %s (%.3f ms a move, against %.3f).", ratio, work, each(0), each(1))
 	// Two builds of one program can differ by a few percent, however often they are timed.
 	const surelySlower = 1.05

@@ -26,7 +26,7 @@ func (c *comparison) play(ctx context.Context, surveyed bool) (err error) {
 		}
 	}
 	options := c.MatchOptions
-	options.SeemAlike = surveyed && c.Change.DifferentMoves == 0 && c.newer.asked == c.older.asked && !GoesByTime(c.newer.spec)
+	options.SeemAlike = surveyed && c.Change.DifferentMoves == 0 && !c.timed()
 	if c.Match, err = selfplay.Match(ctx, c.newer.spec, c.older.spec, options); err != nil {
 		return err
 	}
@@ -80,12 +80,17 @@ func (c *comparison) excuseIfStronger(ctx context.Context, speed *Finding) error
 func (c *comparison) strength(ctx context.Context) Finding {
 	m := c.Match
 	f := Finding{Kind: Strength, Status: check.Inconclusive}
-	f.Summary = fmt.Sprintf("It won %s, drew %s and lost %s", format.Count(m.Outcomes[2]), format.Plural(m.Outcomes[1], "game"), format.Count(m.Outcomes[0]))
+	f.Summary = fmt.Sprintf("Of %s it won %s and lost %s", format.Plural(m.Games, "game"), format.Count(m.Outcomes[2]), format.Count(m.Outcomes[0]))
 	if m.Caveat == "" && !m.OneSided() {
 		f.Summary += fmt.Sprintf(": %s Elo (%s to %s)", format.Signed(m.Elo, 0), format.Signed(m.EloLow, 0), format.Signed(m.EloHigh, 0))
 	}
-	if f.Summary += "."; m.SameGames {
+	switch {
+	case m.SameGames:
 		f.Summary = "The bots play the same games."
+	case m.Verdict == stats.Fail && c.SPRT.Elo1 <= 0:
+		f.Summary += ", which is worse than bad luck explains."
+	default:
+		f.Summary += "."
 	}
 	if s := c.Suite; s != nil && len(s.Gained)+len(s.Lost) > 0 {
 		f.Summary += fmt.Sprintf(" Of %s proved positions, it gets %d newly right and %d newly wrong.", format.Count(s.Positions), len(s.Gained), len(s.Lost))
@@ -93,6 +98,9 @@ func (c *comparison) strength(ctx context.Context) Finding {
 	switch errs := c.Suite != nil && c.Suite.Verdict == stats.Fail; {
 	case errs || m.Verdict == stats.Fail:
 		f.Status, f.Cause = check.Fail, c.causeOfWeakness()
+		if errs {
+			f.Summary += " That is more than chance explains."
+		}
 		f.Example = c.newMistake(ctx)
 	case m.Verdict == stats.Pass:
 		f.Status = check.Pass

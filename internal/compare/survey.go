@@ -31,7 +31,7 @@ const (
 	// The survey asks a few positions of each game, because an engine may be slow to begin one.
 	positionsPerGame = 6
 	// Each round starts the bots anew, since one process may happen to run faster than another.
-	surveyRounds = 10
+	surveyRounds = 6
 )
 
 // surveyGames returns stretches of random games. Half are endgames, and a third near the quiet limit.
@@ -61,7 +61,9 @@ func (c *comparison) surveyGames() (games [][]question) {
 // round is a share of the survey, for the new bot and the old one.
 type round struct {
 	games [2][]answers
+	// spent is the time of each bot's timed searches.
 	spent [2]time.Duration
+	timed int
 }
 
 // survey puts the same questions to both bots, and times them.
@@ -99,9 +101,13 @@ func (c *comparison) surveyRound(ctx context.Context, games [][]question) (r rou
 	defer interviews[1].close()
 	var forfeits []answers
 	for i := 0; i < len(games) && !tooManyForfeits(forfeits); i++ {
+		timed := i >= len(games)/3 // the first games warm up a compiler such as JavaScript's
+		if timed {
+			r.timed += len(games[i])
+		}
 		for _, side := range [2]int{i % 2, 1 - i%2} {
 			in := interviews[side]
-			in.timed = true
+			in.timed = timed
 			for _, q := range games[i] {
 				in.ask(q)
 			}
