@@ -26,7 +26,7 @@ type Setup struct {
 	Seed  uint64
 	// Refereeing adds clocks, adjudication and a protocol log.
 	Refereeing Refereeing
-	// Standby, unless nil, lets [Local] keep engines running for its next Play.
+	// Standby, unless nil, lets a runner keep engines running for its next Play.
 	Standby *Standby
 }
 
@@ -58,8 +58,8 @@ func (l Local) Play(ctx context.Context, setup Setup, fixtures iter.Seq[Fixture]
 		return err
 	}
 	start := func() parallel.Worker[Fixture, *datasets.Game] {
-		referee := setup.Standby.take(setup)
-		return parallel.Worker[Fixture, *datasets.Game]{Do: referee.Play, Close: func() { setup.Standby.keep(referee) }}
+		referee := setup.Standby.Take(setup)
+		return parallel.Worker[Fixture, *datasets.Game]{Do: referee.Play, Close: func() { setup.Standby.Keep(referee) }}
 	}
 	for g, err := range parallel.Ordered(ctx, l.Workers, parallel.Jobs(fixtures), start) {
 		if err == nil {

@@ -23,7 +23,9 @@ const marker = "-test-engine"
 // "flood", "flood-line", "flood-errors", "close" its output or play an "illegal"
 // move. It can also "resign" as Black, "refuse" to start, "retire" after each move,
 // "retire-new-game" or "stall" when its second game begins, or "spawn" a
-// child that holds a lock on the file named next. Any other word is no fault.
+// child that holds a lock on the file named next. One that is "ordered" plays the move that
+// its option numbers, and "ordered-at-start" reads that only before its first game.
+// Any other word is no fault.
 func Spec(fault string, args ...string) string {
 	self, err := os.Executable()
 	if err != nil {
@@ -57,13 +59,17 @@ func run(fault string, args []string) {
 		_, _ = locked.Read(make([]byte, 1))
 	}
 	var p game.Position
-	games := 0
+	games, order := 0, 0
 	for lines := bufio.NewScanner(os.Stdin); lines.Scan(); {
 		switch word, rest, _ := strings.Cut(lines.Text(), " "); word {
 		case "ugi":
 			fmt.Print("a banner\r\n\r\nid name test\r\noption name Move Order type spin default 3 min 0 max 9\r\noption name GameSeed type string\r\nugiok\r\n")
 		case "isready":
 			fmt.Println("readyok")
+		case "setoption":
+			if fault == "ordered" || fault == "ordered-at-start" && games == 0 {
+				_, _ = fmt.Sscanf(rest, "name Move Order value %d", &order)
+			}
 		case "uginewgame":
 			if games++; games > 1 && fault == "retire-new-game" {
 				misbehave("crash")
@@ -79,7 +85,7 @@ func run(fault string, args []string) {
 			} else if p.Side() == game.Black {
 				misbehave(fault)
 			}
-			fmt.Printf("info depth 2 score cp 17 nodes 5\nbestmove %v\n", p.Moves()[0])
+			fmt.Printf("info depth 2 score cp 17 nodes 5\nbestmove %v\n", p.Moves()[order%len(p.Moves())])
 			if fault == "retire" {
 				return
 			}

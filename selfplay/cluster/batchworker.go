@@ -35,6 +35,8 @@ type batchWorker struct {
 	replyTo      string
 	lastHeard    time.Time
 	end          context.CancelFunc
+	// standby is nil unless the run is one of a series.
+	standby *selfplay.Standby
 
 	setup   selfplay.Setup
 	objects objects
@@ -143,8 +145,8 @@ func (s *batchWorker) fetchWeights(ctx context.Context, hash string) (*eval.Weig
 
 // pull plays one batch after another.
 func (s *batchWorker) pull(ctx context.Context) {
-	referee := selfplay.NewReferee(s.setup)
-	defer referee.Close()
+	referee := s.standby.Take(s.setup)
+	defer s.standby.Keep(referee)
 	for ctx.Err() == nil {
 		waiting, cancel := context.WithTimeout(ctx, silenceTimeout)
 		job, err := s.jobs.Next(jetstream.FetchContext(waiting))

@@ -3,6 +3,7 @@ package cluster
 import (
 	"cmp"
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"iter"
@@ -19,6 +20,8 @@ import (
 type Runner struct {
 	connection *connection
 	notice     func(string)
+	// series names the runs that have a [selfplay.Standby].
+	series string
 	// ackWait is how long a worker may be silent before its batch goes to another.
 	ackWait time.Duration
 	// queueCheckInterval is how long a run goes without outcomes before it looks for a lost batch.
@@ -47,7 +50,7 @@ func Connect(ctx context.Context, options ConnectOptions) (*Runner, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	r := &Runner{
+	r := &Runner{series: rand.Text(),
 		connection: l, notice: orDiscard(options.Notice),
 		ackWait: silenceTimeout, queueCheckInterval: silenceTimeout, cleanupTimeout: 2 * time.Second,
 	}
@@ -118,6 +121,9 @@ func (r *Runner) describe(setup selfplay.Setup) (announcement, map[string]*eval.
 	c.Clock, c.Clocks, c.TimeMargin = setup.Refereeing.Clock, setup.Refereeing.Clocks, setup.Refereeing.TimeMargin
 	if setup.Refereeing.Tables != nil || setup.Refereeing.Log != nil {
 		return c, nil, errors.New("a cluster plays without adjudication or a protocol log: leave those out, or play on one machine")
+	}
+	if setup.Standby != nil {
+		c.Series = r.series
 	}
 	weights := map[string]*eval.Weights{}
 	for _, spec := range setup.Bots {

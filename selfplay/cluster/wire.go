@@ -30,6 +30,8 @@ type announcement struct {
 	Clock      bot.Clock     `json:"clock"`
 	Clocks     []bot.Clock   `json:"clocks,omitempty"`
 	TimeMargin time.Duration `json:"time_margin,omitempty"`
+	// Series, unless empty, is shared by runs between which a worker may keep its engines running.
+	Series string `json:"series,omitempty"`
 	// AckWait is how long a worker may be silent before its batch goes to another.
 	AckWait time.Duration `json:"ack_wait"`
 }

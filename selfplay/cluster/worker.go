@@ -44,9 +44,10 @@ type worker struct {
 	connection *connection
 	name       string
 	// cores limits the games in play. Runs get free cores in turn.
-	cores *semaphore.Weighted
-	runs  map[string]*batchWorker
-	busy  sync.WaitGroup
+	cores  *semaphore.Weighted
+	runs   map[string]*batchWorker
+	series map[string]*series
+	busy   sync.WaitGroup
 
 	mu sync.Mutex
 	// lastLine keeps the many short runs of a tuning from filling the log.
@@ -62,7 +63,7 @@ func Work(ctx context.Context, options WorkOptions) error {
 	}
 	options.Workers, options.Log = min(parallel.Workers(options.Workers), maxCores), orDiscard(options.Log)
 	options.signature = cmp.Or(options.signature, selfplay.Signature())
-	w := &worker{WorkOptions: options, name: workerName(), cores: semaphore.NewWeighted(int64(options.Workers)), runs: map[string]*batchWorker{}}
+	w := &worker{WorkOptions: options, name: workerName(), cores: semaphore.NewWeighted(int64(options.Workers)), runs: map[string]*batchWorker{}, series: map[string]*series{}}
 	waiting := func() { w.log("waiting for the server at %v", w.Server) }
 	var err error
 	if w.connection, err = dial(ctx, w.Server, "alquerque worker "+w.name, waiting); err != nil {
@@ -71,6 +72,7 @@ func Work(ctx context.Context, options WorkOptions) error {
 	conn := w.connection.conn
 	defer conn.Close()
 	defer w.busy.Wait()
+	defer w.endSeries(0)
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 
@@ -113,6 +115,7 @@ func (w *worker) listen(ctx context.Context, calls <-chan *nats.Msg) error {
 		case message := <-calls:
 			w.receive(ctx, message)
 		case <-ticks:
+			w.endSeries(silenceTimeout)
 			for name, s := range w.runs {
 				if time.Since(s.lastHeard) > silenceTimeout {
 					w.leave(name)
@@ -149,15 +152,42 @@ func (w *worker) receive(ctx context.Context, message *nats.Msg) {
 		w.leave(c.Run)
 		return
 	}
-	s := w.runs[c.Run]
+	s, standby := w.runs[c.Run], w.standbyOf(c.Series)
 	if s == nil {
-		s = &batchWorker{worker: w, announcement: c, replyTo: message.Reply, workerStatus: workerStatus{Worker: w.name, Cores: w.Workers}}
+		s = &batchWorker{worker: w, standby: standby, announcement: c, replyTo: message.Reply, workerStatus: workerStatus{Worker: w.name, Cores: w.Workers}}
 		ctx, s.end = context.WithCancel(ctx)
 		w.runs[c.Run] = s
 		w.busy.Go(func() { s.work(ctx) })
 	}
 	s.lastHeard = time.Now()
 	s.reply(nil)
+}
+
+// series holds the engines of a tuning between its many short runs.
+type series struct {
+	selfplay.Standby
+	lastHeard time.Time
+}
+
+func (w *worker) standbyOf(name string) *selfplay.Standby {
+	if name == "" {
+		return nil
+	}
+	if w.series[name] == nil {
+		w.series[name] = &series{}
+	}
+	w.series[name].lastHeard = time.Now()
+	return &w.series[name].Standby
+}
+
+// endSeries stops the engines of those that have been silent so long.
+func (w *worker) endSeries(silence time.Duration) {
+	for name, s := range w.series {
+		if time.Since(s.lastHeard) >= silence {
+			w.busy.Go(s.Close)
+			delete(w.series, name)
+		}
+	}
 }
 
 func (w *worker) leave(run string) {

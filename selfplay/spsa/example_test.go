@@ -14,11 +14,12 @@ func ExampleTune() {
 	if err != nil {
 		log.Fatal(err)
 	}
+	// With no parameters it would choose them, and with no Games it would stop when gains end.
 	noise := spsa.Parameter{Name: "noise", Start: 2, Min: 0, Max: 3, Step: 1}
-	result, err := spsa.Tune(context.Background(), spec, []spsa.Parameter{noise}, spsa.Options{Games: 300, TestGames: 20})
+	result, err := spsa.Tune(context.Background(), spec, []spsa.Parameter{noise}, spsa.Options{Games: 200, TestGames: 20})
 	if err != nil {
 		log.Fatal(err)
 	}
-	fmt.Println("less noise is better:", result.Values[0] < noise.Start)
+	fmt.Println("less noise is better:", result.Tested[0] < noise.Start)
 	// Output: less noise is better: true
 }

@@ -3,18 +3,19 @@ package spsa
 import (
 	"context"
 	"errors"
-	"math"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
-	"alquerque/internal/rng"
+	"alquerque/game"
 	"alquerque/internal/testengine"
 	"alquerque/internal/testkit"
-	"alquerque/selfplay"
 	"alquerque/selfplay/bot"
+	"alquerque/selfplay/openings"
 	"alquerque/stats"
 )
 
@@ -30,43 +31,17 @@ func parse(t *testing.T, text string, params ...string) (spec bot.Spec, paramete
 	return spec, parameters
 }
 
-func TestWalkFindsAKnownOptimum(t *testing.T) {
-	parameters := []Parameter{{Start: 1, Max: 10, Step: 1}, {Start: 180, Max: 200, Step: 20, Integer: true}}
-	elo := func(v []float64) float64 { return -4*math.Pow(v[0]-6, 2) - 4*math.Pow((v[1]-80)/20, 2) }
-	// In the drawish games, a signal a quarter as strong meets noise a quarter as large.
-	for _, undecided := range []float64{1, 1.0 / 16} {
-		for seed := range uint64(10) {
-			options := Options{}.withDefaults()
-			w, dice := newWalk(parameters, options.Games/2, options.Rate, seed), rng.Source(seed)
-			for w.done < w.total {
-				trial := w.propose(options.Batch / 2)
-				score, leads := stats.ExpectedScore((elo(trial.plus)-elo(trial.minus))/math.Sqrt(undecided)), make([]float64, trial.pairs)
-				for game := range 2 * trial.pairs {
-					if dice.Float64() < undecided {
-						// Two independent halves of a point make a game with draws.
-						leads[game/2] += math.Floor(dice.Float64()+score) + math.Floor(dice.Float64()+score) - 1
-					}
-				}
-				w.advance(trial, leads)
-			}
-			if got := w.rounded(); elo(got) < -10 || got[1] != math.Trunc(got[1]) {
-				t.Errorf("seed %d, %v of games open: from -200 Elo it reached only %.0f, at %v", seed, undecided, elo(got), got)
-			}
-		}
-	}
-}
-
 func TestTuningRemovesNoiseAndResumes(t *testing.T) {
-	spec, parameters := parse(t, "alphabeta:nodes=60,weights=plain,noise=2", "noise=0:3:0.8")
-	options := Options{Games: 600, Batch: 14, SPRT: &stats.SPRT{Elo1: 50}, Runner: selfplay.Local{Workers: 1}}
+	spec, parameters := parse(t, "alphabeta:nodes=60,weights=plain,noise=2", "noise=0:3")
+	options := Options{Games: 400, Batch: 14, SPRT: &stats.SPRT{Elo1: 50}, Book: cheapBook(t), Workers: 1}
 	want, err := Tune(t.Context(), spec, parameters, options)
 	testkit.Check(t, err)
-	if want.Values[0] > 1 || want.Test.Verdict != stats.Pass || want.Path[len(want.Path)-1].Games != 600 {
+	if want.Values[0] > 1 || want.Test.Verdict != stats.Pass || want.Path[len(want.Path)-1].Games != 400 {
 		t.Errorf("noise went from 2 to %v, and the test says %s", want.Values, want.Test.Verdict)
 	}
 
 	ctx, cancel := context.WithCancel(t.Context())
-	options.Dir, options.Runner = t.TempDir(), selfplay.Local{Workers: 3}
+	options.Dir, options.Workers = t.TempDir(), 3
 	options.Progress = func(_ string, done, _ int64) {
 		if done > 200 {
 			cancel()
@@ -89,6 +64,93 @@ func TestTuningRemovesNoiseAndResumes(t *testing.T) {
 	}
 }
 
+func TestABotAtItsBestIsHandedBackUnchanged(t *testing.T) {
+	spec, dir := defineToy(t, 1000, 1000, "care=500"), t.TempDir()
+	// The bounds let an equal bot pass, which shows no gain.
+	for _, test := range []*stats.SPRT{nil, {Elo0: -200, Elo1: -100}} {
+		r, err := Tune(t.Context(), spec, []Parameter{{Name: "care", Start: 500, Min: 200, Max: 900, Step: 90, Integer: true}},
+			Options{Games: 64, SPRT: test, Book: cheapBook(t), Dir: dir})
+		testkit.Check(t, err)
+		saved, err := bot.ParseWith(r.File, spec)
+		if err != nil || r.Improved || r.Gain != nil || saved.Number("care") != 500 || r.Values[0] != 500 {
+			t.Errorf("saved %v (%v) for %+v", saved, err, r)
+		}
+	}
+}
+
+func TestALongerTimeGoesOnFromAFinishedRun(t *testing.T) {
+	testkit.Slow(t)
+	spec, options := defineToy(t, 1000, 1000, ""), Options{Book: cheapBook(t), Dir: t.TempDir(), TestGames: 200}
+	run := func(limit time.Duration, games int64) *Result {
+		options.Time, options.Games = limit, games
+		r, err := Tune(t.Context(), spec, nil, options)
+		testkit.Check(t, err)
+		saved, err := bot.ParseWith(r.File, spec)
+		if err != nil || filepath.Base(r.File) != botFile || saved.Number("care") != r.Values[0] {
+			t.Errorf("%s holds %v (%v), and the values are %v", r.File, saved, err, r.Values)
+		}
+		return r
+	}
+	for range 2 {
+		if r := run(time.Nanosecond, 0); r.Stop != OutOfTime || r.Games != DefaultBatch {
+			t.Errorf("with no time it stopped after %d games: %s", r.Games, r.Stop)
+		}
+	}
+	if r := run(0, 50); r.Stop != OutOfGames || r.Games != 50 {
+		t.Errorf("it stopped after %d games: %s", r.Games, r.Stop)
+	}
+	settled := run(time.Hour, 0)
+	if again := run(time.Hour, 0); settled.Stop != Settled || !settled.Improved || again.Games != settled.Games || again.Gain.StoredGames != again.Gain.Games {
+		t.Errorf("it stopped after %d games (%s), and then after %d", settled.Games, settled.Stop, again.Games)
+	}
+	longer := run(2*time.Hour, 0)
+	if end := len(settled.Path) - 1; longer.Games < 2*settled.Games || !slices.Equal(longer.Path[end].Values, settled.Path[end].Values) {
+		t.Errorf("it went from %d games to %d, or by another path", settled.Games, longer.Games)
+	}
+}
+
+func TestEachUseHasOpeningsOfItsOwn(t *testing.T) {
+	first := func(book *openings.Book, count int) (list []openings.Opening) {
+		for opening := range book.All() {
+			if list = append(list, opening); len(list) == count {
+				break
+			}
+		}
+		return list
+	}
+	test, err := (&tuner{}).book(forTest, 0)
+	testkit.Check(t, err)
+	for _, list := range [][]openings.Opening{first(test, 10), first(cheapBook(t), leastToSplit)} {
+		path, run := filepath.Join(t.TempDir(), "book.txt"), &tuner{}
+		testkit.Check(t, openings.Save(path, list))
+		run.Book, _, err = openings.Read(path, game.Rules{})
+		testkit.Check(t, err)
+		seen := map[game.Position]bool{}
+		for _, u := range []use{forTuning, forTest, forGain} {
+			book, err := run.book(u, 0)
+			testkit.Check(t, err)
+			for _, opening := range first(book, 20) {
+				seen[opening.Position()] = true
+			}
+		}
+		if want := min(len(list), 20) + 40; len(seen) != want {
+			t.Errorf("with %d openings, the uses have %d distinct ones, want %d", len(list), len(seen), want)
+		}
+	}
+}
+
+func TestStoredStateOpensUnlessItIsNewerOrDamaged(t *testing.T) {
+	sample, err := os.ReadFile("testdata/tune.json")
+	testkit.Check(t, err)
+	for _, c := range []struct{ old, new, want string }{{"", "", "<nil>"}, {`"version": 1`, `"version": 2`, "version 2"}, {`"values": [`, `"values": [1,`, "damaged"}} {
+		run := &tuner{}
+		run.Dir = filepath.Dir(testkit.File(t, stateFile, strings.Replace(string(sample), c.old, c.new, 1)))
+		if err := run.load(); !strings.Contains(fmt.Sprint(err), c.want) || err == nil && run.state.last().Stop != OutOfGames {
+			t.Errorf("with %s: %v, %+v", c.new, err, run.state)
+		}
+	}
+}
+
 func TestAnotherBotFileIsKept(t *testing.T) {
 	file := testkit.File(t, botFile, "mine")
 	spec, parameters := parse(t, "mcts", "explore")
@@ -100,14 +162,8 @@ func TestAnotherBotFileIsKept(t *testing.T) {
 
 func TestEngineOptionsAreAskedFor(t *testing.T) {
 	_, got := parse(t, testengine.Spec("steady"), "option.Move Order")
-	if want := (Parameter{"option.Move Order", 3, 0, 9, 0.9, true}); got[0] != want {
+	if want := (Parameter{"option.Move Order", 3, 0, 9, 0, true}); got[0] != want {
 		t.Errorf("got %+v, want %+v", got[0], want)
-	}
-}
-
-func TestStepWithoutARangeSuitsTheStart(t *testing.T) {
-	if _, got := parse(t, "alphabeta:nodes=300", "nodes"); got[0].Step != 100 {
-		t.Errorf("the step is %v", got[0].Step)
 	}
 }
 
