@@ -62,7 +62,7 @@ func tuningResult(r *spsa.Result) view.Section {
 	case !r.Improved:
 		result.Add(view.Lead("No gain was shown, so the starting values stay."))
 	case r.Gain.OneSided() || r.Gain.Caveat != "":
-		result.Add(view.Lead(fmt.Sprintf("The tuned bot scores %s against the starting one, in %s of their own.", format.Percent(r.Gain.Score), format.Plural(r.Gain.Games, "game"))))
+		result.Add(view.Lead(fmt.Sprintf("The tuned bot scores %s against the starting one, in %s.", format.Percent(r.Gain.Score), format.Plural(r.Gain.Games, "further game"))))
 	default:
 		result.Add(view.Lead(fmt.Sprintf("The gain is %v, measured in %s.", r.Gain.Estimate, format.Plural(r.Gain.Games, "further game"))))
 	}
