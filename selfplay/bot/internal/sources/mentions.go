@@ -24,7 +24,7 @@ func newPatterns() patterns {
 		module:       regexp.MustCompile(`\w+(\.\w+)*`),
 		computedName: regexp.MustCompile(`(?:["'*}]|%\w)(\.\w+)["'` + "`]"),
 		listing:      regexp.MustCompile(`(?i)\b(read_?dir(sync)?|listdir|scandir|iterdir|iter_modules)\(`),
-		ourOutput:    regexp.MustCompile(`^(\d\d:\d\d:\d\d\.\d{6} game |\{\s*"format": ?"alquerque-(check|compare|grade|match|suite))`),
+		ourOutput:    regexp.MustCompile(`^(\d\d:\d\d:\d\d\.\d{6} game |\{\s*"format": ?"alquerque-(check|compare|grade|match|suite|tune))`),
 	}
 }
 
