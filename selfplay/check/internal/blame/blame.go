@@ -92,7 +92,7 @@ func (h *Habits) ofAnswer(f Fault) Suspects {
 		s := h.ofCapture(f)
 		if len(f.path()) == 2 && strings.Contains(f.Text, "-") {
 			s.Possible = append(s.Possible, "step-lines") // it may be a long step
-		} else if len(f.path()) == 2 && f.Position.PieceCount() > 3 && slices.ContainsFunc(falseCaptures, s.Has) {
+		} else if len(f.path()) == 2 && f.Position.PieceCount() > 3 {
 			s.Possible = append(s.Possible, "capture-path") // or the ends of a chain that is itself illegal
 		}
 		return s

@@ -46,8 +46,9 @@ type Habits struct {
 // Played notes a move of the bot.
 func (h *Habits) Played(p game.Position, m game.Move) {
 	path := m.Path()
-	if endsOfChain(p, path) {
-		return // it may have meant the chain
+	// The referee takes two ends for a chain, so the bot may have meant a chain for a hop, or a long step for a chain.
+	if _, inLine := between(m.From(), m.To()); endsOfChain(p, path) || inLine && len(path) > 2 {
+		return
 	}
 	h.set(Hop{p.Side(), path[0], path[1]}, true)
 	h.turns, h.returns = h.turns || Turns(m), h.returns || slices.Contains(path[1:], path[0])

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"fmt"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -92,9 +93,12 @@ func (e Engine) answerGo(q questions.Question, words []string, random *rng.Sourc
 // reply returns what follows "bestmove", and a score.
 func (e Engine) reply(q questions.Question, random *rng.Source) (text string, score int) {
 	e.Style.Depth = cmp.Or(e.Style.Depth, q.Limits.Depth, 1)
-	// No trial has so many pieces, and captures that remove nothing never end.
-	if q.Position.PieceCount() > 8 || e.Bugs.has(VictimsStay) || e.Bugs.has(HopsOwnPieces) {
-		e.Style.Depth, e.Style.Quiescence = min(e.Style.Depth, 2), false
+	// No trial has so many pieces, and with some bugs the captures never end.
+	if q.Position.PieceCount() > 8 {
+		e.Style.Depth = min(e.Style.Depth, 2)
+	}
+	if slices.ContainsFunc([]Bug{CaptureOptional, OtherPiecesMayStep, HopsOwnPieces, VictimsStay}, e.Bugs.has) {
+		e.Style.Quiescence = false
 	}
 	b, choices := follow(q, e.Bugs, e.Strict)
 	if len(choices) == 0 {
