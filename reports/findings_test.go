@@ -69,17 +69,17 @@ var adviceChecks = []struct {
 	steps           []stepContrast
 }{{
 	"on the back rank instead of ranks 2 to 4", "between steps off the back rank", ranks(1, 1), ranks(2, 4),
-	[]stepContrast{{func(s step) bool { return s.forward() && s.from.rank == 1 }, step.forward}},
+	[]stepContrast{{func(s step) bool { return s.forward() && s.from.rank == 1 }, advances}},
 }, {
 	"inner points instead of the sides of ranks 2 to 4", "between steps to an inner point",
 	place.inner, func(p place) bool { return ranks(2, 4)(p) && !p.inner() },
 	[]stepContrast{
-		{func(s step) bool { return s.forward() && s.to.inner() }, step.forward},
+		{func(s step) bool { return s.forward() && s.to.inner() }, func(s step) bool { return s.forward() && s.to.rank < 5 }},
 		{func(s step) bool { return sideways(s) && s.to.inner() }, sideways},
 	},
 }, {
 	"on rank 3 or 4 instead of rank 2", "between forward steps from rank 2 or 3", ranks(3, 4), ranks(2, 2),
-	[]stepContrast{{func(s step) bool { return s.forward() && ranks(2, 3)(s.from) }, sideways}},
+	[]stepContrast{{advances, sideways}},
 }, {
 	"on the far rank instead of elsewhere", "between steps onto the far rank", ranks(5, 5), ranks(1, 4),
 	[]stepContrast{{func(s step) bool { return s.to.rank == 5 }, step.forward}},
@@ -168,7 +168,9 @@ func TestEveryFindingIsRecomputedFromTheExport(t *testing.T) {
 
 func near(a, b float64) bool { return math.Abs(a-b) < 0.06 }
 
-func sideways(s step) bool { return !s.forward() }
+func advances(s step) bool { return s.forward() && ranks(2, 3)(s.from) }
+
+func sideways(s step) bool { return !s.forward() && ranks(2, 4)(s.from) }
 
 func ranks(low, high int) func(place) bool {
 	return func(p place) bool { return low <= p.rank && p.rank <= high }

@@ -64,7 +64,8 @@ func equalCostFinding(c scaling.Comparison) view.Finding {
 		if lead.Sign() == 0 {
 			verdicts = append(verdicts, "neither is clearly stronger "+costs)
 			if !lead.Unsure && len(stretch) == len(c.Leads) {
-				evidence = append(evidence, fmt.Sprintf("The widest gap is %s, for “%s” at %s ms.", eloText(lead.Gap), ahead, at))
+				evidence = append(evidence, fmt.Sprintf("The widest gap is %s, for “%s” at %s ms. Among several costs, chance can give one so wide.",
+					eloText(lead.Gap), ahead, at))
 			}
 			continue
 		}

@@ -18,7 +18,8 @@ func TestScalingSaysWhereTheLeadChanges(t *testing.T) {
 			"At equal cost, “a” is stronger than “b” from 0.01 to 0.03 ms a move; neither is clearly stronger at 0.1 ms; “b” is stronger than “a” at 0.3 ms.",
 			"At 0.01 ms “a” leads by 90 ± 20 Elo, and “b” needs about 3 times as long to match it. At 0.3 ms “b” leads by 40 ± 20 Elo."},
 		{[]scaling.Lead{lead(1, 5, 0), lead(30, -12, 0)},
-			"At equal cost, neither “a” nor “b” is clearly stronger from 1 to 30 ms a move.", "The widest gap is 12 ± 20 Elo, for “b” at 30 ms."},
+			"At equal cost, neither “a” nor “b” is clearly stronger from 1 to 30 ms a move.",
+			"The widest gap is 12 ± 20 Elo, for “b” at 30 ms. Among several costs, chance can give one so wide."},
 		{nil, "These games cannot say whether “a” or “b” is the stronger at equal cost.", "That needs more games, at costs that both bots reach."},
 	} {
 		if got := equalCostFinding(scaling.Comparison{Bot: "a", Other: "b", Leads: test.leads}); got.Claim != test.claim || got.Evidence != test.evidence {

@@ -55,21 +55,21 @@ var maxims = []maxim{{
 	topic: "back rank", question: "Is it worth guarding the back rank?",
 	these: backRank, those: middleRanks, comparison: "on the back rank instead of ranks 2 to 4",
 	isKind: func(from, to game.Points) bool { return from&backRank != 0 && to&backRank == 0 },
-	kind:   "steps off the back rank", others: "other forward steps", anyDirection: true,
+	kind:   "steps off the back rank", others: "forward steps from rank 2 or 3", anyDirection: true,
 	oneOfKind: "which leaves the back rank", oneOther: "which keeps the back rank as it is",
 	better: "Keep pieces on your back rank.", worse: "Do not cling to your back rank.",
 }, {
 	topic: "centre", question: "Is it worth holding the centre?",
 	these: innerPoints, those: middleRanks &^ innerPoints, comparison: "on one of the nine inner points instead of the sides of ranks 2 to 4",
 	isKind: func(_, to game.Points) bool { return to&innerPoints != 0 },
-	kind:   "steps to an inner point", others: "steps to the rim", putsOnThese: true, anyDirection: true, twoWays: true,
-	oneOfKind: "a step to an inner point", oneOther: "a step to the rim",
+	kind:   "steps to an inner point", others: "steps to the sides of ranks 2 to 4", putsOnThese: true, anyDirection: true, twoWays: true,
+	oneOfKind: "a step to an inner point", oneOther: "a step to the side of the board",
 	better: "Hold the centre.", worse: "Keep to the sides.",
 }, {
 	topic: "advancing", question: "Is it worth advancing?",
 	these: game.Rank(2) | game.Rank(3), those: game.Rank(1), comparison: "on rank 3 or 4 instead of rank 2",
 	isKind: func(from, to game.Points) bool { return isForward(from, to) && (from|to)&^middleRanks == 0 },
-	kind:   "forward steps from rank 2 or 3", others: "sideways steps", putsOnThese: true,
+	kind:   "forward steps from rank 2 or 3", others: "sideways steps on ranks 2 to 4", putsOnThese: true,
 	oneOfKind: "a step forward", oneOther: "a step sideways",
 	better: "Bring your pieces forward.", worse: "Do not hurry forward.",
 }, {
@@ -81,11 +81,12 @@ var maxims = []maxim{{
 	better: "Do not fear the far rank.", worse: "Stay off the far rank, where a piece can no longer step.",
 }}
 
-// role leaves out sacrifices, which are a subject of their own. Forward steps are
+// role leaves out sacrifices, which are a subject of their own, and steps to points that
+// the advice is not about: those onto the far rank would make any others look safe. Forward steps are
 // riskier than sideways ones, so only the advice to advance compares the two.
 func (m maxim) role(p game.Position, step game.Move) stepRole {
 	from, to := fromOwnSide(step.From().Set(), p.Side()), fromOwnSide(step.To().Set(), p.Side())
-	role := stepRole{isKind: m.isKind(from, to), leftOut: isSacrifice(p, step)}
+	role := stepRole{isKind: m.isKind(from, to), leftOut: to&(m.these|m.those) == 0 || isSacrifice(p, step)}
 	if isForward(from, to) && m.anyDirection {
 		role.class = 1
 	} else if isForward(from, to) && !role.isKind {

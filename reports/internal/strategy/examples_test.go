@@ -91,6 +91,19 @@ func TestASacrificePaysOnlyIfItIsProvedToWin(t *testing.T) {
 	}
 }
 
+func TestStrandedPiecesDoNotMakeAWinFromBehind(t *testing.T) {
+	for fen, want := range map[string]int{"3w1/5/2b1b/5/www2 b 2": 0, "www1w/5/2b1b/5/5 b 2": 1} {
+		g := testgames.Played(t, fen, "c3-b3")
+		g.Result = game.BlackWins
+		var r record
+		r.load(g, tally.Unit{}, 0)
+		var c lessonCollector
+		if c.add(&r, 0); len(c.comeback) != want {
+			t.Errorf("%s: got %d picks, want %d", fen, len(c.comeback), want)
+		}
+	}
+}
+
 func TestTestsThatDisagreeGetNoExample(t *testing.T) {
 	clear := tally.Estimate{Value: 0.1, Low: 0.09, High: 0.11, N: 100, Pairs: 100}
 	a := Advice{InPlay: clear, Proved: Strata[StepTest]{Tables: StepTest{Difference: clear, Against: &Example{}}}}

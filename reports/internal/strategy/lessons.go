@@ -99,9 +99,11 @@ func (c *lessonCollector) add(r *record, _ reach) {
 		}
 	}
 	// The winner is behind some steps after a capture, so not in the middle of a combination.
+	// Pieces stranded on the far rank are no real lead.
 	for _, ply := range r.settled {
 		if p := r.positions[ply]; r.Result == p.Side().Wins() && p.Quiet() >= 2 {
-			c.comeback.consider(r.Game, ply, -p.Lead())
+			stranded := fromOwnSide(p.Other(), p.Side().Opponent()) & farRank
+			c.comeback.consider(r.Game, ply, -p.Lead()-stranded.Count())
 		}
 	}
 	if last := r.positions[len(r.Moves)]; r.Ending == game.Blocked && len(r.Moves) > r.OpeningPlies && last.Mover().Count() >= 2 {

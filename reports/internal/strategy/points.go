@@ -146,7 +146,7 @@ func (p Points) section() view.Section {
 	}
 	if len(captures.Spots) > 0 {
 		figures = append(figures, view.Figure{Name: "captures", Chart: captures,
-			Caption: "Seen from the side that loses the piece. No line passes over a corner, so a piece there is safe."})
+			Caption: "Seen from the side that loses the piece, after any given opening. No line passes over a corner, so a piece there is safe."})
 	}
 	if len(figures) > 0 {
 		section.Add(prose.Text("points", nil), figures)

@@ -50,8 +50,8 @@ func (s Summary) Results() view.Section {
 		section.Add(prose.Text("uneven colours", s.unevenColours() == 1))
 	}
 	players, detailed := s.playerRows()
-	section.Add(view.Row{recordTable("", append(players, colours...)),
-		view.Figure{Name: "results-by-colour", Chart: recordChart("Results by colour", colours)}},
+	section.Add(recordTable("", append(players, colours...)),
+		view.Figure{Name: "results-by-colour", Chart: recordChart("Results by colour", colours)},
 		view.Details{Summary: "Each of these players with each colour", Blocks: []view.Block{recordTable("", detailed)}})
 	if rest := s.Players[len(players):]; len(rest) > 0 {
 		section.Add(prose.Text("many players", struct{ Listed, All int }{len(players), len(s.Players)}), scoreBands(rest))
