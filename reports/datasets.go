@@ -40,8 +40,12 @@ func Merge(dir string, games, shards int) view.View {
 // Import counts the games imported into dir, and warns where the files were
 // perhaps not read as the user meant.
 func Import(dir string, r gamefile.Imported, options gamefile.ImportOptions) view.View {
-	v := view.Of(r, view.Textf("%s: %s (%d resigned, %d agreed, %d unfinished), %d skipped",
-		dir, format.Plural(r.Games, "game"), r.Resigned, r.Agreed, r.Unfinished, r.Skipped))
+	repeats := ""
+	if r.Repeats > 0 {
+		repeats = fmt.Sprintf(", %s of the same games left out", format.Plural(r.Repeats, "other record"))
+	}
+	v := view.Of(r, view.Textf("%s: %s (%d resigned, %d agreed, %d unfinished), %d skipped%s",
+		dir, format.Plural(r.Games, "game"), r.Resigned, r.Agreed, r.Unfinished, r.Skipped, repeats))
 	if r.WhiteFirst > 0 {
 		v.Warnings = append(v.Warnings, fmt.Sprintf("White moves first in %s, as the FEN says. In the standard game Black does.", format.Plural(r.WhiteFirst, "game")))
 	}

@@ -32,6 +32,8 @@ type ImportOptions struct {
 type Imported struct {
 	Games   int `json:"games"`
 	Skipped int `json:"skipped"`
+	// Repeats counts the records that are left out because another has the same game_uuid.
+	Repeats int `json:"repeats,omitempty"`
 	// Resigned, Agreed and Unfinished count those of Games that the board did not end.
 	Resigned   int `json:"resigned"`
 	Agreed     int `json:"agreed"`
@@ -55,7 +57,7 @@ func Import(ctx context.Context, paths []string, dir string, options ImportOptio
 	if err != nil {
 		return Imported{}, err
 	}
-	im := importer{ctx: ctx, options: options, limit: options.Rules.QuietLimit}
+	im := importer{ctx: ctx, options: options, limit: options.Rules.QuietLimit, repeats: newRepeats()}
 	games := func(yield func(*datasets.Game, error) bool) {
 		im.yield = yield
 		for _, file := range files {
@@ -64,6 +66,12 @@ func Import(ctx context.Context, paths []string, dir string, options ImportOptio
 				return
 			}
 		}
+		for g := range im.repeats.unfinished() {
+			if im.keep(g); im.stopped {
+				return
+			}
+		}
+		im.Repeats = im.repeats.dropped
 		if options.SkipInvalid && im.reversed > im.confirmed {
 			yield(nil, fmt.Errorf("nothing was imported: in %d of the %d games that the board decides, the other player is given as the winner, "+
 				"so the other games' results cannot be trusted either", im.reversed, im.reversed+im.confirmed))
@@ -127,9 +135,11 @@ type importer struct {
 	ctx     context.Context
 	options ImportOptions
 	yield   func(*datasets.Game, error) bool
-	numbers numbering
-	limit   int
-	stopped bool
+	repeats *repeats
+	// numbers is for games as they are read, and kept for the order in which they are stored.
+	numbers, kept numbering
+	limit         int
+	stopped       bool
 	// Of the stated winners of games that the board decides, some are right and some are the losers.
 	confirmed, reversed int
 }
@@ -183,14 +193,19 @@ func (im *importer) take(g *datasets.Game, err error) bool {
 	case err != nil:
 		im.yield(nil, err)
 		im.stopped = true
-	default:
-		im.count(g)
-		if im.Skipped == 0 || im.options.SkipInvalid {
-			im.stopped = !im.yield(g, nil)
-		}
+	case im.repeats.passes(g):
+		im.keep(g)
 	}
 	im.options.Progress.Report("importing", int64(im.Games+im.Skipped), 0)
 	return !im.stopped
+}
+
+func (im *importer) keep(g *datasets.Game) {
+	im.count(g)
+	if im.Skipped == 0 || im.options.SkipInvalid {
+		im.kept.assign(g)
+		im.stopped = !im.yield(g, nil)
+	}
 }
 
 func (n *Imported) count(g *datasets.Game) {

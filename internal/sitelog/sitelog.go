@@ -19,6 +19,17 @@ var (
 	HelpTags         = []string{"hints", "takebacks"}
 )
 
+// The tags that a bundle adds, with which a record needs nothing beside it.
+const (
+	// GameID is the same in every record of one game.
+	GameID = "game_uuid"
+	// BotHash tells the computer by its settings and weights.
+	BotHash = "bot_hash"
+	// LadderLevel is the computer's place on the ladder whose ratings LadderElos lists, and
+	// LadderOffers lists the places of all the site's bots. A bot of no known rating has none of them.
+	LadderLevel, LadderElos, LadderOffers = "ladder_level", "ladder_elos", "ladder_offers"
+)
+
 func sideTags(owners ...string) (tags []string) {
 	for _, owner := range owners {
 		tags = append(tags, owner, owner+" side", owner+" color", owner+" colour")
