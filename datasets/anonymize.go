@@ -174,14 +174,17 @@ func (a *anonymizer) learning(games iter.Seq2[*Game, error]) iter.Seq2[*Game, er
 
 // learn gives pseudonyms to a game's people, and adds the tags that it loses to lost, by key.
 func (a *anonymizer) learn(g *Game, lost map[string]string) {
-	a.add(g.Black)
-	a.add(g.White)
+	for _, name := range []string{g.Black, g.White} {
+		if name != bundledBot(g) {
+			a.add(name)
+		}
+	}
 	for _, tag := range g.Tags {
 		key := TagKey(tag.Name)
 		if harmlessTagNamed(tag.Name).person && !a.keptTags[key] {
 			a.add(plainValue(tag.Value))
 		}
-		if a.value(tag, g.Black, g.White) == "" {
+		if a.value(g, tag) == "" {
 			lost[key] = cmp.Or(lost[key], tag.Name)
 		} else {
 			a.survivors[key] = true
@@ -193,7 +196,7 @@ func (a *anonymizer) learn(g *Game, lost map[string]string) {
 func (a *anonymizer) apply(g *Game) (hadText bool) {
 	var kept Tags
 	for _, tag := range g.Tags {
-		if tag.Value = a.value(tag, g.Black, g.White); tag.Value != "" {
+		if tag.Value = a.value(g, tag); tag.Value != "" {
 			kept = append(kept, tag)
 		}
 	}
@@ -201,22 +204,41 @@ func (a *anonymizer) apply(g *Game) (hadText bool) {
 		hadText = hadText || text != ""
 		return ""
 	}
-	g.Black, g.White, g.Note, g.Tags = a.name(g.Black), a.name(g.White), drop(g.Note), kept
+	g.Black, g.White, g.Note, g.Tags = a.player(g, g.Black), a.player(g, g.White), drop(g.Note), kept
 	record.Detach(&g.Details, drop)
 	return hadText
 }
 
 func (a *anonymizer) name(name string) string { return a.shown[norm.NFC.String(name)] }
 
-// value returns what stays of a tag in a game between these players, which may be nothing.
-func (a *anonymizer) value(tag Tag, players ...string) string {
+func (a *anonymizer) player(g *Game, name string) string {
+	if name == bundledBot(g) {
+		return name
+	}
+	return a.name(name)
+}
+
+// bundledBot returns the name that a site's owner gave the bot of a bundle's record, unless it is made of a
+// spec or a path. It holds for this game alone: anyone can post a record that calls a person a bot.
+func bundledBot(g *Game) string {
+	if g.Tags.Get(sitelog.BotHash) == "" || g.Black == g.White {
+		return ""
+	}
+	if side, ok := sitelog.Side(g.Tags.Get("computer")); ok && !strings.ContainsAny(g.Player(side), specSigns) {
+		return g.Player(side)
+	}
+	return ""
+}
+
+// value returns what stays of a game's tag, which may be nothing.
+func (a *anonymizer) value(g *Game, tag Tag) string {
 	switch known := harmlessTagNamed(tag.Name); {
 	case a.keptTags[TagKey(tag.Name)], known.form != nil && known.form.MatchString(tag.Value):
 		return tag.Value
 	case known.person:
 		return a.name(plainValue(tag.Value))
-	case known.level && (slices.Contains(players, tag.Value) || slices.Contains(a.Keep, tag.Value)):
-		return a.name(tag.Value)
+	case known.level && (tag.Value == g.Black || tag.Value == g.White || slices.Contains(a.Keep, tag.Value)):
+		return a.player(g, tag.Value)
 	}
 	return ""
 }
@@ -247,6 +269,8 @@ func (a *anonymizer) add(name string) {
 	}
 }
 
+const specSigns = `:=/\@`
+
 // addBot keeps the name that a bot's owner gave it, but not one made of a spec or a path.
 func (a *anonymizer) addBot(name string) {
 	key := norm.NFC.String(name)
@@ -254,7 +278,7 @@ func (a *anonymizer) addBot(name string) {
 		return
 	}
 	a.shown[key] = key
-	if strings.ContainsAny(name, `:=/\@`) {
+	if strings.ContainsAny(name, specSigns) {
 		a.shown[key] = a.spec(name)
 	}
 }

@@ -176,7 +176,7 @@ func (d *Dataset) describe(filter Filter) string {
 	}
 	for _, c := range filter.Tags {
 		if a := d.anonymizer; a != nil {
-			shown := a.value(Tag{c.name, c.value})
+			shown := a.value(&Game{}, Tag{c.name, c.value})
 			if shown == "" && (c.value != "" || !a.survivors[TagKey(c.name)]) {
 				c = Condition{name: "a hidden tag"}
 			}

@@ -34,7 +34,11 @@ func peopleSection(r *people.Result) view.Section {
 	if r == nil || len(r.Players) == 0 {
 		return section
 	}
-	section.Add(peopleProse.Text("opening", r), bandsTable(r), peopleProse.Note("bands", nil))
+	opening := struct {
+		*people.Result
+		Offered string
+	}{r, offeredLevels(r)}
+	section.Add(peopleProse.Text("opening", opening), bandsTable(r), peopleProse.Note("bands", nil))
 	section.Add(view.Heading("Score by band and level"), resultsTable(r, allResults), peopleProse.Note("results", nil))
 	if r.AsBlack > 0 && r.AsWhite > 0 {
 		section.Add(view.Only(view.OnPage, view.Details{Summary: "The same, by the person's colour", Blocks: []view.Block{
@@ -49,14 +53,14 @@ func peopleSection(r *people.Result) view.Section {
 		section.Add(append(bandsFigure(r), peopleFigure(r)))
 	}
 	listed, heading := listedPeople(r)
-	section.Add(view.Heading(heading), peopleTable(listed))
+	section.Add(view.Heading(heading), peopleTable(r, listed))
 	if len(listed) < len(r.Players) {
 		const mostFolded = 500
 		all, summary := r.Players, fmt.Sprintf("All %d people", len(r.Players))
 		if len(all) > mostFolded {
 			all, summary = all[:mostFolded], fmt.Sprintf("The %d highest rated; report.json has all %d", mostFolded, len(all))
 		}
-		section.Add(view.Only(view.OnPage, view.Details{Summary: summary, Blocks: []view.Block{peopleTable(all)}}))
+		section.Add(view.Only(view.OnPage, view.Details{Summary: summary, Blocks: []view.Block{peopleTable(r, all)}}))
 	}
 	section.Add(peopleProse.Note("method", nil))
 	return section
@@ -75,10 +79,9 @@ func peopleFindings(r *people.Result) []string {
 	}
 	data := struct {
 		people.Band
-		people.Choice
-		All    int
-		Colour string
-	}{band, *choices[0], len(r.Players), heads[0]}
+		All           int
+		Level, Colour string
+	}{band, len(r.Players), levelName(r, "Level ", choices[0].Level), heads[0]}
 	return []string{fmt.Sprintf("%s They would score about %.0f%% against it.", peopleProse.Fill("claim", data), 100*choices[0].Score)}
 }
 
@@ -101,7 +104,7 @@ func bandsFigure(r *people.Result) view.Row {
 		return nil
 	}
 	return view.Row{view.Figure{Name: "bands", Caption: fmt.Sprintf("The table's cells of %d games or more.", fewestGames), Chart: chart.Chart{
-		Title: "Each band's score against each level", X: chart.Axis{Label: "Level", Scale: chart.Whole, Min: 0.5, Max: float64(len(r.LevelElos)) + 0.5},
+		Title: "Each band's score against each level", X: chart.Axis{Label: "Level on the ladder", Scale: chart.Whole, Min: 0.5, Max: float64(len(r.LevelElos)) + 0.5},
 		Y:      chart.Axis{Label: "Score", Scale: chart.Percent, Min: 0, Max: 1},
 		Layers: append([]chart.Layer{chart.Rule{At: 0.5, Colour: chart.Grey}}, layers...),
 	}}}
@@ -118,12 +121,17 @@ func peopleFigure(r *people.Result) view.Figure {
 	if stride > 1 {
 		caption += fmt.Sprintf(" One person in %d is drawn.", stride)
 	}
-	top := len(r.LevelElos)
+	offered := slices.DeleteFunc(slices.Clone(r.Levels), func(l people.Level) bool { return !l.Offered })
+	var layers []chart.Layer
+	for i, l := range slices.Compact([]people.Level{offered[0], offered[len(offered)-1]}) {
+		rule := chart.Rule{Name: levelName(r, "level ", l.Level), At: r.LevelElos[l.Level-1], Colour: chart.Green}
+		if i > 0 {
+			rule.Colour = chart.Vermilion
+		}
+		layers = append(layers, rule)
+	}
 	return view.Figure{Name: "people", Caption: caption, Chart: chart.Chart{
 		Title: "People's ratings", X: chart.Axis{Label: "Rank", Scale: chart.Whole}, Y: chart.Axis{Label: "Elo"},
-		Layers: []chart.Layer{
-			chart.Rule{Name: "level 1", At: r.LevelElos[0], Colour: chart.Green},
-			chart.Rule{Name: fmt.Sprint("level ", top), At: r.LevelElos[top-1], Colour: chart.Vermilion}, dots,
-		},
+		Layers: append(layers, dots),
 	}}
 }

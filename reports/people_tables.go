@@ -30,15 +30,31 @@ func suitsHead(s people.Suits) []string {
 	return heads
 }
 
-func suitsCells(b people.Band) (cells []string) {
+// levelName returns the site's name for a level, or else the number after a prefix.
+func levelName(r *people.Result, prefix string, level int) string {
+	return cmp.Or(fmt.Sprintf("%.40s", format.Printable(r.Levels[level-1].Name)), fmt.Sprint(prefix, level))
+}
+
+// offeredLevels lists the levels that the advice chooses among.
+func offeredLevels(r *people.Result) string {
+	var names []string
+	for _, l := range r.Levels {
+		if l.Offered {
+			names = append(names, fmt.Sprintf("%s (%s)", levelName(r, "level ", l.Level), plainElo(r.LevelElos[l.Level-1])))
+		}
+	}
+	return strings.Join(names, ", ")
+}
+
+func suitsCells(r *people.Result, b people.Band) (cells []string) {
 	_, choices := suitsColumns(b.Suits)
 	for _, c := range choices {
-		cell := fmt.Sprintf("%d\n%.0f%%", c.Level, 100*c.Score)
-		if c.Level == 1 && c.Score < 0.35 {
+		cell := fmt.Sprintf("%s\n%.0f%%", levelName(r, "", c.Level), 100*c.Score)
+		if c.Score < 0.35 {
 			cell += ", too strong"
-		} else if c.Level == len(b.Results) && c.Score > 0.65 {
+		} else if c.Score > 0.65 {
 			cell += ", too weak"
-		} else if b.Results[c.Level-1].Games.Total() == 0 {
+		} else if r.Levels[c.Level-1].Games == 0 {
 			cell += ", untried"
 		}
 		cells = append(cells, cell)
@@ -56,7 +72,7 @@ func bandsTable(r *people.Result) view.Table {
 	table := view.Table{Head: slices.Concat([]string{"Band", "People", "Mean rating"}, suitsHead(r.Players[0].Suits))}
 	for _, b := range r.Bands {
 		if b.People > 0 {
-			table.Add(slices.Concat([]string{b.Name, format.Count(b.People), ratingCell(*b.Mean)}, suitsCells(b))...)
+			table.Add(slices.Concat([]string{b.Name, format.Count(b.People), ratingCell(*b.Mean)}, suitsCells(r, b))...)
 		}
 	}
 	return table
@@ -77,7 +93,7 @@ func resultsTable(r *people.Result, pick func(people.Results) stats.Games) view.
 		if !slices.ContainsFunc(bands, func(b people.Band) bool { return played(b.Results[level]) }) {
 			continue
 		}
-		table.Head = append(table.Head, fmt.Sprint("Level ", level+1))
+		table.Head = append(table.Head, levelName(r, "Level ", level+1))
 		for i, b := range bands {
 			cell := "–"
 			if games := pick(b.Results[level]); games.Total() > 0 {
@@ -100,13 +116,13 @@ func listedPeople(r *people.Result) (listed []people.Person, heading string) {
 	return listed, fmt.Sprintf("The %d people with the most games, of %s", mostActive, format.Count(len(r.Players)))
 }
 
-func peopleTable(people []people.Person) view.Table {
+func peopleTable(r *people.Result, people []people.Person) view.Table {
 	table := view.Table{Head: slices.Concat([]string{"Person", "Games", "Score", "Rating"}, suitsHead(people[0].Suits))}
 	for _, p := range people {
 		row := []string{format.Printable(p.Name), format.Count(p.Games.Total()), fmt.Sprintf("%.0f%%", 100*p.Games.Score()), ratingCell(p.Rating)}
 		_, choices := suitsColumns(p.Suits)
 		for _, c := range choices {
-			row = append(row, fmt.Sprint(c.Level))
+			row = append(row, levelName(r, "", c.Level))
 		}
 		table.Add(row...)
 	}

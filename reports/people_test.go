@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"alquerque/datasets"
+	"alquerque/internal/people"
 	"alquerque/internal/testgames"
 	"alquerque/internal/testkit"
 	"alquerque/internal/view"
@@ -53,5 +54,16 @@ func TestSixtyPeopleAreSummarised(t *testing.T) {
 	testkit.Check(t, err)
 	if bytes.Contains(html, []byte("<b>Visitor")) || !bytes.Contains(html, []byte("All 60 people")) {
 		t.Error("a name became markup, or the full list is missing")
+	}
+}
+
+// Someone's only game is in no band's row of results, and yet has tried its level.
+func TestOnlyALevelThatNobodyPlayedIsUntried(t *testing.T) {
+	for games, untried := range []bool{true, false} {
+		r := &people.Result{Levels: []people.Level{{Level: 1, Name: "Easy", Offered: true, Games: int64(games)}}}
+		band := people.Band{Suits: people.Suits{AsBlack: &people.Choice{Level: 1, Score: 0.5}}, Results: make([]people.Results, 1)}
+		if cell := suitsCells(r, band)[0]; strings.Contains(cell, "untried") != untried || !strings.HasPrefix(cell, "Easy\n") {
+			t.Errorf("with %d games: %q", games, cell)
+		}
 	}
 }

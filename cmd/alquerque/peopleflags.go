@@ -19,7 +19,7 @@ import (
 type peopleFlags struct{ ladder, by string }
 
 func (f *peopleFlags) addTo(command *cobra.Command) {
-	command.Flags().StringVar(&f.ladder, "ladder", "", "rate people on the levels that they played: the `DIR` that levels wrote, or \"shipped\"")
+	command.Flags().StringVar(&f.ladder, "ladder", "", "the levels that people played, if the records do not say: the `DIR` that levels wrote, or \"shipped\"")
 	command.Flags().StringVar(&f.by, "by", "", "group by the value of a `TAG`, such as level or date")
 }
 
@@ -79,6 +79,6 @@ func (f *rateFlags) ratePeople(ctx context.Context, dirs []string) error {
 func suggestLadder(set datasets.Set) {
 	served := slices.ContainsFunc(set, func(d *datasets.Dataset) bool { return d.Settings.Kind == "serve" })
 	if served || slices.ContainsFunc(set.TagNames(), func(name string) bool { return datasets.TagKey(name) == "level" }) {
-		notef("To rate people on the levels' scale, and see which level suits whom, add --ladder shipped, or --ladder DIR for your own levels.")
+		notef("To rate people on the levels' scale, and see which level suits whom, run report, or add --ladder shipped (or --ladder DIR for your own levels).")
 	}
 }

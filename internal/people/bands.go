@@ -52,7 +52,7 @@ func (r *Results) add(s seat, games stats.Games, expected float64) {
 	}
 }
 
-// Suits names the level against which people would score nearest to half. An entry is nil
+// Suits names the offered level against which people would score nearest to half. An entry is nil
 // if the log has too few such games. Either is for colours in turn, or for given openings.
 type Suits struct {
 	AsBlack *Choice `json:"as_black,omitempty"`
@@ -60,7 +60,7 @@ type Suits struct {
 	Either  *Choice `json:"either,omitempty"`
 }
 
-// Choice is a level, and the score expected against it. That is far from half for people beyond the ladder's ends.
+// Choice is a level, and the score expected against it. That is far from half if the site offers nothing near.
 type Choice struct {
 	Level int     `json:"level"`
 	Score float64 `json:"score"`
@@ -71,6 +71,9 @@ func (f *peopleFit) suits(result *Result, density []float64) (suits Suits) {
 	choose := func(seats ...seat) *Choice {
 		best := Choice{Score: math.Inf(1)}
 		for level := range f.levels {
+			if !result.Levels[level].Offered {
+				continue
+			}
 			score := 0.0
 			for _, s := range seats {
 				score += floats.Dot(density, f.best.at(meeting{level, s}).score) / float64(len(seats))

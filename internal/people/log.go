@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"hash/fnv"
 	"maps"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -74,26 +75,37 @@ func addGames(to *stats.Games, games stats.Games) {
 
 // siteLog counts the games between people and a ladder, and those that it cannot use.
 type siteLog struct {
-	levels    Levels
+	levels Levels
+	// elos is how records state these levels.
+	elos string
+	// overrules says that the levels are the records', though the user named others.
+	overrules bool
+	menu      menu
 	computers *Computers
 	people    map[string]*record
 	// offLadder counts games by the level or bot that the ladder lacks.
 	offLadder map[string]int64
+	// others counts games by the ratings of another ladder that they state.
+	others map[string]int64
 	// wins has a hash of each game that a person won on the board.
 	wins map[uint64]bool
 
 	unfinished, setUp, forfeited, unclear int64
-	// These are among the games counted. namedOurs have a bot named like "level:3".
-	counted, helped, repeatedWins, namedOurs int64
+	// These are among the games counted. Those guessed give their level only as a number, and
+	// namedOurs are those of them whose bot is named like "level:3".
+	counted, helped, repeatedWins, guessed, namedOurs int64
 }
 
 func newSiteLog(levels Levels) *siteLog {
-	return &siteLog{levels: levels, people: map[string]*record{}, offLadder: map[string]int64{}, wins: map[uint64]bool{}}
+	return &siteLog{
+		levels: levels, elos: levels.elosText(), menu: newMenu(levels),
+		people: map[string]*record{}, offLadder: map[string]int64{}, others: map[string]int64{}, wins: map[uint64]bool{},
+	}
 }
 
 func (l *siteLog) read(ctx context.Context, set datasets.Set, report progress.Func) (err error) {
-	// Our own runs list their bots, and have no people.
-	set = slices.DeleteFunc(slices.Clone(set), func(d *datasets.Dataset) bool { return len(d.Settings.Bots) > 0 })
+	// Our own runs list their bots, and apart from serve they have no people.
+	set = slices.DeleteFunc(slices.Clone(set), func(d *datasets.Dataset) bool { return len(d.Settings.Bots) > 0 && d.Settings.Kind != "serve" })
 	if l.computers, err = FindComputers(ctx, set); err != nil {
 		return err
 	}
@@ -117,27 +129,78 @@ func (l *siteLog) add(g *datasets.Game) {
 		}
 		return
 	}
-	level := l.computers.level(g, computer)
-	number, _ := strconv.ParseFloat(level, 64) // a data frame may write 3.0
-	m := meeting{level: int(number) - 1, seat: asBlack}
+	level, guessed := l.levelOf(g, computer)
+	if level == 0 {
+		if elos := g.Tags.Get(sitelog.LadderElos); elos != "" && elos != l.elos {
+			l.others[elos]++
+		} else {
+			l.offLadder[l.computers.level(g, computer)]++
+		}
+		return
+	}
+	l.menu.note(g, level, g.Player(computer))
+	m := meeting{level: level - 1, seat: asBlack}
 	if g.OpeningPlies > 0 {
 		m.seat = afterOpening
 	} else if computer == game.Black {
 		m.seat = asWhite
 	}
 	switch person := computer.Opponent(); {
-	case float64(m.level+1) != number || m.level < 0 || m.level >= len(l.levels.Elos):
-		l.offLadder[level]++
 	case g.Start != g.Start.Rules().Start():
 		l.setUp++
 	case g.Forfeited() && g.Result.Score(person) == 1:
 		l.forfeited++
 	default:
-		l.count(g, person, m)
+		l.count(g, person, m, guessed)
 	}
 }
 
-func (l *siteLog) count(g *datasets.Game, person game.Side, m meeting) {
+// levelOf returns the computer's level, or zero if it is not on the ladder. The level is guessed
+// if only a number leads to it, which could be of any ladder.
+func (l *siteLog) levelOf(g *datasets.Game, computer game.Side) (level int, guessed bool) {
+	hash, elos := g.Tags.Get(sitelog.BotHash), g.Tags.Get(sitelog.LadderElos)
+	if elos == l.elos {
+		return l.numbered(g.Tags.Get(sitelog.LadderLevel)), false
+	}
+	level = l.numbered(l.computers.level(g, computer))
+	switch {
+	case hash == "" && namedLikeOurs(g.Player(computer)):
+		if l.levels.Assumed && !l.levels.Shipped {
+			return 0, false
+		}
+		return level, !l.levels.Shipped
+	case hash == "":
+		return level, true
+	case l.levels.Find(hash) > 0:
+		return l.levels.Find(hash), false
+	case elos == "" && !l.levels.Assumed && l.levels.Hashes[level] == "" && !namedLikeOurs(g.Player(computer)):
+		return level, true // the named ladder cannot tell its bots by their hashes
+	}
+	return 0, false
+}
+
+func namedLikeOurs(name string) bool { return strings.HasPrefix(name, "level:") }
+
+// numbered returns the level with a number, or zero.
+func (l *siteLog) numbered(text string) int {
+	number, _ := strconv.ParseFloat(text, 64) // a data frame may write 3.0
+	if number != math.Trunc(number) || number < 1 || number > float64(len(l.levels.Elos)) {
+		return 0
+	}
+	return int(number)
+}
+
+// mostPlayedOther returns the other ladder that most games state, and their number.
+func (l *siteLog) mostPlayedOther() (levels Levels, games int64) {
+	for _, elos := range slices.Sorted(maps.Keys(l.others)) {
+		if stated, ok := statedLevels(elos); ok && l.others[elos] > games {
+			levels, games = stated, l.others[elos]
+		}
+	}
+	return levels, games
+}
+
+func (l *siteLog) count(g *datasets.Game, person game.Side, m meeting, guessed bool) {
 	name := l.computers.Person(g, person)
 	if l.people[name] == nil {
 		l.people[name] = &record{name: name}
@@ -154,8 +217,11 @@ func (l *siteLog) count(g *datasets.Game, person game.Side, m meeting) {
 	if slices.ContainsFunc(sitelog.HelpTags, func(tag string) bool { return used(g.Tags.Get(tag)) }) {
 		l.helped++
 	}
-	if strings.HasPrefix(g.Player(person.Opponent()), "level:") {
-		l.namedOurs++
+	if guessed {
+		l.guessed++
+		if namedLikeOurs(g.Player(person.Opponent())) {
+			l.namedOurs++
+		}
 	}
 	if score == 1 && g.Ending != datasets.Resignation {
 		hash := fnv.New64a()
@@ -189,7 +255,10 @@ func (l *siteLog) leftOut() (lines []string) {
 			lines = append(lines, fmt.Sprintf("Not counted in people's ratings: %s %s.", format.Plural(n, "game"), which))
 		}
 	}
-	var off int64
+	var off, other int64
+	for _, games := range l.others {
+		other += games
+	}
 	var names []string
 	for _, level := range slices.Sorted(maps.Keys(l.offLadder)) {
 		off += l.offLadder[level]
@@ -197,7 +266,9 @@ func (l *siteLog) leftOut() (lines []string) {
 			names = append(names, fmt.Sprintf("%.30q", level))
 		}
 	}
-	note(off, fmt.Sprintf("against a computer that is none of the ladder's levels 1 to %d, such as %s", len(l.levels.Elos), strings.Join(names, ", ")))
+	note(off, fmt.Sprintf("against a computer that is none of the ladder's levels 1 to %d, such as %s; if it is a level of another, name that with --ladder",
+		len(l.levels.Elos), strings.Join(names, ", ")))
+	note(other, "against the levels of another ladder, whose ratings are on another scale; name it with --ladder to rate those")
 	note(l.unclear, "with a level, but nothing that says which side the computer held; add a column \"computer\" with black or white")
 	note(l.setUp, "from a position that was set up")
 	note(l.forfeited, "that the computer forfeited")
@@ -210,11 +281,18 @@ func (l *siteLog) doubts() (lines []string) {
 	if l.counted < enoughGames {
 		lines = append(lines, fmt.Sprintf("With only %s, the ratings and the levels that suit people are little more than guesses.", format.Plural(l.counted, "game")))
 	}
-	if l.levels.Assumed && l.namedOurs < l.counted {
-		lines = append(lines, "The log does not say which ladder was played, so its levels are taken for level:1 to level:10. "+
-			"If they were your own, these ratings are wrong: name yours with --ladder.")
+	if l.overrules {
+		lines = append(lines, "Nobody played the ladder that you named, so people are rated on the one that the records state.")
 	}
-	if !l.levels.Shipped && l.namedOurs > 0 {
+	if l.guessed > 0 && (l.levels.Assumed || l.levels.Shipped) {
+		taken := "those that the other records state"
+		if l.levels.Shipped {
+			taken = "level:1 to level:10"
+		}
+		lines = append(lines, fmt.Sprintf("In %s the log does not say which ladder was played, so its levels are taken for %s. "+
+			"If they were others, these ratings are wrong: name yours with --ladder.", format.Plural(l.guessed, "game"), taken))
+	}
+	if l.namedOurs > 0 {
 		lines = append(lines, fmt.Sprintf("In %s the computer is named like level:3, as the built-in levels are, but it is rated as a level of the ladder that you named.",
 			format.Plural(l.namedOurs, "game")))
 	}

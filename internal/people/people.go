@@ -18,14 +18,6 @@ import (
 	"alquerque/stats"
 )
 
-// Levels is what people played against.
-type Levels struct {
-	// Elos holds the rating of level 1, level 2 and so on.
-	Elos []float64
-	// Shipped says that these are level:1 to level:10, and Assumed that nobody said so.
-	Shipped, Assumed bool
-}
-
 // Result says which level suits which players. Ratings are on the ladder's scale: a
 // person scores half against a level of the same rating, apart from Black's advantage.
 type Result struct {
@@ -36,6 +28,7 @@ type Result struct {
 	AsWhite int64 `json:"games_as_white"`
 	// LevelElos holds the rating of level 1, level 2 and so on.
 	LevelElos []float64 `json:"level_elos"`
+	Levels    []Level   `json:"levels"`
 	// Players is in order of rating, the best first.
 	Players []Person `json:"players"`
 	// Bands is in order of rating, the weakest first.
@@ -70,7 +63,8 @@ type Person struct {
 }
 
 // Rate rates the people who played the levels in any datasets. If it finds none, the
-// result has no Players, and its Warnings may say why.
+// result has no Players, and its Warnings may say why. A ladder that the records state takes the
+// place of levels that nobody played, and of assumed ones that were played less.
 func Rate(ctx context.Context, set datasets.Set, levels Levels, report progress.Func) (*Result, error) {
 	if len(levels.Elos) == 0 {
 		return nil, errors.New("there are no levels to rate people on")
@@ -79,11 +73,18 @@ func Rate(ctx context.Context, set datasets.Set, levels Levels, report progress.
 	if err := log.read(ctx, set, report); err != nil {
 		return nil, err
 	}
+	if stated, games := log.mostPlayedOther(); games > 0 && (log.counted == 0 || levels.Assumed && games > log.counted-log.guessed) {
+		log = newSiteLog(stated)
+		log.overrules = !levels.Assumed
+		if err := log.read(ctx, set, report); err != nil {
+			return nil, err
+		}
+	}
 	return log.rate(ctx, report)
 }
 
 func (l *siteLog) rate(ctx context.Context, report progress.Func) (*Result, error) {
-	result := &Result{Games: l.counted, LevelElos: l.levels.Elos, Players: []Person{}, Warnings: append([]string{}, l.leftOut()...)}
+	result := &Result{Games: l.counted, LevelElos: l.levels.Elos, Levels: l.menu.list(), Players: []Person{}, Warnings: append([]string{}, l.leftOut()...)}
 	records := l.records()
 	if len(records) == 0 {
 		return result, nil

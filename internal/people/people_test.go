@@ -150,7 +150,7 @@ func TestBandsDoNotSelectByOutcome(t *testing.T) {
 			log, _ := s.play(t, seed)
 			fit, err := newFit(t.Context(), shipped.Elos, log.records())
 			testkit.Check(t, err)
-			var result Result
+			result := Result{Levels: log.menu.list()}
 			fit.makeBands(&result)
 			for _, b := range result.Bands {
 				upper := 1

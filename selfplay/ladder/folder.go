@@ -10,6 +10,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -152,7 +153,7 @@ func (f *folder) finish(result *Result) error {
 		return nil
 	}
 	for _, level := range result.Levels {
-		path := filepath.Join(f.dir, fmt.Sprintf("level-%02d.toml", level.Level))
+		path := level.file(f.dir)
 		edited, err := saveUnlessEdited(level.Bot, path)
 		if err != nil {
 			return err
@@ -183,11 +184,11 @@ func saveUnlessEdited(spec bot.Spec, path string) (edited bool, err error) {
 }
 
 // Load reads the ladder in a folder that "alquerque levels" or [Calibrate] wrote, or
-// in its ladder.json or report.json. The levels have a Spec, but no Bot.
+// in its ladder.json or report.json. A level has no Bot if its files are gone.
 func Load(path string) (result *Result, err error) {
 	switch {
 	case filepath.Base(path) == stateFile:
-		result, err = loadFolder(filepath.Dir(path))
+		return Load(filepath.Dir(path))
 	case filepath.Ext(path) == ".json":
 		result, err = loadReport(path)
 	default:
@@ -199,8 +200,32 @@ func Load(path string) (result *Result, err error) {
 	if err := result.check(); err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
+	for i, level := range result.Levels {
+		result.Levels[i].Bot = level.findBot(path)
+	}
 	return result, nil
 }
+
+func (l Level) file(dir string) string {
+	return filepath.Join(dir, fmt.Sprintf("level-%02d.toml", l.Level))
+}
+
+// findBot returns the measured bot, or the zero Spec. The path of the weights in Spec holds only
+// where the ladder was made, and the bot's file may have been edited, so each supplies a part.
+func (l Level) findBot(dir string) bot.Spec {
+	if spec, err := bot.Parse(l.Spec); err == nil {
+		return spec
+	}
+	saved, savedErr := bot.Parse(l.file(dir))
+	spec, err := bot.Parse(weightsSetting.ReplaceAllString(l.Spec, "${1}weights=plain"))
+	if err != nil || savedErr != nil {
+		return bot.Spec{}
+	}
+	spec, _ = spec.WithWeights(saved.Weights()) // the zero Spec, if it takes none
+	return spec
+}
+
+var weightsSetting = regexp.MustCompile(`([:,])weights=(("[^"]*")+|[^,]*)`)
 
 func loadFolder(dir string) (*Result, error) {
 	s, err := readState(dir)

@@ -1,14 +1,18 @@
 package ladder
 
 import (
+	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
 	"alquerque/datasets"
 	"alquerque/game"
+	"alquerque/internal/people"
 	"alquerque/internal/testgames"
 	"alquerque/internal/testkit"
+	"alquerque/selfplay/bot"
 )
 
 func TestPeopleAreRatedOnTheLadderThatIsNamed(t *testing.T) {
@@ -24,7 +28,7 @@ func TestPeopleAreRatedOnTheLadderThatIsNamed(t *testing.T) {
 		ladder           *Result
 		top              float64
 		assumed, foreign bool
-	}{{nil, 986, true, false}, {Shipped(), 986, false, false}, {own, own.Levels[3].Elo, false, true}} {
+	}{{nil, 986, true, false}, {Shipped(), 986, true, false}, {own, own.Levels[3].Elo, false, true}} {
 		result, err := RatePeople(t.Context(), set, PeopleOptions{Ladder: c.ladder})
 		testkit.Check(t, err)
 		warnings := strings.Join(result.Warnings, " ")
@@ -35,5 +39,21 @@ func TestPeopleAreRatedOnTheLadderThatIsNamed(t *testing.T) {
 	}
 	if _, err := RatePeople(t.Context(), set, PeopleOptions{Ladder: &Result{}}); err == nil {
 		t.Error("a ladder without levels was accepted")
+	}
+}
+
+// A ladder made in another folder names its weights by a path that no longer holds.
+func TestLoadFindsTheMeasuredBots(t *testing.T) {
+	weights, err := filepath.Abs("../../eval/testdata/version-1.json")
+	testkit.Check(t, err)
+	edited := testkit.File(t, "level-01.toml", fmt.Sprintf("kind = \"alphabeta\"\nname = \"Easy\"\nnodes = 99\nweights = %q\n", weights))
+	want, err := bot.Parse("alphabeta:nodes=40,vary=true,weights=" + weights)
+	testkit.Check(t, err)
+	level := Level{Level: 1, Spec: `alphabeta:name=level 1,nodes=40,weights="else,where/w.json"`}
+	if got := level.findBot(filepath.Dir(edited)); people.BotHash(got) != people.BotHash(want) {
+		t.Errorf("got %v", got)
+	}
+	if got := level.findBot(t.TempDir()); got.Kind() != "" {
+		t.Errorf("without its file, got %v", got)
 	}
 }

@@ -10,6 +10,8 @@ import (
 	"alquerque/cmd/internal/serve/refusal"
 	"alquerque/datasets"
 	"alquerque/game"
+	"alquerque/internal/people"
+	"alquerque/internal/sitelog"
 )
 
 // maxFinished bounds the finished games that a room keeps for download.
@@ -33,7 +35,7 @@ type Earlier struct {
 // finish hands a game that has just ended to the store, and keeps it in its room.
 func (l *Lobby) finish(r *room) {
 	g := r.record()
-	g.Tags = r.tags(time.Now()).List()
+	g.Tags = r.tags(time.Now(), l.bots).List()
 	g.ID = l.store.finish(g)
 	r.keepFinished(g)
 }
@@ -50,13 +52,16 @@ func (r *room) recorded() bool {
 }
 
 // tags are those of a bundled page, so that reports can pool the games of both.
-func (r *room) tags(ended time.Time) Tags {
+func (r *room) tags(ended time.Time, bots *botPool) Tags {
 	tags := Tags{"date": ended.UTC().Format(time.DateOnly), "takebacks": strconv.Itoa(r.takebacks)}
 	for side, s := range r.seats {
 		if !s.Bot {
 			continue
 		}
 		tags["computer"], tags["level"] = string(board.ColourOf(game.Side(side))), s.Name
+		if bots.has(s.Name) {
+			tags[sitelog.BotHash] = people.BotHash(bots.specs[s.Name])
+		}
 		if level := board.Level(s.Name); level > 0 {
 			tags["level"] = strconv.Itoa(level)
 		}

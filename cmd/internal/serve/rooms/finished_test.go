@@ -10,6 +10,7 @@ import (
 
 	"alquerque/cmd/internal/board"
 	"alquerque/datasets"
+	"alquerque/internal/people"
 	"alquerque/internal/testgames"
 	"alquerque/internal/testkit"
 	"alquerque/selfplay/bot"
@@ -90,8 +91,8 @@ func TestTaggedGamesJoinAnUntaggedDataset(t *testing.T) {
 	today := strings.NewReplacer(began.UTC().Format(time.DateOnly), "today", time.Now().UTC().Format(time.DateOnly), "today")
 	games := testgames.Load(t, dir)
 	testgames.Same(t, games[:2], testgames.Many(2))
-	same(t, today.Replace(fmt.Sprint(games[2].Tags)), "[{computer white} {date today} {level 3} {takebacks 1}]")
-	same(t, today.Replace(fmt.Sprint(games[3].Tags)), "[{computer black} {date today} {level mine} {takebacks 0}]")
+	same(t, today.Replace(fmt.Sprint(games[2].Tags)), "[{bot_hash "+people.BotHash(bot.Levels()[2])+"} {computer white} {date today} {level 3} {takebacks 1}]")
+	same(t, today.Replace(fmt.Sprint(games[3].Tags[1:])), "[{computer black} {date today} {level mine} {takebacks 0}]")
 	same(t, today.Replace(fmt.Sprint(games[4].Tags)), "[{date today} {takebacks 0}]")
 }
 
