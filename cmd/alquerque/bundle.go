@@ -2,10 +2,13 @@ package main
 
 import (
 	"context"
+	"os"
+	"path/filepath"
 
 	"github.com/spf13/cobra"
 
 	"alquerque/cmd/internal/bundle"
+	"alquerque/selfplay/ladder"
 )
 
 type bundleFlags struct {
@@ -23,7 +26,8 @@ func init() {
 page of your own. Any static host can serve the files. A BOT is a level, alphabeta,
 mcts or random, or a bot file for one of those, without tables or movetime.
 
-For each bot it prints the native spec that plays the same moves with the same seed.
+For each bot it prints the native spec that plays the same moves with the same seed,
+and the rating of a level, which goes into the records of its games.
 "node DIR/ugi.js NAME" is the bundled bot as a UGI engine.
 
 It needs the program from a release archive, or Go and a clone of the source.`,
@@ -47,6 +51,7 @@ func (f *bundleFlags) run(ctx context.Context, bots []string) (err error) {
 	if options.Bots, err = parseBots(bots); err != nil {
 		return err
 	}
+	options.Ladders = laddersBeside(bots)
 	site, err := bundle.Plan(f.out, options)
 	if err != nil {
 		return err
@@ -62,4 +67,19 @@ func (f *bundleFlags) run(ctx context.Context, bots []string) (err error) {
 		defer notef("Put the folder on any static host. Its index.html needs a web server, and does not play when opened as a file.")
 	}
 	return show(site.View())
+}
+
+// laddersBeside returns the ladders in whose folders bot files lie.
+func laddersBeside(bots []string) (ladders []*ladder.Result) {
+	seen := map[string]bool{}
+	for _, path := range bots {
+		if _, err := os.Stat(path); err != nil || seen[filepath.Dir(path)] {
+			continue
+		}
+		seen[filepath.Dir(path)] = true
+		if found, err := ladder.Load(filepath.Dir(path)); err == nil {
+			ladders = append(ladders, found)
+		}
+	}
+	return ladders
 }

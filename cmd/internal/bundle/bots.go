@@ -4,11 +4,15 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"strconv"
 
 	"alquerque/cmd/internal/board"
 	"alquerque/eval"
+	"alquerque/internal/people"
+	"alquerque/internal/sitelog"
 	"alquerque/selfplay/bot"
+	"alquerque/selfplay/ladder"
 )
 
 // Bot is a bot of a bundle.
@@ -17,6 +21,8 @@ type Bot struct {
 	Name string `json:"name"`
 	// Spec names the native bot that plays the same moves.
 	Spec string `json:"spec"`
+	// Elo is its rating on its ladder, or nil if it is a level of none.
+	Elo *float64 `json:"elo,omitempty"`
 }
 
 // botEntry is a bot as the engine starts it. It names no file of the user's.
@@ -26,6 +32,8 @@ type botEntry struct {
 	Level   int    `json:"level,omitempty"`
 	Spec    string `json:"spec"`
 	Weights string `json:"weights"`
+	// Tags go into each record, and say which bot this is.
+	Tags map[string]string `json:"tags"`
 }
 
 // maxMemory, in MiB, leaves room in the memory that a phone gives to WebAssembly.
@@ -77,18 +85,41 @@ func (s *Site) addBot(spec bot.Spec, vary bool) (err error) {
 	if entry.Weights, err = s.addWeights(weights); err != nil {
 		return err
 	}
-	s.Bots, s.manifest.Bots = append(s.Bots, Bot{name, spec.String()}), append(s.manifest.Bots, entry)
+	s.Bots, s.manifest.Bots = append(s.Bots, Bot{Name: name, Spec: spec.String()}), append(s.manifest.Bots, entry)
 	return nil
 }
 
-// addWeights returns the name of their file. It changes with the content, so browsers may cache it.
+// rate gives each bot its tags, and its rating on the first ladder of which it is a level.
+func (s *Site) rate(bots []bot.Spec, ladders []*ladder.Result) {
+	var hashes []string
+	for _, spec := range bots {
+		hashes = append(hashes, people.BotHash(spec))
+	}
+	var known []people.Levels
+	for _, l := range ladders {
+		known = append(known, l.ForPeople())
+	}
+	for i, hash := range hashes {
+		tags := map[string]string{sitelog.BotHash: hash}
+		for _, levels := range known {
+			if level := levels.Find(hash); level > 0 {
+				maps.Copy(tags, levels.Tags(level, hashes))
+				s.Bots[i].Elo = &levels.Elos[level-1]
+				break
+			}
+		}
+		s.manifest.Bots[i].Tags = tags
+	}
+}
+
+// addWeights returns the name of their file.
 func (s *Site) addWeights(weights *eval.Weights) (string, error) {
 	if s.weightsFiles[weights.Hash()] == "" {
 		packed, err := packWeights(weights)
 		if err != nil {
 			return "", err
 		}
-		name := "weights-" + hashOf(packed)[:12] + ".json"
+		name := nameByContent("weights.json", packed)
 		s.files[name], s.weightsFiles[weights.Hash()] = packed, name
 	}
 	return s.weightsFiles[weights.Hash()], nil

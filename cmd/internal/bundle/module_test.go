@@ -3,8 +3,6 @@ package bundle
 import (
 	"encoding/json"
 	"fmt"
-	"net/http"
-	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -22,7 +20,6 @@ import (
 	"alquerque/datasets/gamefile"
 	"alquerque/game"
 	"alquerque/internal/rng"
-	"alquerque/internal/testbrowser"
 	"alquerque/internal/testgames"
 	"alquerque/internal/testkit"
 	"alquerque/selfplay"
@@ -72,29 +69,14 @@ func nativeGame(t *testing.T, spec string, setup gameSetup) (moves []game.Move, 
 	return turn.Moves, boards
 }
 
-// host serves a bundle below the root, and gives WebAssembly no media type, as some hosts do.
-func host(t testing.TB, site *Site, log http.HandlerFunc) (address string) {
-	files := http.StripPrefix("/play/", http.FileServer(http.Dir(site.Dir)))
-	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if r.Method == http.MethodPost {
-			log(w, r)
-			return
-		} else if strings.HasSuffix(r.URL.Path, ".wasm") {
-			w.Header().Set("Content-Type", "application/octet-stream")
-		}
-		files.ServeHTTP(w, r)
-	}))
-	t.Cleanup(server.Close)
-	return server.URL + "/play/"
-}
-
-// moduleSite is a bundle with testdata/module.js, and a page that starts no engine.
+// moduleSite is a bundle with testdata/module.js, and a page that starts no engine. It lies
+// in a folder named site, whose parent is the test's own.
 func moduleSite(t *testing.T) *Site {
-	site := build(t, Options{Bots: specs(t, append(slices.Clone(everyKind), endless)...)})
+	site := buildIn(t, filepath.Join(t.TempDir(), "site"), Options{Bots: specs(t, append(slices.Clone(everyKind), endless)...)})
 	script, err := os.ReadFile("testdata/module.js")
 	testkit.Check(t, err)
 	testkit.Check(t, os.WriteFile(site.path("module.js"), script, 0o666))
-	testkit.Check(t, os.WriteFile(site.path("blank.html"), []byte(`<!doctype html><link rel="icon" href="icon.svg">`), 0o666))
+	testkit.Check(t, os.WriteFile(site.path("blank.html"), []byte(`<!doctype html><link rel="icon" href="data:,">`), 0o666))
 	return site
 }
 
@@ -118,36 +100,33 @@ func TestModuleInNode(t *testing.T) {
 		testkit.Check(t, err)
 		return out
 	})
-}
-
-// inEachBrowser runs a test with an empty page of Chromium, and of Firefox.
-func inEachBrowser(t *testing.T, test func(*testing.T, testbrowser.Page)) {
-	t.Run("Chromium", func(t *testing.T) { test(t, testbrowser.Start(t).Open(t, "about:blank")) })
-	t.Run("Firefox", func(t *testing.T) { test(t, testbrowser.StartFirefox(t)) })
-}
-
-func TestModuleInBrowser(t *testing.T) {
-	site := moduleSite(t)
-	address := host(t, site, nil)
-	inEachBrowser(t, func(t *testing.T, page testbrowser.Page) {
-		page.Visit(address + "blank.html")
-		testModule(t, site, func(expression string) json.RawMessage { return testbrowser.Await[json.RawMessage](page, expression) })
-	})
+	// The script never closes its engine, so this also shows that an idle one lets Node end.
+	script := filepath.Join(site.Dir, "..", "own.mjs")
+	testkit.Check(t, os.WriteFile(script, []byte(guidesScript(t)), 0o666))
+	out, err := exec.Command(node, script).CombinedOutput()
+	if err != nil {
+		t.Fatalf("%v: %s", err, out)
+	}
+	checkGuidesOutput(t, site, strings.Split(strings.TrimSpace(string(out)), "\n"))
 }
 
 func testModule(t *testing.T, site *Site, evaluate evaluator) {
+	var setups []gameSetup
 	for i, b := range site.Bots[:len(everyKind)] {
 		// The top bit is set, so the seed fits neither a Number nor a signed integer.
-		setup := gameSetup{b.Name, rng.Derive(1, uint64(i)) | 1<<63, game.Start().String()}
+		setups = append(setups, gameSetup{b.Name, rng.Derive(1, uint64(i)) | 1<<63, game.Start().String()})
 		if i%2 == 1 {
-			setup.FEN = "wwwww/ww1ww/2w2/bb1bb/bbbbb w 3"
+			setups[i].FEN = "wwwww/ww1ww/2w2/bb1bb/bbbbb w 3"
 		}
+	}
+	games := call[[]struct {
+		Moves  []game.Move
+		Boards []board.Board
+		Record string
+	}](t, evaluate, "playGames", setups)
+	for i, setup := range setups {
+		b, got := site.Bots[i], games[i]
 		moves, boards := nativeGame(t, b.Spec, setup)
-		got := call[[]struct {
-			Moves  []game.Move
-			Boards []board.Board
-			Record string
-		}](t, evaluate, "playGames", []gameSetup{setup})[0]
 		if !slices.Equal(got.Moves, moves) {
 			t.Fatalf("%s played\n%v, and natively\n%v", b.Name, got.Moves, moves)
 		}
@@ -253,7 +232,7 @@ func TestPackedWeightsUnpackToTheSameBytes(t *testing.T) {
 	site, err := write(t.TempDir(), Options{Bots: specs(t, "alphabeta", "alphabeta:weights="+networkWeights)}, standIn())
 	testkit.Check(t, err)
 	for i, entry := range site.manifest.Bots {
-		command := exec.Command(node, "--input-type=module", "-e", `import { unpack } from "./weights.js"; import { readFileSync } from "node:fs";
+		command := exec.Command(node, "--input-type=module", "-e", `import { unpack } from "./`+nameByContent("weights.js", pageFiles()["weights.js"])+`"; import { readFileSync } from "node:fs";
 			process.stdout.write(unpack(JSON.parse(readFileSync(process.argv[1], "utf8"))).network.tables)`, entry.Weights)
 		command.Dir = site.Dir
 		got, err := command.Output()

@@ -2,14 +2,10 @@ package bundle
 
 import (
 	"fmt"
-	"io"
-	"net/http"
-	"os"
 	"slices"
 	"strconv"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
@@ -45,57 +41,57 @@ func (v visitor) choose(name, value string) {
 
 func at(point game.Point) string { return fmt.Sprintf(`[data-point="%v"]`, point) }
 
-// loggedSite returns a site's address, and a function that waits for the next record that its page posts.
-func loggedSite(t *testing.T, bots ...string) (site *Site, address string, posted func() string) {
-	site = build(t, Options{Bots: specs(t, bots...), LogURL: "/games"})
-	records := make(chan string, 16)
-	return site, host(t, site, func(_ http.ResponseWriter, r *http.Request) {
-			record, _ := io.ReadAll(r.Body)
-			records <- string(record)
-		}), func() string {
-			select {
-			case record := <-records:
-				return record
-			case <-time.After(2 * time.Minute):
-				return "the page posted nothing"
-			}
-		}
+// pageSite starts with Easy, which is in the middle.
+func pageSite(t *testing.T) *Site {
+	return build(t, Options{Bots: specs(t, "alphabeta:nodes=2000,name="+markup, "level:3,name=Easy", "level:2", endless), LogURL: "/games"})
 }
 
-func TestWholeGameInBrowser(t *testing.T) {
-	site, address, posted := loggedSite(t, "alphabeta:nodes=2000,name="+markup)
-	inEachBrowser(t, func(t *testing.T, page testbrowser.Page) {
-		v := visitor{page}
-		v.Visit(address)
-		v.sees("#far", markup)
-		v.sees("#logged", "keeps a record")
-		v.click(`[name="player"]`)
-		v.Type("Ann")
-		// The visitor plays the first legal move: by mouse, then by keys, with a reload in between.
-		for p, plies := game.Start(), 0; len(p.Moves()) > 0; {
-			for _, point := range p.Moves()[0].Path() {
-				if plies < 4 {
-					v.click(at(point))
-				} else {
-					v.Type(point.String())
-				}
+// open shows a site to a new visitor, on a host of its own.
+func open(t *testing.T, browser testbrowser.Browser, site *Site, expected ...string) (visitor, testbrowser.Tab, *host) {
+	h := newHost(t, site.Dir)
+	tab := browser.Open(t, h.address, expected...)
+	visitor{tab}.sees("#status", "Your move")
+	return visitor{tab}, tab, h
+}
+
+func testWholeGame(t *testing.T, v visitor, site *Site) {
+	h := newHost(t, site.Dir)
+	v.Visit(h.address)
+	v.sees("#far", "Easy")
+	v.choose("bot", "level:2")
+	v.sees("#far", "Level 2")
+	v.choose("bot", markup)
+	v.sees("#far", markup)
+	v.sees("#logged", "keeps a record")
+	v.click(`[name="player"]`)
+	v.Type("Ann")
+	// The visitor plays the first legal move: by mouse, then by keys, and leaves the page in between.
+	for p, plies := game.Start(), 0; len(p.Moves()) > 0; {
+		for _, point := range p.Moves()[0].Path() {
+			if plies < 4 {
+				v.click(at(point))
+			} else {
+				v.Type(point.String())
 			}
-			if plies += 2; plies == 4 {
-				v.await(`document.querySelectorAll(".move").length > 2`)
-				v.Visit(address)
-			}
-			v.await(`document.querySelectorAll(".move").length === %d || document.querySelector(".over")`, plies)
-			p = testkit.FEN(t, testbrowser.Await[string](page, `stage.dataset.fen`))
 		}
-		v.sees("#download", "1 game")
-		g := readRecord(t, posted(), map[string]string{"level": markup, "computer": "white", "hints": "0"})
-		if g.Black != "Ann" || g.White != markup || g.Result == game.Unfinished {
-			t.Errorf("the page posted %+v", g)
+		if plies += 2; plies == 4 {
+			v.await(`document.querySelectorAll(".move").length > 2`)
+			v.Visit("about:blank")
+			h.posted("unfinished")
+			v.Visit(h.address)
 		}
-		checkNativeReplies(t, site.Bots[0].Spec, g)
-		v.click("#again")
-		v.seesPlies(0)
-	})
+		v.await(`document.querySelectorAll(".move").length === %d || document.querySelector(".over")`, plies)
+		p = testkit.FEN(t, testbrowser.Await[string](v.Page, `stage.dataset.fen`))
+	}
+	v.sees("#download", "1 game")
+	g := readRecord(t, h.posted(`"ending"`), map[string]string{"level": markup, "computer": "white", "hints": "0"})
+	if g.Black != "Ann" || g.White != markup || g.Result == game.Unfinished {
+		t.Errorf("the page posted %+v", g)
+	}
+	checkNativeReplies(t, site.Bots[0].Spec, g)
+	wantGames(t, h, fmt.Sprint(g.Moves[0], " ", len(g.Moves), " ", g.Result))
+	v.click("#again")
+	v.seesPlies(0)
 }
 
 // checkNativeReplies replays a record's seed, and compares White's moves.
@@ -117,19 +113,12 @@ func checkNativeReplies(t *testing.T, spec string, g *datasets.Game) {
 	}
 }
 
-func TestControlsInBrowser(t *testing.T) {
-	site, address, posted := loggedSite(t, "level:3", endless)
-	browser := testbrowser.Start(t)
-	open := func(t *testing.T, expected ...string) (visitor, testbrowser.Tab) {
-		tab := browser.Open(t, address, expected...)
-		visitor{tab}.sees("#status", "Your move")
-		return visitor{tab}, tab
-	}
+func testControls(t *testing.T, browser testbrowser.Browser, site *Site) {
 	t.Run("hint, take back and resign on a phone", func(t *testing.T) {
-		v, tab := open(t)
+		v, tab, h := open(t, browser, site)
 		tab.UsePhone()
 		tap := tab.Tap
-		v.sees("#far", "Level 3")
+		v.sees("#far", "Easy")
 		tap(`[data-point="a1"]`)
 		v.sees("#message.refused", "no empty point")
 		tap("#ask-hint")
@@ -143,13 +132,13 @@ func TestControlsInBrowser(t *testing.T) {
 		tap("#resign")
 		tap("#yes")
 		v.sees("#message", "Black resigned")
-		g := readRecord(t, posted(), map[string]string{"level": "3", "hints": "1", "takebacks": "1"})
+		g := readRecord(t, h.posted(""), map[string]string{"level": "Easy", "hints": "1", "takebacks": "1"})
 		if g.Result != game.WhiteWins || g.Ending != datasets.Resignation || !strings.HasPrefix(g.Black, "visitor-") {
 			t.Errorf("the page posted %+v", g)
 		}
 	})
 	t.Run("drags and double taps on a phone", func(t *testing.T) {
-		v, tab := open(t)
+		v, tab, _ := open(t, browser, site)
 		tab.UsePhone()
 		const place = `JSON.stringify(board.getBoundingClientRect())`
 		before := testbrowser.Await[string](tab, place)
@@ -169,11 +158,11 @@ func TestControlsInBrowser(t *testing.T) {
 		v.seesPlies(2)
 	})
 	t.Run("a new game ends a search, and logs the game that is left", func(t *testing.T) {
-		v, tab := open(t)
+		v, tab, h := open(t, browser, site)
 		v.choose("bot", "endless")
 		v.choose("side", "white")
 		v.sees("#status", "thinking")
-		v.choose("bot", "level:3")
+		v.choose("bot", "Easy")
 		v.seesPlies(1)
 		v.choose("side", "black")
 		v.seesPlies(0)
@@ -182,12 +171,12 @@ func TestControlsInBrowser(t *testing.T) {
 		v.click("#start")
 		v.click("#yes")
 		v.seesPlies(0)
-		if g := readRecord(t, posted(), nil); g.Result != game.Unfinished || len(g.Moves) != 2 {
+		if g := readRecord(t, h.posted(""), nil); g.Result != game.Unfinished || len(g.Moves) != 2 {
 			t.Errorf("the page posted %+v", g)
 		}
 	})
 	t.Run("the bot's move waits for the end of a click", func(t *testing.T) {
-		v, tab := open(t)
+		v, tab, _ := open(t, browser, site)
 		v.click(`[data-point="c2"]`)
 		v.await(`document.querySelector(".held")`)
 		// The search is held back until the button is down. Deliver returns once the worker has
@@ -201,7 +190,7 @@ func TestControlsInBrowser(t *testing.T) {
 					this.addEventListener("message", ({ data }) => data.id === question.id && setTimeout(resolve));
 					post.call(this, question);
 				});
-				window.deliver = () => ask(message).then(() => ask({ id: -1, task: "manifest" }));
+				window.deliver = () => ask(message).then(() => ask({ id: -1, task: "settings" }));
 			};
 		})()`)
 		v.click(`[data-point="c3"]`)
@@ -211,18 +200,10 @@ func TestControlsInBrowser(t *testing.T) {
 		v.sees("#last", "c2-c3")
 		release()
 		v.sees("#last", "c4xc2")
-		v.sees("#near", "Level 3")
+		v.sees("#near", "Easy")
 	})
 	t.Run("opened as a file", func(t *testing.T) {
 		visitor{browser.Open(t, testbrowser.FileURL(site.path("index.html")))}.sees("#alert", "opened as a file")
-	})
-	t.Run("files that were not uploaded", func(t *testing.T) {
-		testkit.Check(t, os.Remove(site.path(site.manifest.Bots[0].Weights)))
-		v, _ := open(t, "status of 404")
-		v.Type("c2c3")
-		v.sees("#alert", ".json could not be loaded (status 404)")
-		testkit.Check(t, os.Remove(site.path(wasmFile)))
-		visitor{browser.Open(t, address, "status of 404")}.sees("#alert", "engine.wasm could not be loaded")
 	})
 }
 
@@ -230,7 +211,7 @@ func TestControlsInBrowser(t *testing.T) {
 // page until the visitor can move, and then loads the module and lets it play a whole game.
 func BenchmarkChromium(b *testing.B) {
 	site := build(b, Options{Bots: specs(b, "level:10")})
-	address, browser := host(b, site, nil), testbrowser.Start(b)
+	address, browser := newHost(b, site.Dir).address, testbrowser.Start(b)
 	var ready, first, moves []float64
 	for b.Loop() {
 		tab := browser.Open(b, address)

@@ -1,4 +1,4 @@
-/** Starts the engine in a worker, in a browser or in Node. */
+/** Starts the engine in a worker, in a browser or in Node. Here and in a search, a failed download rejects with an Error named "NetworkError", and the call may be repeated. */
 export function load(): Promise<Engine>;
 
 /** Black moves first. */
@@ -30,6 +30,8 @@ export interface GameOptions {
   botSide?: Side;
   /** Below 2 ** 64, and by default random. A number must be below 2 ** 53. */
   seed?: bigint | string | number;
+  /** The id of a game that this one goes on with; by default a new one. */
+  id?: string;
   /** The position to start from, and the moves played since. */
   fen?: string;
   moves?: readonly Move[];
@@ -37,6 +39,8 @@ export interface GameOptions {
 
 /** A game up to some move. It never changes, so an earlier one takes moves back. */
 export interface Game {
+  /** The same after every move. */
+  readonly id: string;
   readonly bot: string;
   readonly botSide: Side;
   readonly seed: string;
@@ -115,5 +119,13 @@ export interface GameRecord {
   /** The bot's side. */
   computer: Side;
   seed: string;
+  /** The game's id. `import` counts a game once, however often it was recorded. */
+  game_uuid: string;
+  /** Tells the bot by its settings and weights. */
+  bot_hash: string;
+  /** For a level of a ladder: its place, the ratings of all the ladder's levels, and the places of those in this bundle. */
+  ladder_level?: string;
+  ladder_elos?: string;
+  ladder_offers?: string;
   [tag: string]: unknown;
 }

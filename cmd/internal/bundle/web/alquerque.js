@@ -1,20 +1,23 @@
 // The rules of Alquerque and this bundle's bots, which run in a worker. alquerque.d.ts describes them.
+import { nodeModule } from "./node.js";
 
 // A hint searches as much as level 10, with the weights of the game's bot.
 const hintSpec = "alphabeta:nodes=20000";
 
 export async function load() {
-  const address = new URL("worker.js", import.meta.url);
-  const worker = globalThis.Worker ? new Worker(address, { type: "module" }) : await nodeWorker(address);
+  // Bundlers know a worker only by this very spelling.
+  const worker = globalThis.Worker ? new Worker(new URL("./worker.js", import.meta.url), { type: "module" }) : await nodeWorker("./worker.js");
   const connection = new Connection(worker);
-  return new Engine(connection, await connection.ask("manifest"));
+  return new Engine(connection, await connection.ask("settings"));
 }
 
 // nodeWorker gives Node's worker the handlers of a browser's. It inherits no flags: some are for the main script alone.
-async function nodeWorker(address) {
-  const worker = new (await import("node:worker_threads")).Worker(address, { execArgv: [] });
+async function nodeWorker(name) {
+  const worker = new (await nodeModule("worker_threads")).Worker(new URL(name, import.meta.url), { execArgv: [] });
   return worker.on("message", (data) => worker.onmessage({ data })).on("error", (error) => worker.onerror(error));
 }
+
+const errorOf = ({ name = "Error", message }) => Object.assign(new Error(message), { name });
 
 // Connection pairs the worker's answers with their questions.
 class Connection {
@@ -25,10 +28,10 @@ class Connection {
 
   constructor(worker) {
     this.#worker = worker;
-    worker.onerror = ({ message }) => this.close(message ?? "worker.js could not be loaded");
+    worker.onerror = ({ message }) => this.close(message ? { message } : { name: "NetworkError", message: "The engine's script could not be loaded" });
     worker.onmessage = ({ data: { id, value, error, fatal } }) => {
       if (fatal) this.close(fatal);
-      else this.#settle(id, error && Object.assign(new Error(error.message), { name: error.name }), value);
+      else this.#settle(id, error && errorOf(error), value);
     };
   }
 
@@ -48,7 +51,7 @@ class Connection {
   }
 
   close(reason) {
-    this.#failure ??= new Error(reason);
+    this.#failure ??= errorOf(reason);
     for (const id of this.#waiting.keys()) this.#settle(id, this.#failure);
     this.#worker.terminate();
   }
@@ -64,22 +67,22 @@ class Connection {
 
 class Engine {
   #connection;
-  #manifest;
+  #settings;
 
-  constructor(connection, manifest) {
+  constructor(connection, settings) {
     this.#connection = connection;
-    this.#manifest = manifest;
-    this.bots = manifest.bots.map(({ name }) => name);
-    this.quietLimit = manifest.quiet_limit;
-    this.logURL = manifest.log_url;
+    this.#settings = settings;
+    this.bots = settings.bots.map(({ name }) => name);
+    this.quietLimit = settings.quiet_limit;
+    this.logURL = settings.log_url;
   }
 
-  async newGame({ bot = this.bots[0], botSide = "white", seed = randomSeed(), fen, moves = [] } = {}) {
-    const entry = this.#manifest.bots.find(({ name }) => name === bot);
+  async newGame({ bot = this.bots[0], botSide = "white", seed = randomSeed(), id = randomID(), fen, moves = [] } = {}) {
+    const entry = this.#settings.bots.find(({ name }) => name === bot);
     if (!entry) throw new RangeError(`there is no bot "${bot}" (accepted: ${this.bots.join(", ")})`);
     if (botSide !== "black" && botSide !== "white") throw new RangeError(`botSide cannot be "${botSide}" (accepted: black, white)`);
     if (!Array.isArray(moves)) throw new TypeError("moves must be an array");
-    const setup = { connection: this.#connection, entry, botSide, seed: seedText(seed) };
+    const setup = { connection: this.#connection, entry, botSide, seed: seedText(seed), id: String(id) };
     const game = await replay(setup, fen === undefined ? fen : String(fen), moves);
     // The weights load while a person thinks. If that fails, the search that needs them says so.
     this.#connection.ask("prepare", entry).catch(() => {});
@@ -91,11 +94,14 @@ class Engine {
   }
 
   close() {
-    this.#connection.close("the engine has been closed");
+    this.#connection.close({ message: "the engine has been closed" });
   }
 }
 
 const randomSeed = () => crypto.getRandomValues(new BigUint64Array(1))[0];
+
+// Browsers offer crypto.randomUUID only over HTTPS.
+const randomID = () => [randomSeed(), randomSeed()].map((half) => half.toString(16).padStart(16, "0")).join("-");
 
 // seedText refuses a Number past 2 ** 53, which has already lost its last digits.
 function seedText(seed) {
@@ -116,9 +122,9 @@ class Game {
 
   constructor(setup, { start, moves, legalMoves, board }, outcome) {
     this.#setup = setup;
-    const { entry, botSide, seed } = setup;
+    const { entry, botSide, seed, id } = setup;
     outcome ??= board.ending ? { result: board.result, ending: board.ending } : null;
-    Object.assign(this, { bot: entry.name, botSide, seed, start, board, fen: board.fen, side: board.side, outcome });
+    Object.assign(this, { id, bot: entry.name, botSide, seed, start, board, fen: board.fen, side: board.side, outcome });
     this.moves = Object.freeze(moves);
     this.legalMoves = outcome ? [] : legalMoves;
     Object.freeze(this);
@@ -143,13 +149,13 @@ class Game {
   }
 
   record({ player = "visitor", ...tags } = {}) {
-    const { bot, botSide, seed, start, moves, outcome } = this;
+    const { id, bot, botSide, seed, start, moves, outcome } = this;
     // Records tell players apart by name alone.
     const person = player === bot ? `${player} (visitor)` : player;
     const [black, white] = botSide === "black" ? [bot, person] : [person, bot];
     const facts = { format_version: 1, black, white, start, quiet_limit: this.board.quiet_limit, moves, result: "unfinished", ...outcome };
     const defaults = { date: new Date().toISOString().slice(0, 10), level: this.#setup.entry.level ?? bot, computer: botSide, seed };
-    return { ...facts, ...defaults, ...tags, ...facts };
+    return { ...facts, ...defaults, game_uuid: id, ...this.#setup.entry.tags, ...tags, ...facts };
   }
 
   #search(request, signal) {
@@ -158,6 +164,6 @@ class Game {
   }
 
   #refuseIfOver() {
-    if (this.outcome) throw Object.assign(new Error(`the game is over (${this.outcome.ending})`), { name: "RuleError" });
+    if (this.outcome) throw errorOf({ name: "RuleError", message: `the game is over (${this.outcome.ending})` });
   }
 }

@@ -1,36 +1,34 @@
 // Starts the Go engine on this thread, in a browser or in Node, and calls its functions.
 import "./wasm_exec.js";
+import { nodeModule } from "./node.js";
+import { settings, weightsFiles } from "./settings.js";
 import { unpack } from "./weights.js";
 
-const manifestVersion = 1;
-
-// read returns the bytes of one of the bundle's files.
-async function read(name) {
-  const address = new URL(name, import.meta.url);
-  if (address.protocol === "file:") return (await import("node:fs/promises")).readFile(address);
-  try {
-    // Only weights are named by their content. A cached copy of another file may be an earlier bundle's.
-    const response = await fetch(address, { cache: name.startsWith("weights-") ? "default" : "no-cache" });
+// read returns what parse makes of one of the bundle's files.
+async function read(what, address, parse) {
+  if (address.protocol === "file:") return parse(await (await nodeModule("fs/promises")).readFile(address));
+  const download = async (cache) => {
+    const response = await fetch(address, { cache });
     if (!response.ok) throw new Error(`status ${response.status}`);
-    return await response.arrayBuffer();
-  } catch (error) {
-    throw new Error(`${name} could not be loaded (${error.message})`);
-  }
+    return parse(await response.arrayBuffer());
+  };
+  // The cache may hold an error page under the file's name.
+  return download("default").catch(() => download("reload")).catch(({ message }) => {
+    throw Object.assign(new Error(`${what} could not be loaded (${message})`), { name: "NetworkError" });
+  });
 }
 
-async function readJSON(name) {
-  const text = new TextDecoder().decode(await read(name));
+function asJSON(bytes) {
   try {
-    return JSON.parse(text);
+    return JSON.parse(new TextDecoder().decode(bytes));
   } catch {
-    throw new Error(`${name} could not be loaded (it is not JSON)`);
+    throw new Error("it is not JSON");
   }
 }
 
-export async function readManifest() {
-  const manifest = await readJSON("bundle.json");
-  if (manifest.version > manifestVersion) throw new Error("bundle.json is newer than the scripts beside it");
-  return manifest;
+function asWasm(bytes) {
+  if (new TextDecoder().decode(bytes.slice(0, 4)) !== "\0asm") throw new Error("it is not WebAssembly");
+  return bytes;
 }
 
 // valueOf returns the value of an answer from Go, or throws its error.
@@ -39,14 +37,12 @@ export function valueOf({ value, error }) {
   return value;
 }
 
-// start returns the manifest and the engine. onExit is called if the engine dies.
+// start returns the bundle's settings and the engine. onExit is called if the engine dies.
 export async function start(onExit) {
   const go = new Go();
-  const [manifest, { instance }] = await Promise.all([
-    readManifest(),
-    read("engine.wasm").then((bytes) => WebAssembly.instantiate(bytes, go.importObject)),
-  ]);
-  const exports = (globalThis.alquerqueEngine = { quietLimit: manifest.quiet_limit });
+  const wasm = await read("The engine", new URL("./engine.wasm", import.meta.url), asWasm);
+  const { instance } = await WebAssembly.instantiate(wasm, go.importObject);
+  const exports = (globalThis.alquerqueEngine = { quietLimit: settings.quiet_limit });
   go.run(instance).then(onExit, onExit);
   const call = (name, request) => valueOf(exports[name](request));
 
@@ -54,10 +50,10 @@ export async function start(onExit) {
   const loading = new Map();
   function loadWeights(name) {
     if (!loading.has(name)) {
-      loading.set(name, readJSON(name).then((file) => call("addWeights", { name, file: unpack(file) })));
+      loading.set(name, read("The bot's weights", weightsFiles[name], asJSON).then((file) => call("addWeights", { name, file: unpack(file) })));
       loading.get(name).catch(() => loading.delete(name));
     }
     return loading.get(name);
   }
-  return { manifest, call, loadWeights };
+  return { settings, call, loadWeights };
 }

@@ -17,9 +17,9 @@ function write(text) {
 }
 
 async function serve(name) {
-  const { manifest, call, loadWeights } = await start(() => end("the engine has stopped"));
-  const bot = manifest.bots.find((bot) => bot.name === name);
-  if (!bot) throw new Error(`name one of the bots: ${manifest.bots.map((bot) => JSON.stringify(bot.name)).join(", ")}`);
+  const { settings, call, loadWeights } = await start(() => end("the engine has stopped"));
+  const bot = settings.bots.find((bot) => bot.name === name);
+  if (!bot) throw new Error(`name one of the bots: ${settings.bots.map((bot) => JSON.stringify(bot.name)).join(", ")}`);
   await loadWeights(bot.weights);
   const { send } = call("serveUGI", { bot, write, done: ({ error }) => end(error) });
 

@@ -1,10 +1,8 @@
 // Runs the engine off the page's thread, and answers the messages of alquerque.js.
+import { nodeModule } from "./node.js";
 import { start, valueOf } from "./runtime.js";
 
-const port = globalThis.postMessage ? globalThis : (await import("node:worker_threads")).parentPort;
-const started = start(() => port.postMessage({ fatal: "the engine has stopped, perhaps for lack of memory" }));
-started.catch((error) => port.postMessage({ fatal: error.message }));
-
+let started;
 const running = new Map();
 let lastSearch = Promise.resolve();
 
@@ -21,19 +19,28 @@ async function search(engine, request, signal) {
 
 async function perform(task, request, signal) {
   const engine = await started;
-  if (task === "manifest") return engine.manifest;
+  if (task === "settings") return engine.settings;
   if (task === "prepare") return engine.loadWeights(request.weights);
   if (task === "search") return search(engine, request, signal);
   return engine.call(task, request);
 }
 
-port.addEventListener("message", async ({ data: { id, task, request } }) => {
-  if (task === "cancel") return running.get(id)?.abort();
-  running.set(id, new AbortController());
-  try {
-    port.postMessage({ id, value: await perform(task, request, running.get(id).signal) });
-  } catch ({ name, message }) {
-    port.postMessage({ id, error: { name, message } });
-  }
-  running.delete(id);
-});
+function listen(port) {
+  const stop = ({ name, message }) => port.postMessage({ fatal: { name, message } });
+  started = start(() => stop(new Error("the engine has stopped, perhaps for lack of memory")));
+  started.catch(stop);
+  port.addEventListener("message", async ({ data: { id, task, request } }) => {
+    if (task === "cancel") return running.get(id)?.abort();
+    running.set(id, new AbortController());
+    try {
+      port.postMessage({ id, value: await perform(task, request, running.get(id).signal) });
+    } catch ({ name, message }) {
+      port.postMessage({ id, error: { name, message } });
+    }
+    running.delete(id);
+  });
+}
+
+// A bundler may make this a plain script, in which nothing can be awaited here.
+if (globalThis.postMessage) listen(globalThis);
+else nodeModule("worker_threads").then(({ parentPort }) => listen(parentPort));
