@@ -121,6 +121,13 @@ func (m *menu) note(g *datasets.Game, level int, name string) {
 	}
 }
 
+func (m *menu) games() (games int64) {
+	for _, l := range m.levels {
+		games += l.Games
+	}
+	return games
+}
+
 // list has at least one level on offer, if any was played.
 func (m *menu) list() []Level {
 	levels, offers := slices.Clone(m.levels), strings.Fields(m.offers)

@@ -41,8 +41,9 @@ func (m meeting) index() int { return m.level*int(seats) + int(m.seat) }
 // results is what one person took from one kind of meeting.
 type results struct {
 	meeting
-	games      stats.Games
-	unfinished int64
+	games stats.Games
+	// doubtful counts the games that were left or had help, as happens mostly to those being lost.
+	doubtful int64
 }
 
 // record holds all that the ratings need of one person.
@@ -90,10 +91,11 @@ type siteLog struct {
 	// wins has a hash of each game that a person won on the board.
 	wins map[uint64]bool
 
-	unfinished, setUp, forfeited, unclear int64
-	// These are among the games counted. Those guessed give their level only as a number, and
-	// namedOurs are those of them whose bot is named like "level:3".
-	counted, helped, repeatedWins, guessed, namedOurs int64
+	unfinished, helped, setUp, forfeited, unclear int64
+	counted, repeatedWins                         int64
+	// guessed counts the games that give their level only as a number, and namedOurs
+	// those of them whose bot is named like "level:3".
+	guessed, namedOurs int64
 }
 
 func newSiteLog(levels Levels) *siteLog {
@@ -139,6 +141,12 @@ func (l *siteLog) add(g *datasets.Game) {
 		return
 	}
 	l.menu.note(g, level, g.Player(computer))
+	if guessed {
+		l.guessed++
+		if namedLikeOurs(g.Player(computer)) {
+			l.namedOurs++
+		}
+	}
 	m := meeting{level: level - 1, seat: asBlack}
 	if g.OpeningPlies > 0 {
 		m.seat = afterOpening
@@ -151,7 +159,7 @@ func (l *siteLog) add(g *datasets.Game) {
 	case g.Forfeited() && g.Result.Score(person) == 1:
 		l.forfeited++
 	default:
-		l.count(g, person, m, guessed)
+		l.count(g, person, m)
 	}
 }
 
@@ -200,29 +208,25 @@ func (l *siteLog) mostPlayedOther() (levels Levels, games int64) {
 	return levels, games
 }
 
-func (l *siteLog) count(g *datasets.Game, person game.Side, m meeting, guessed bool) {
+func (l *siteLog) count(g *datasets.Game, person game.Side, m meeting) {
 	name := l.computers.Person(g, person)
 	if l.people[name] == nil {
 		l.people[name] = &record{name: name}
 	}
 	results := l.people[name].at(m)
 	if g.Result == game.Unfinished {
-		results.unfinished++
+		results.doubtful++
 		l.unfinished++
+		return
+	}
+	if slices.ContainsFunc(sitelog.HelpTags, func(tag string) bool { return used(g.Tags.Get(tag)) }) {
+		results.doubtful++
+		l.helped++
 		return
 	}
 	score := g.Result.Score(person)
 	results.games[int(2*score)]++
 	l.counted++
-	if slices.ContainsFunc(sitelog.HelpTags, func(tag string) bool { return used(g.Tags.Get(tag)) }) {
-		l.helped++
-	}
-	if guessed {
-		l.guessed++
-		if namedLikeOurs(g.Player(person.Opponent())) {
-			l.namedOurs++
-		}
-	}
 	if score == 1 && g.Ending != datasets.Resignation {
 		hash := fnv.New64a()
 		fmt.Fprint(hash, name, m.level, g.Moves)
@@ -272,6 +276,7 @@ func (l *siteLog) leftOut() (lines []string) {
 	note(l.unclear, "with a level, but nothing that says which side the computer held; add a column \"computer\" with black or white")
 	note(l.setUp, "from a position that was set up")
 	note(l.forfeited, "that the computer forfeited")
+	note(l.helped, "with hints or take-backs")
 	note(l.unfinished, "left unfinished")
 	return lines
 }
@@ -295,10 +300,6 @@ func (l *siteLog) doubts() (lines []string) {
 	if l.namedOurs > 0 {
 		lines = append(lines, fmt.Sprintf("In %s the computer is named like level:3, as the built-in levels are, but it is rated as a level of the ladder that you named.",
 			format.Plural(l.namedOurs, "game")))
-	}
-	if l.helped > 0 {
-		lines = append(lines, fmt.Sprintf("People used hints or take-backs in %d of the %s counted, so the ratings include that help.",
-			l.helped, format.Plural(l.counted, "game")))
 	}
 	if l.repeatedWins > 0 {
 		lines = append(lines, fmt.Sprintf("Repeated move for move: %s that the same person had won before. A memorised line, or a log imported twice, "+

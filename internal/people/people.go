@@ -73,7 +73,7 @@ func Rate(ctx context.Context, set datasets.Set, levels Levels, report progress.
 	if err := log.read(ctx, set, report); err != nil {
 		return nil, err
 	}
-	if stated, games := log.mostPlayedOther(); games > 0 && (log.counted == 0 || levels.Assumed && games > log.counted-log.guessed) {
+	if stated, games := log.mostPlayedOther(); games > 0 && (log.menu.games() == 0 || levels.Assumed && games > log.menu.games()-log.guessed) {
 		log = newSiteLog(stated)
 		log.overrules = !levels.Assumed
 		if err := log.read(ctx, set, report); err != nil {
@@ -106,8 +106,8 @@ func (l *siteLog) rate(ctx context.Context, report progress.Func) (*Result, erro
 	if err := fit.addIntervals(ctx, result, report); err != nil {
 		return nil, err
 	}
-	unfinished, err := fit.unfinishedWarning(ctx, result, l.unfinished)
-	result.Warnings = slices.Concat([]string{}, l.doubts(), misfits, result.colourWarning(), result.Warnings, unfinished)
+	doubtful, err := fit.doubtfulWarning(ctx, result, l.unfinished+l.helped)
+	result.Warnings = slices.Concat([]string{}, l.doubts(), misfits, result.colourWarning(), result.Warnings, doubtful)
 	result.Bands = slices.DeleteFunc(result.Bands, func(b Band) bool { return b.People == 0 && b.games() == 0 })
 	slices.SortStableFunc(result.Players, func(a, b Person) int { return cmp.Compare(b.Elo, a.Elo) })
 	return result, err
@@ -140,16 +140,16 @@ func (p *Result) colourWarning() []string {
 		held, max(p.AsBlack, p.AsWhite), format.Plural(p.Games, "game"))}
 }
 
-// unfinishedWarning says how much it would matter if people leave the games that they are losing.
-func (f *peopleFit) unfinishedWarning(ctx context.Context, result *Result, unfinished int64) ([]string, error) {
-	if 20*unfinished < result.Games {
+// doubtfulWarning says how much it would matter if people leave, or take help in, the games that they are losing.
+func (f *peopleFit) doubtfulWarning(ctx context.Context, result *Result, doubtful int64) ([]string, error) {
+	if 20*doubtful < result.Games {
 		return nil, nil
 	}
 	var lost []*record
 	for _, r := range f.records {
 		r = &record{results: slices.Clone(r.results)}
 		for i := range r.results {
-			r.results[i].games[0] += r.results[i].unfinished
+			r.results[i].games[0] += r.results[i].doubtful
 		}
 		lost = append(lost, r)
 	}
@@ -165,5 +165,5 @@ func (f *peopleFit) unfinishedWarning(ctx context.Context, result *Result, unfin
 	if fall < 1 {
 		return nil, nil
 	}
-	return []string{fmt.Sprintf("People tend to leave games that they are losing. If the unfinished games were all losses, the ratings would be %.0f Elo lower on average.", fall)}, nil
+	return []string{fmt.Sprintf("People tend to leave a game, or take help, when they are losing. If those games were all losses, the ratings would be %.0f Elo lower on average.", fall)}, nil
 }

@@ -199,7 +199,8 @@ func TestLogsOfEveryKind(t *testing.T) {
 		{"off the ladder", []*datasets.Game{logged("Ann", "computer", black, "level", "0"), logged("Ann", "computer", black, "level", "hard")}, "", `such as "0", "hard"`},
 		{"left", []*datasets.Game{logged("Ann", "level:3", black), logged("Ann", "level:3", game.Unfinished), logged("Bo", "level:3", game.Unfinished)},
 			"Ann [0 0 1]", "were all losses"},
-		{"helped", []*datasets.Game{logged("human", "level:3", black, "takebacks", "2")}, "human [0 0 1]", "take-backs in 1 of"},
+		{"helped", []*datasets.Game{logged("Ann", "level:3", black, "takebacks", "2"), logged("Ann", "level:3", black, "hints", "1"), logged("Ann", "level:3", white, "hints", "0")},
+			"Ann [1 0 0]", "2 games with hints or take-backs. People tend to leave a game, or take help"},
 		{"two levels", []*datasets.Game{logged("level:1", "level:3", white)}, "", ""},
 	} {
 		for i, g := range c.games {
