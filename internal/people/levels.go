@@ -94,7 +94,8 @@ type Level struct {
 // menu is what a site offers. A site may change it, so the latest record counts.
 type menu struct {
 	levels []Level
-	elos   string
+	// elos is how records state this ladder.
+	elos string
 	// offers is the list of the latest record that has one, and date that record's.
 	offers, date string
 }

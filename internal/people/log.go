@@ -77,8 +77,6 @@ func addGames(to *stats.Games, games stats.Games) {
 // siteLog counts the games between people and a ladder, and those that it cannot use.
 type siteLog struct {
 	levels Levels
-	// elos is how records state these levels.
-	elos string
 	// overrules says that the levels are the records', though the user named others.
 	overrules bool
 	menu      menu
@@ -100,7 +98,7 @@ type siteLog struct {
 
 func newSiteLog(levels Levels) *siteLog {
 	return &siteLog{
-		levels: levels, elos: levels.elosText(), menu: newMenu(levels),
+		levels: levels, menu: newMenu(levels),
 		people: map[string]*record{}, offLadder: map[string]int64{}, others: map[string]int64{}, wins: map[uint64]bool{},
 	}
 }
@@ -133,7 +131,7 @@ func (l *siteLog) add(g *datasets.Game) {
 	}
 	level, guessed := l.levelOf(g, computer)
 	if level == 0 {
-		if elos := g.Tags.Get(sitelog.LadderElos); elos != "" && elos != l.elos {
+		if elos := g.Tags.Get(sitelog.LadderElos); elos != "" && elos != l.menu.elos {
 			l.others[elos]++
 		} else {
 			l.offLadder[l.computers.level(g, computer)]++
@@ -167,7 +165,7 @@ func (l *siteLog) add(g *datasets.Game) {
 // if only a number leads to it, which could be of any ladder.
 func (l *siteLog) levelOf(g *datasets.Game, computer game.Side) (level int, guessed bool) {
 	hash, elos := g.Tags.Get(sitelog.BotHash), g.Tags.Get(sitelog.LadderElos)
-	if elos == l.elos {
+	if elos == l.menu.elos {
 		return l.numbered(g.Tags.Get(sitelog.LadderLevel)), false
 	}
 	level = l.numbered(l.computers.level(g, computer))
