@@ -33,7 +33,7 @@ func Compare(r *compare.Result) view.View {
 	}
 	v := view.View{Data: r, Kind: view.ComparePage, Title: "Comparison", Subtitle: r.New.Name + " against " + r.Old.Name}
 	v.Headline = fmt.Sprintf("%s against %s: %s", r.New.Name, r.Old.Name, r.Verdict)
-	v.Sections = slices.Concat([]view.Section{summary, changeSection(r.Change)}, failures)
+	v.Sections = slices.Concat([]view.Section{summary}, failures, []view.Section{changeSection(r.Change)})
 	if m := r.Match; m != nil {
 		v.Sections = append(v.Sections, matchSection("The match", m).PageOnly(), worstPairsSection(m), failuresSection(m.Failures), contestSettingsSection(m.Settings))
 		v.Warnings = m.Warnings

@@ -79,6 +79,9 @@ func (t *truth) habits(newer *subject, games []answers) []habit {
 		if newer.scale.reversed || !newer.scale.graded || len(dawdled) > len(games)/100 {
 			return slowWins
 		}
+		if len(habit{find: firstClaim(t.falseResult)}.faults(newer, games)) > 2 { // a wrong ply changes no result
+			return unsound
+		}
 		return withoutPly + " Or new pruning skips the longest defence."
 	}
 	tooShort := habit{does: "announced a distance shorter than the truth", find: firstClaim(t.tooShort), cause: ofLengths,

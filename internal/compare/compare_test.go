@@ -159,9 +159,8 @@ func TestSpeed(t *testing.T) {
 		testkit.Check(t, err)
 		for i := range surveyRounds {
 			spent := test.ratio * math.Exp(test.noise*float64(i%2*2-1)) * 1e9
-			c.pace.add(round{spent: [2]time.Duration{time.Duration(spent), 1e9}})
+			c.pace.add(round{{{{spent: time.Duration(spent), reply: reply{nodes: test.nodes}}}}, {{{spent: 1e9, reply: reply{nodes: 100}}}}})
 		}
-		c.pace.nodes = [2]int64{test.nodes, 100}
 		if f := c.speed(); f.Status != test.want || !strings.Contains(f.Cause, test.cause) {
 			t.Errorf("%s: %+v", test.name, f)
 		}

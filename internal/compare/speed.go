@@ -1,6 +1,7 @@
 package compare
 
 import (
+	"context"
 	"fmt"
 	"math"
 	"slices"
@@ -18,22 +19,25 @@ const tooSlow = 1.2
 // pace is what the new bot and the old one spent on the survey.
 type pace struct {
 	spent [2]time.Duration
-	timed int
 	nodes [2]int64
+	// timed is the number of the new bot's searches that these count.
+	timed int
 	// logRatios has an entry for each round.
 	logRatios []float64
 }
 
 func (p *pace) add(r round) {
-	p.timed += r.timed
-	for side, games := range r.games {
-		p.spent[side] += r.spent[side]
+	var spent [2]time.Duration
+	for side, games := range r {
 		for _, a := range slices.Concat(games...) {
-			p.nodes[side] += a.nodes
+			if a.spent > 0 {
+				spent[side], p.nodes[side], p.timed = spent[side]+a.spent, p.nodes[side]+a.nodes, p.timed+1-side
+			}
 		}
+		p.spent[side] += spent[side]
 	}
-	if r.spent[0] > 0 && r.spent[1] > 0 {
-		p.logRatios = append(p.logRatios, math.Log(float64(r.spent[0])/float64(r.spent[1])))
+	if spent[0] > 0 && spent[1] > 0 {
+		p.logRatios = append(p.logRatios, math.Log(float64(spent[0])/float64(spent[1])))
 	}
 }
 
@@ -83,4 +87,25 @@ func (c *comparison) speed() Finding {
 		f.Status, f.Cause = check.Fail, "Each node has become slower: profile the inner loop, with its evaluation and move generation, and check the compiler's flags."
 	}
 	return f
+}
+
+// slowSearch returns the smallest position whose search was no shorter than usual, and slower by about the usual ratio. It may be nil.
+func (c *comparison) slowSearch(ctx context.Context) *check.Failure {
+	ratio, _ := c.pace.ratios()
+	var found *fault
+	for i, newer := range c.surveyed[c.newer] {
+		older := c.surveyed[c.older][i]
+		if len(newer) == 0 || len(older) == 0 || older[0].spent*time.Duration(c.pace.timed) < c.pace.spent[1] {
+			continue
+		}
+		typical := math.Abs(float64(newer[0].spent)/float64(older[0].spent)/ratio-1) < 0.1
+		if typical && (found == nil || bySize(newer[:1], found.answers) < 0) {
+			cost := func(a answer) string { return fmt.Sprintf("%.3f ms (%v)", 1000*a.spent.Seconds(), a.reply) }
+			found = &fault{newer[:1], cost(older[0]) + ", as the old bot", cost(newer[0])}
+		}
+	}
+	if found == nil {
+		return nil
+	}
+	return c.newer.failure(ctx, *found)
 }

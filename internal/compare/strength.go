@@ -72,7 +72,7 @@ func (c *comparison) excuseIfStronger(ctx context.Context, speed *Finding) error
 	if stronger {
 		speed.Status, speed.Summary, speed.Cause = check.Pass, speed.Summary+" But it is stronger.", ""
 	} else {
-		speed.Summary += " It is not shown to be stronger."
+		speed.Summary, speed.Example = speed.Summary+" It is not shown to be stronger.", c.slowSearch(ctx)
 	}
 	return nil
 }

@@ -97,7 +97,9 @@ func (r reply) String() string {
 type answer struct {
 	question
 	reply
-	depth   int
+	depth int
+	// spent is the processor time of the search, if it was timed.
+	spent   time.Duration
 	forfeit *bot.Forfeit
 }
 
@@ -113,9 +115,7 @@ type interview struct {
 	player  bot.Player
 	answers answers
 	err     error
-	// spent is the processor time of the searches, if timed is set.
-	timed bool
-	spent time.Duration
+	timed   bool
 }
 
 func (s *subject) interview(ctx context.Context) *interview {
@@ -134,17 +134,17 @@ func (in *interview) ask(q question) answer {
 		return answer{}
 	}
 	q.Limits = cmp.Or(q.Limits, in.asked)
+	a := answer{question: q}
 	var choice bot.Choice
 	var err error
 	if q.newGame {
 		err = in.player.NewGame(in.ctx, q.seed)
 	}
 	if search := func() { choice, err = bot.Ask(in.ctx, in.player, q.Turn) }; err == nil && in.timed {
-		in.spent += bot.ProcessorTime(in.player, search)
+		a.spent = bot.ProcessorTime(in.player, search)
 	} else if err == nil {
 		search()
 	}
-	a := answer{question: q}
 	if forfeit, ok := errors.AsType[*bot.Forfeit](err); ok && forfeit.Ending != record.Resignation {
 		a.forfeit = forfeit
 	} else if !ok && err != nil {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"time"
 
 	"alquerque/internal/format"
 	"alquerque/internal/parallel"
@@ -58,13 +57,8 @@ func (c *comparison) surveyGames() (games [][]question) {
 	return games
 }
 
-// round is a share of the survey, for the new bot and the old one.
-type round struct {
-	games [2][]answers
-	// spent is the time of each bot's timed searches.
-	spent [2]time.Duration
-	timed int
-}
+// round is a share of the survey: the new bot's games, and the old one's.
+type round [2][]answers
 
 // survey puts the same questions to both bots, and times them.
 func (c *comparison) survey(ctx context.Context) error {
@@ -77,7 +71,7 @@ func (c *comparison) survey(ctx context.Context) error {
 		}
 		var tooMany error
 		for i, s := range c.subjects() {
-			for _, list := range r.games[i] {
+			for _, list := range r[i] {
 				if list, err = s.setForfeitAside(list); err != nil {
 					tooMany = err
 				}
@@ -101,13 +95,9 @@ func (c *comparison) surveyRound(ctx context.Context, games [][]question) (r rou
 	defer interviews[1].close()
 	var forfeits []answers
 	for i := 0; i < len(games) && !tooManyForfeits(forfeits); i++ {
-		timed := i >= len(games)/3 // the first games warm up a compiler such as JavaScript's
-		if timed {
-			r.timed += len(games[i])
-		}
 		for _, side := range [2]int{i % 2, 1 - i%2} {
 			in := interviews[side]
-			in.timed = timed
+			in.timed = i >= len(games)/3 // the first games warm up a compiler such as JavaScript's
 			for _, q := range games[i] {
 				in.ask(q)
 			}
@@ -115,7 +105,7 @@ func (c *comparison) surveyRound(ctx context.Context, games [][]question) (r rou
 				return r, in.err
 			}
 			list := in.take()
-			if r.games[side], r.spent[side] = append(r.games[side], list), in.spent; list.last().forfeit != nil {
+			if r[side] = append(r[side], list); list.last().forfeit != nil {
 				forfeits = append(forfeits, list)
 			}
 		}

@@ -55,10 +55,13 @@ func countTwins(tests []answers) (n twinCounts) {
 func (c *comparison) symmetry(ctx context.Context) (Finding, error) {
 	var questions []question
 	for _, game := range c.surveyGames() {
-		questions = append(questions, game[0])
+		// Many bots search deeper after a capture or an only move.
+		if p := game[0].Position; p.Jumpers() == 0 && len(p.Moves()) > 1 && len(questions) < c.Positions/12 {
+			questions = append(questions, game[0])
+		}
 	}
 	tests := map[*subject][]answers{}
-	if err := askEach(ctx, c, Symmetry, tests, questions[:(len(questions)+2)/3], askTwins); err != nil {
+	if err := askEach(ctx, c, Symmetry, tests, questions, askTwins); err != nil {
 		return Finding{}, err
 	}
 	newer, older := countTwins(tests[c.newer]), countTwins(tests[c.older])
@@ -74,7 +77,7 @@ func (c *comparison) symmetry(ctx context.Context) (Finding, error) {
 		return fmt.Sprintf("A term of the evaluation counts for one colour only, or its table is not turned round for the other. It mostly favours %s.", format.Side(favoured))
 	}
 	habits := []habit{{does: "scored a position and its colour-swapped twin differently", find: unequalTwins, cause: cause,
-		excused: newer.bySeed, excuse: "Its scores vary by chance anyway."}}
+		excused: max(newer.bySeed, newer.scored/200), excuse: "Noise or the order of the moves can explain that."}}
 	// Where noise or an ignored depth makes twins differ anyway, it still shows if nearly all differ in one direction.
 	if strength := max(newer.lean, -newer.lean); strength > newer.scored/4 && seemsNew(strength, max(older.lean, -older.lean)) {
 		habits = append(habits, habit{does: "scored " + format.Side(favoured) + " higher than the other colour in its place", cause: cause,
