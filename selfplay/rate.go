@@ -24,7 +24,8 @@ type RateOptions struct {
 	MergeNames bool
 	// History lists a series of versions, the oldest first. A * stands for any text,
 	// and the names that fit are taken in the order of the numbers in them. If it is
-	// empty, the series is the largest set of names that differ only in numbers.
+	// empty, the series is the largest set of names that differ only in numbers, or
+	// a longer run of matches in which each new bot became the old one.
 	History []string
 	// Progress, unless nil, is told how many games have been read.
 	Progress progress.Func
@@ -64,6 +65,9 @@ func Rate(ctx context.Context, set datasets.Set, options RateOptions) (*RateResu
 	r.result.Ratings, r.result.Games = ratings, r.result.Games-r.games.leftOut
 	if r.result.History, err = history(r.result.Players, options.History, r.result.Datasets); err != nil {
 		return nil, err
+	}
+	if run := succession(set, names, r.result.Players); len(options.History) == 0 && len(run) > max(2, len(r.result.History)) {
+		r.result.History = run
 	}
 	r.result.Warnings = slices.Concat([]string{}, warnings, biased, r.warnings(), doubts, failureWarnings(r.result.Failures))
 	return &r.result, nil

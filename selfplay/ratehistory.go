@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"alquerque/datasets"
 	"alquerque/stats"
 )
 
@@ -52,6 +53,29 @@ func history(players []stats.Rating, patterns, dirs []string) ([]string, error) 
 		}
 	}
 	return series, nil
+}
+
+// succession returns the longest run of rated players in which each was the old bot of a match
+// against the next. Names holds each dataset's players that are rated under another name.
+func succession(set datasets.Set, names []map[string]string, players []stats.Rating) (longest []string) {
+	var olds []string
+	next := map[string]string{}
+	for i, d := range set {
+		if bots := d.Settings.Bots; d.Settings.Kind == matchKind && len(bots) == 2 {
+			older := cmp.Or(names[i][bots[1].Name], bots[1].Name)
+			olds, next[older] = append(olds, older), cmp.Or(names[i][bots[0].Name], bots[0].Name)
+		}
+	}
+	for _, name := range olds {
+		var run []string
+		for ; !slices.Contains(run, name) && slices.ContainsFunc(players, func(p stats.Rating) bool { return p.Name == name }); name = next[name] {
+			run = append(run, name)
+		}
+		if len(run) > len(longest) {
+			longest = run
+		}
+	}
+	return longest
 }
 
 // largestFamily returns the most names of one group that differ only in numbers, if there are two.

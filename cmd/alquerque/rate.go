@@ -27,7 +27,8 @@ give the chance that each is stronger than the next. No game is played.
 
 Different bots that share a name are rated apart, each named after its dataset.
 With --out, DIR holds a page that plots the ratings and the history of a series of
-versions: by default, the names that differ only in their numbers.
+versions: by default, the names that differ only in their numbers, or the bots of
+successive matches.
 
 With --ladder, the people of a site's log are rated on the scale of the levels that
 they played, and it says which level suits which players.`,

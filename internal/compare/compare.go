@@ -57,7 +57,7 @@ type Finding struct {
 	// Cause is the likely cause of a failure, and Example its smallest case, if it has one.
 	Cause   string         `json:"cause,omitempty"`
 	Example *check.Failure `json:"example,omitempty"`
-	// Remarks tell of faults that fail nothing, because the old bot has them too.
+	// Remarks tell of faults that fail nothing, mostly because the old bot has them too.
 	Remarks []string `json:"remarks,omitempty"`
 }
 

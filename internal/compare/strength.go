@@ -96,6 +96,8 @@ func (c *comparison) strength(ctx context.Context) Finding {
 		f.Summary += fmt.Sprintf(" Of %s proved positions, it gets %d newly right and %d newly wrong.", format.Count(s.Positions), len(s.Gained), len(s.Lost))
 	}
 	switch errs := c.Suite != nil && c.Suite.Verdict == stats.Fail; {
+	case errs && m.Verdict == stats.Pass && m.Caveat == "" && m.EloLow > 0:
+		f.Status, f.Remarks = check.Pass, []string{"The new bot errs more in proved positions, but it is the stronger in games."}
 	case errs || m.Verdict == stats.Fail:
 		f.Status, f.Cause = check.Fail, c.causeOfWeakness()
 		if errs {
