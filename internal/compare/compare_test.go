@@ -20,7 +20,10 @@ import (
 	"alquerque/stats"
 )
 
-func small(t *testing.T) Options { return Options{Tables: testtables.Build(t, 5), Positions: 600} }
+// small has one worker, so that a bot that remembers earlier games always meets the same ones.
+func small(t *testing.T) Options {
+	return Options{Tables: testtables.Build(t, 5), Positions: 600, Workers: 1}
+}
 
 // ask returns the findings that need no games.
 func ask(t *testing.T, newBot, oldBot bot.Spec, options Options) *comparison {
@@ -70,6 +73,9 @@ func TestEachBugIsNamed(t *testing.T) {
 				testkit.Slow(t)
 			}
 			old := "nodes=400," + test.style
+			if options.Positions = 600; test.kind == Repeatability {
+				options.Positions = 1200
+			}
 			c := ask(t, testbot.Spec(old+",bug="+test.bug), testbot.Spec(old), options)
 			if f := wantFailure(t, &c.Result, test.kind, test.cause); len(c.Failed()) > 1 || f.Example.Position.PieceCount() > 4 {
 				t.Errorf("%v failed, with the example %+v", c.Failed(), f.Example)

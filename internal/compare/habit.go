@@ -52,8 +52,11 @@ const (
 func seemsNew(newer, older int) bool { return newer > newHabitFactor*older }
 
 // isNew is seemsNew beyond chance. It takes at least nine faults.
-func isNew(newer, older int) bool {
-	return seemsNew(newer, older) && distuv.Binomial{N: float64(newer + older), P: 0.5}.CDF(float64(older)) <= chance
+func isNew(newer, older int) bool { return seemsNew(newer, older) && outnumbers(newer, older) }
+
+// outnumbers is the sign test.
+func outnumbers(more, fewer int) bool {
+	return more > fewer && distuv.Binomial{N: float64(more + fewer), P: 0.5}.CDF(float64(fewer)) <= chance
 }
 
 // judge fails a finding on the first of the habits that is new, and else gives it the summary of a pass.

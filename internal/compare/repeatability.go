@@ -62,8 +62,8 @@ func causeOfVariety(faults []fault) string {
 			harder++
 		}
 	}
-	if easier > 2*harder && easier > len(faults)/4 {
+	if outnumbers(easier, harder) && easier > 2*harder {
 		return "The hash table survives uginewgame, because the second search is usually the easier. Clear all tables there."
 	}
-	return "Randomness that is not seeded from the option GameSeed. Or else something, such as a table of move history, survives uginewgame."
+	return "Randomness that is not seeded from the option GameSeed. Or else a table, such as that of move history, survives uginewgame."
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"math"
-	"math/rand/v2"
 	"slices"
 
 	"alquerque/eval"
@@ -38,6 +37,8 @@ type engine struct {
 	nodes, limit int64
 	best         game.Move
 	wasted       uint64
+	// random is never seeded again.
+	random rng.Source
 }
 
 func newEngine(s bot.Spec, _ game.Rules) (bot.Player, error) {
@@ -64,7 +65,7 @@ func (e *engine) Choose(_ context.Context, turn bot.Turn) (choice bot.Choice, _ 
 	p := turn.Position
 	switch {
 	case e.bug == Unseeded:
-		e.seed = rand.Uint64()
+		e.seed = e.random.Uint64()
 	case e.bug == RareCrash && rng.Mix(p.Key())%200 == 0:
 		panic("index out of range")
 	}
