@@ -23,7 +23,7 @@ func (c *comparison) claims(ctx context.Context) (Finding, error) {
 		}
 		c.older.scale = readScale(t, games[c.older], 0)
 		c.newer.scale = readScale(t, games[c.newer], c.older.scale.top)
-		habits = t.habits(c.newer, games[c.newer])
+		habits = c.habits(t, games)
 		// Pruning goes wrong in long wins, so a bot that seldom sees one hides the habit.
 		_, oldLong := t.countClaims(c.older, games[c.older])
 		if _, long := t.countClaims(c.newer, games[c.newer]); 2*long > 3*oldLong {
@@ -73,19 +73,21 @@ const (
 )
 
 // habits lists the ways to claim wrongly, with causes that fit the new bot's games. One that brings about others comes before them.
-func (t *truth) habits(newer *subject, games []answers) []habit {
+func (c *comparison) habits(t *truth, all map[*subject][]answers) []habit {
+	newer, games := c.newer, all[c.newer]
+	added := func(test func(scale, answers) string) int {
+		h := habit{find: firstClaim(test)}
+		return len(h.faults(newer, games)) - len(h.faults(c.older, all[c.older]))
+	}
 	ofLengths := func([]fault) string {
-		dawdled := habit{find: firstClaim(t.passesUpWin)}.faults(newer, games)
-		if newer.scale.reversed || !newer.scale.graded || len(dawdled) > len(games)/100 {
+		if newer.scale.reversed || !newer.scale.graded || added(t.passesUpWin) > len(games)/100 {
 			return slowWins
 		}
-		if len(habit{find: firstClaim(t.falseResult)}.faults(newer, games)) > 2 { // a wrong ply changes no result
+		if added(t.falseResult) > 2 { // a wrong ply changes no result
 			return unsound
 		}
 		return withoutPly + " Or new pruning skips the longest defence."
 	}
-	tooShort := habit{does: "announced a distance shorter than the truth", find: firstClaim(t.tooShort), cause: ofLengths,
-		excused: len(games) / 500, excuse: "Pruning can explain so few."}
 	ofImpossible := func(faults []fault) string {
 		if len(faults) < len(games)/20 { // too seldom for a wrong formula
 			return withoutPly
@@ -94,7 +96,7 @@ func (t *truth) habits(newer *subject, games []answers) []habit {
 	}
 	ofFalse := func(faults []fault) string {
 		// Pruning that skips a defence also makes wins look shorter. A key without the count does not.
-		if t.trueButForTheLimit(faults) && 2*len(tooShort.faults(newer, games)) < len(faults) {
+		if t.trueButForTheLimit(faults) && 2*added(t.tooShort) < len(faults) {
 			return withoutQuiet
 		}
 		return unsound
@@ -103,7 +105,8 @@ func (t *truth) habits(newer *subject, games []answers) []habit {
 		{does: "announced a distance that is impossible", find: firstClaim(t.impossible), cause: ofImpossible},
 		{does: "announced a result that is false", find: firstClaim(t.falseResult), cause: ofFalse},
 		{does: "announced a result that only held some quiet steps earlier", find: firstClaim(t.staleResult), cause: ofFalse},
-		tooShort,
+		{does: "announced a distance shorter than the truth", find: firstClaim(t.tooShort), cause: ofLengths,
+			excused: len(games) / 500, excuse: "Pruning can explain so few."},
 		{does: "failed to approach a win that it announced", find: firstClaim(t.noProgress), cause: ofLengths},
 	}
 }

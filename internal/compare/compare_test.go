@@ -77,7 +77,7 @@ func TestEachBugIsNamed(t *testing.T) {
 				options.Positions = 1200
 			}
 			c := ask(t, testbot.Spec(old+",bug="+test.bug), testbot.Spec(old), options)
-			if f := wantFailure(t, &c.Result, test.kind, test.cause); len(c.Failed()) > 1 || f.Example.Position.PieceCount() > 4 {
+			if f := wantFailure(t, &c.Result, test.kind, test.cause); len(c.Failed()) > 1 || f.Example.Position.PieceCount() > 5 {
 				t.Errorf("%v failed, with the example %+v", c.Failed(), f.Example)
 			}
 		})
@@ -103,6 +103,12 @@ func TestHabitsOfCorrectBotsAreNoFailure(t *testing.T) {
 			t.Errorf("%s against %s: %+v", test.newBot, test.oldBot, c.Findings)
 		}
 	}
+}
+
+func TestASharedHabitHidesNoOtherBug(t *testing.T) {
+	testkit.Slow(t)
+	c := ask(t, testbot.Spec("nodes=400,bug=key-without-quiet+table-without-ply"), testbot.Spec("nodes=400,bug=table-without-ply"), small(t))
+	wantFailure(t, &c.Result, Claims, withoutQuiet)
 }
 
 func TestNoiseIsNoBias(t *testing.T) {

@@ -95,7 +95,7 @@ func (c *comparison) surveyRound(ctx context.Context, games [][]question) (r rou
 	defer interviews[1].close()
 	var forfeits []answers
 	for i := 0; i < len(games) && !tooManyForfeits(forfeits); i++ {
-		for _, side := range [2]int{i % 2, 1 - i%2} {
+		for _, side := range [2]int{i / 2 % 2, 1 - i/2%2} { // not i%2, which tells the endgames
 			in := interviews[side]
 			in.timed = i >= len(games)/3 // the first games warm up a compiler such as JavaScript's
 			for _, q := range games[i] {

@@ -14,7 +14,13 @@ import (
 // may differ by colour. If the twin scores differently, it goes on to the twin's mirror image, which is the
 // counterpart for a bot that turns the board round, and to the position itself with another seed.
 func askTwins(in *interview, q question) {
-	ask := func(p game.Position, seed uint64) answer { return in.ask(in.shallow(opening(p, seed), 1)) }
+	ask := func(p game.Position, seed uint64) answer {
+		twin := in.shallow(opening(p, seed), 1)
+		if twin.Limits.Nodes > 0 { // enough to finish the ply
+			twin.Limits.Nodes = max(twin.Limits.Nodes, quickSearch.Nodes)
+		}
+		return in.ask(twin)
+	}
 	if p := q.Position; ask(p, q.seed).score != ask(p.SwapColours(), q.seed).score {
 		ask(p.SwapColours().Mirror(), q.seed)
 		ask(p, q.seed+1)

@@ -5,6 +5,7 @@ import (
 	"context"
 	"math"
 	"slices"
+	"strings"
 
 	"alquerque/eval"
 	"alquerque/game"
@@ -26,7 +27,8 @@ type entry struct {
 }
 
 type engine struct {
-	bug, mate      string
+	bugs           []string
+	mate           string
 	seeded         bool
 	prune, advance eval.Score
 	order, seed    uint64
@@ -43,16 +45,18 @@ type engine struct {
 
 func newEngine(s bot.Spec, _ game.Rules) (bot.Player, error) {
 	return &engine{
-		bug: s.Value("bug"), mate: s.Value("mate"), seeded: s.Value("seeded") == "true",
+		bugs: strings.Split(s.Value("bug"), "+"), mate: s.Value("mate"), seeded: s.Value("seeded") == "true",
 		prune: eval.Score(s.Number("prune")), advance: eval.Score(s.Number("advance")),
 		order: uint64(s.Number("order")), ownNodes: int64(s.Number("nodes")), table: make([]entry, 1<<int(s.Number("hash"))),
 	}, nil
 }
 
+func (e *engine) has(bug string) bool { return slices.Contains(e.bugs, bug) }
+
 func (e *engine) Close() error { return nil }
 
 func (e *engine) NewGame(_ context.Context, seed uint64) error {
-	if e.bug != TableSurvives {
+	if !e.has(TableSurvives) {
 		clear(e.table)
 	}
 	if e.seeded {
@@ -64,9 +68,9 @@ func (e *engine) NewGame(_ context.Context, seed uint64) error {
 func (e *engine) Choose(_ context.Context, turn bot.Turn) (choice bot.Choice, _ error) {
 	p := turn.Position
 	switch {
-	case e.bug == Unseeded:
+	case e.has(Unseeded):
 		e.seed = e.random.Uint64()
-	case e.bug == RareCrash && rng.Mix(p.Key())%200 == 0:
+	case e.has(RareCrash) && rng.Mix(p.Key())%200 == 0:
 		panic("index out of range")
 	}
 	e.nodes, e.limit = 0, math.MaxInt64 // the first iteration always ends
@@ -82,11 +86,11 @@ func (e *engine) Choose(_ context.Context, turn bot.Turn) (choice bot.Choice, _ 
 		}
 	}
 	choice.Nodes = e.nodes
-	if moves := p.Moves(); e.bug == Blunders && rng.Mix(p.Key())%4 == 0 && !choice.Score.Decisive() && p.PieceCount() > 6 ||
-		e.bug == LateChange && p.PieceCount() == 7 && p.StepsLeft() == 3 && p.Lead() > 2 {
+	if moves := p.Moves(); e.has(Blunders) && rng.Mix(p.Key())%4 == 0 && !choice.Score.Decisive() && p.PieceCount() > 6 ||
+		e.has(LateChange) && p.PieceCount() == 7 && p.StepsLeft() == 3 && p.Lead() > 2 {
 		choice.Move = moves[len(moves)-1]
 	}
-	if steps := p.Steps(); e.bug == OptionalCaptures && p.Jumpers() != 0 && p.Lead() <= 0 {
+	if steps := p.Steps(); e.has(OptionalCaptures) && p.Jumpers() != 0 && p.Lead() <= 0 {
 		for step := range steps.All() {
 			choice.Move = step.Move()
 		}
@@ -100,7 +104,7 @@ func (e *engine) announced(score eval.Score) eval.Score {
 		return score
 	}
 	sign, distance, top := eval.Score(cmp.Compare(score, 0)), eval.Win-max(score, -score), eval.Win
-	if e.bug == SlowWins {
+	if e.has(SlowWins) {
 		distance = 2*maxPly - distance
 	}
 	switch e.mate {
@@ -111,10 +115,10 @@ func (e *engine) announced(score eval.Score) eval.Score {
 	case "flat":
 		distance = 0
 	}
-	switch e.bug {
-	case DistanceTooLong:
+	switch {
+	case e.has(DistanceTooLong):
 		distance++
-	case DistanceTooShort:
+	case e.has(DistanceTooShort):
 		distance--
 	}
 	return sign * (top - distance)
@@ -122,7 +126,7 @@ func (e *engine) announced(score eval.Score) eval.Score {
 
 func (e *engine) search(p game.Position, depth, ply int, alpha, beta eval.Score) eval.Score {
 	e.nodes++
-	if e.bug == SlowLoop {
+	if e.has(SlowLoop) {
 		for range 100 {
 			e.wasted = rng.Mix(e.wasted + 1)
 		}
@@ -136,7 +140,7 @@ func (e *engine) search(p game.Position, depth, ply int, alpha, beta eval.Score)
 		return e.evaluate(p)
 	}
 	key := rng.Derive(p.Key(), uint64(p.Quiet()))
-	if e.bug == KeyWithoutQuiet {
+	if e.has(KeyWithoutQuiet) {
 		key = rng.Derive(p.Key(), 0)
 	}
 	slot, first := &e.table[key&uint64(len(e.table)-1)], 0
@@ -173,7 +177,7 @@ func (e *engine) search(p game.Position, depth, ply int, alpha, beta eval.Score)
 
 // delay returns what a win loses by coming so many plies later.
 func (e *engine) delay(ply int) eval.Score {
-	if e.bug == SlowWins {
+	if e.has(SlowWins) {
 		return eval.Score(2*maxPly - ply)
 	}
 	return eval.Score(ply)
@@ -181,7 +185,7 @@ func (e *engine) delay(ply int) eval.Score {
 
 // shifted counts a win's distance from a position so many plies further on.
 func (e *engine) shifted(score eval.Score, plies int) eval.Score {
-	if !score.Decisive() || e.bug == TableWithoutPly {
+	if !score.Decisive() || e.has(TableWithoutPly) {
 		return score
 	}
 	return score + eval.Score(cmp.Compare(score, 0))*(e.delay(plies)-e.delay(0))
@@ -207,7 +211,7 @@ func (e *engine) evaluate(p game.Position) eval.Score {
 	for rank := 1; rank < game.Size; rank++ {
 		score += e.advance * eval.Score(rank*((black&game.Rank(rank)).Count()-(white&game.Rank(rank)).Count()))
 	}
-	if e.bug == OneColour {
+	if e.has(OneColour) {
 		score += 3 * eval.Score((black & game.Crossings).Count())
 	}
 	if p.Side() == game.White {

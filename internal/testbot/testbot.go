@@ -11,7 +11,7 @@ import (
 	"alquerque/selfplay/bot"
 )
 
-// The bugs, which are values of the key "bug".
+// The bugs, which are values of the key "bug". Join several with "+".
 const (
 	KeyWithoutQuiet  = "key-without-quiet"
 	TableWithoutPly  = "table-without-ply"
