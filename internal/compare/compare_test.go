@@ -111,13 +111,15 @@ func TestASharedHabitHidesNoOtherBug(t *testing.T) {
 	wantFailure(t, &c.Result, Claims, withoutQuiet)
 }
 
-func TestNoiseIsNoBias(t *testing.T) {
-	noisy, err := bot.Parse("alphabeta:depth=1,noise=0.3")
-	testkit.Check(t, err)
-	plain, err := noisy.With("noise", "0")
-	testkit.Check(t, err)
-	if f := ask(t, noisy, plain, small(t)).finding(Symmetry); f.Status != check.Pass || len(f.Remarks) != 1 {
-		t.Errorf("%+v", f)
+func TestNoiseAndPruningAreNoBias(t *testing.T) {
+	for _, text := range []string{"alphabeta:depth=1,noise=0.3", "alphabeta:nodes=50"} {
+		newBot, err := bot.Parse(text)
+		testkit.Check(t, err)
+		c, err := newComparison(newBot, testbot.Spec("nodes=50"), Options{Tables: testtables.Build(t, 4)})
+		testkit.Check(t, err)
+		if f, err := c.symmetry(t.Context()); err != nil || f.Status != check.Pass || len(f.Remarks) != 1 {
+			t.Errorf("%s: %+v, %v", text, f, err)
+		}
 	}
 }
 

@@ -43,7 +43,7 @@ func lean(list answers) int {
 }
 
 // twinCounts sums one bot's tests.
-type twinCounts struct{ scored, bySeed, lean int }
+type twinCounts struct{ scored, bySeed, unequal, lean int }
 
 func countTwins(tests []answers) (n twinCounts) {
 	for _, list := range tests {
@@ -53,7 +53,7 @@ func countTwins(tests []answers) (n twinCounts) {
 		if len(list) > 3 && list[3].score != list[0].score {
 			n.bySeed++
 		}
-		n.lean += lean(list)
+		n.lean, n.unequal = n.lean+lean(list), n.unequal+lean(list)*lean(list)
 	}
 	return n
 }
@@ -82,10 +82,15 @@ func (c *comparison) symmetry(ctx context.Context) (Finding, error) {
 	cause := func([]fault) string {
 		return fmt.Sprintf("A term of the evaluation counts for one colour only, or its table is not turned round for the other. It mostly favours %s.", format.Side(favoured))
 	}
+	// Pruning among captures makes a few twins differ, in both directions.
+	strength, byOrder := max(newer.lean, -newer.lean), newer.scored/20
+	if isNew((newer.unequal+strength)/2, (newer.unequal-strength)/2) {
+		byOrder = newer.scored / 200
+	}
 	habits := []habit{{does: "scored a position and its colour-swapped twin differently", find: unequalTwins, cause: cause,
-		excused: max(newer.bySeed, newer.scored/200), excuse: "Noise or the order of the moves can explain that."}}
+		excused: max(newer.bySeed, byOrder), excuse: "Noise or the order of the moves can explain that."}}
 	// Where noise or an ignored depth makes twins differ anyway, it still shows if nearly all differ in one direction.
-	if strength := max(newer.lean, -newer.lean); strength > newer.scored/4 && seemsNew(strength, max(older.lean, -older.lean)) {
+	if strength > newer.scored/4 && seemsNew(strength, max(older.lean, -older.lean)) {
 		habits = append(habits, habit{does: "scored " + format.Side(favoured) + " higher than the other colour in its place", cause: cause,
 			find: func(s *subject, list answers) *fault {
 				if s != c.newer || lean(list)*newer.lean <= 0 {
