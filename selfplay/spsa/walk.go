@@ -36,20 +36,26 @@ type walk struct {
 	path    []Waypoint
 	// grown holds the place in path at which each step last grew.
 	grown []int
+	// support is as a waypoint's pulls, but goes on counting at a bound. Its extremes
+	// so far, in standard deviations, are highest and lowest.
+	support, highest, lowest []float64
 }
 
 // Waypoint is where the values stood after some games.
 type Waypoint struct {
 	Games  int64
 	Values []float64
-	// pulls sums the leads of the side with the higher value, and variance is that of such a sum by chance.
+	// pulls sums the leads of the side with the higher value, while the value is free
+	// to follow them, and variance is that of such a sum by chance.
 	pulls    []float64
 	variance float64
 }
 
+// assumedVariance is added to that of every sum of leads, so that a few games prove nothing.
+const assumedVariance = 50
+
 // pull says by how many standard deviations the games since an earlier waypoint favour a higher value.
 func (p Waypoint) pull(since Waypoint, i int) float64 {
-	const assumedVariance = 50 // so that a few games prove nothing
 	return (p.pulls[i] - since.pulls[i]) / math.Sqrt(p.variance-since.variance+assumedVariance)
 }
 
@@ -58,7 +64,9 @@ const ClearEvidence = 3
 
 func newWalk(parameters []Parameter, adapts []bool, rate float64, seed uint64) *walk {
 	w := &walk{parameters: slices.Clone(parameters), adapts: adapts, values: starts(parameters), seed: seed, rate: rate, grown: make([]int, len(parameters))}
-	w.path = []Waypoint{{Values: starts(parameters), pulls: make([]float64, len(parameters))}}
+	zeros := func() []float64 { return make([]float64, len(parameters)) }
+	w.support, w.highest, w.lowest = zeros(), zeros(), zeros()
+	w.path = []Waypoint{{Values: starts(parameters), pulls: zeros()}}
 	return w
 }
 
@@ -113,6 +121,9 @@ func (w *walk) advance(t trial, leads []float64) {
 		if w.values[i] == p.clamp(w.values[i]) {
 			here.pulls[i] += t.signs[i] * lead
 		}
+		w.support[i] += t.signs[i] * lead
+		deviations := w.support[i] / math.Sqrt(here.variance+assumedVariance)
+		w.highest[i], w.lowest[i] = max(w.highest[i], deviations), min(w.lowest[i], deviations)
 		if w.adapts[i] && math.Abs(here.pull(w.path[w.grown[i]], i)) > ClearEvidence {
 			p.Step, w.grown[i] = max(p.Step, min(1.5*p.Step, p.widestStep())), len(w.path)
 		}
@@ -155,9 +166,7 @@ func (w *walk) evidence() []float64 {
 	evidence := make([]float64, len(w.values))
 	for i, x := range w.result() {
 		direction := float64(cmp.Compare(x, w.parameters[i].Start))
-		for _, waypoint := range w.path {
-			evidence[i] = max(evidence[i], direction*waypoint.pull(w.path[0], i))
-		}
+		evidence[i] = max(0, direction*w.highest[i], direction*w.lowest[i])
 	}
 	return evidence
 }

@@ -37,7 +37,7 @@ func TestWalkFindsAKnownOptimumAndSaysWhatMattered(t *testing.T) {
 	elo := func(v []float64) float64 {
 		return -4*math.Pow(v[0]-6, 2) - 4*math.Pow((v[1]-80)/20, 2) - math.Pow((v[2]-100)/7, 2) - 50*v[3]
 	}
-	falseAlarms := 0
+	falseAlarms, misses := 0, 0
 	// In the drawish games, a signal a quarter as strong meets noise a quarter as large.
 	for _, open := range []float64{1, 1.0 / 16} {
 		for seed := range uint64(10) {
@@ -47,15 +47,18 @@ func TestWalkFindsAKnownOptimumAndSaysWhatMattered(t *testing.T) {
 			}
 			evidence := w.evidence()
 			if w.parameters[2].Step <= 4 || evidence[2] < ClearEvidence {
-				t.Errorf("seed %d: the far value has the step %v and the evidence %.1f", seed, w.parameters[2].Step, evidence[2])
+				t.Errorf("seed %d: the far value has the step %v, and the evidence is %.1f", seed, w.parameters[2].Step, evidence)
 			}
 			if evidence[4] >= ClearEvidence {
 				falseAlarms++
 			}
+			if evidence[3] < ClearEvidence {
+				misses++
+			}
 		}
 	}
-	if falseAlarms > 2 {
-		t.Errorf("a value that does nothing mattered in %d of 20 runs", falseAlarms)
+	if falseAlarms > 2 || misses > 2 {
+		t.Errorf("in 20 runs, a value that does nothing mattered %d times, and the one at its bound was missed %d times", falseAlarms, misses)
 	}
 }
 
