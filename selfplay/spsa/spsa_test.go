@@ -99,6 +99,14 @@ func TestALongerTimeGoesOnFromAFinishedRun(t *testing.T) {
 	if r := run(0, 50); r.Stop != OutOfGames || r.Games != 50 {
 		t.Errorf("it stopped after %d games: %s", r.Games, r.Stop)
 	}
+	state := func() string {
+		text, err := os.ReadFile(filepath.Join(options.Dir, stateFile))
+		testkit.Check(t, err)
+		return string(text)
+	}
+	if before := state(); run(0, 50).Games != 50 || state() != before {
+		t.Errorf("showing the result again changed the state to:\n%s", state())
+	}
 	settled := run(time.Hour, 0)
 	if again := run(time.Hour, 0); settled.Stop != Settled || !settled.Improved || again.Games != settled.Games || again.Gain.StoredGames != again.Gain.Games {
 		t.Errorf("it stopped after %d games (%s), and then after %d", settled.Games, settled.Stop, again.Games)

@@ -110,6 +110,11 @@ func (t *tuner) save() error {
 	if t.Dir == "" || t.firstVersion {
 		return nil
 	}
-	t.state.Format, t.state.Version, t.state.Seconds = stateFormat, stateVersion, t.spent().Seconds()
+	t.state.Format, t.state.Version = stateFormat, stateVersion
+	if last := t.state.last(); t.played > 0 || last.Seconds == 0 {
+		t.state.Seconds = t.spent().Seconds()
+	} else { // showing a finished run again uses none of its time
+		t.state.Seconds = max(t.state.Seconds, last.Seconds)
+	}
 	return atomicfile.WriteJSON(t.inDir(stateFile), t.state)
 }
