@@ -45,7 +45,7 @@ func Tuning(r *spsa.Result) view.View {
 		Subtitle: fmt.Sprintf("%s over %s", format.Plural(len(r.Parameters), "parameter"), format.Plural(r.Games, "game")),
 		Sections: []view.Section{
 			result.PageOnly(), values,
-			view.Section{Title: "Which changes mattered", Blocks: []view.Block{view.Row{evidenceFigure(r)}}}.PageOnly(),
+			effectsSection(r).PageOnly(),
 			view.Section{Title: "Paths", Blocks: []view.Block{paths,
 				view.Note("Each value ends at the mean of the later half of its path. One that matters little wanders by a step or two.")}}.PageOnly(),
 			test.PageOnly(), {Blocks: []view.Block{view.Only(view.OffPage, result.Blocks...)}}, // a terminal shows its last lines best
@@ -84,20 +84,26 @@ func sourceName(p spsa.Parameter) string { return strings.TrimPrefix(p.Name, "op
 
 // parametersTable lists what a tuning run changed.
 func parametersTable(r *spsa.Result) view.Table {
-	table := view.Table{TextColumns: 1, Head: []string{"parameter", "start", "tuned", "range", "step", "mattered"}}
+	table := view.Table{TextColumns: 1, Head: []string{"parameter", "start", "tuned", "range", "step"}}
+	// The effects are those of Values, which an extended run may not have replaced.
+	withEffects := r.Effects != nil && slices.Equal(r.Values, r.Tested)
+	if withEffects {
+		table.Head = append(table.Head, "moves changed")
+	}
 	if !slices.Equal(r.Values, r.Tested) {
 		table.Head[2] = "tried"
 	}
 	for i, p := range r.Parameters {
-		bounds, mattered := plainNumber(p.Min)+" to "+plainNumber(p.Max), "–"
+		bounds := plainNumber(p.Min) + " to " + plainNumber(p.Max)
 		if p.Min == -spsa.Unbounded && p.Max == spsa.Unbounded {
 			bounds = "any"
 		}
-		if r.Evidence[i] >= spsa.ClearEvidence {
-			mattered = "yes"
-		}
 		step, _ := strconv.ParseFloat(fmt.Sprintf("%.3g", p.Step), 64)
-		table.Add(p.Name, plainNumber(p.Start), plainNumber(r.Tested[i]), bounds, plainNumber(step), mattered)
+		row := []string{p.Name, plainNumber(p.Start), plainNumber(r.Tested[i]), bounds, plainNumber(step)}
+		if withEffects {
+			row = append(row, format.Percent(r.Effects[i]))
+		}
+		table.Add(row...)
 	}
 	return table
 }
@@ -110,24 +116,27 @@ func valuesToPaste(r *spsa.Result) view.Code {
 	return view.Code(strings.Join(lines, "\n"))
 }
 
-func evidenceFigure(r *spsa.Result) view.Figure {
+func effectsSection(r *spsa.Result) view.Section {
+	if r.Effects == nil {
+		return view.Section{}
+	}
 	order := make([]int, len(r.Parameters))
 	for i := range order {
 		order[i] = i
 	}
-	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(r.Evidence[b], r.Evidence[a]) })
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(r.Effects[b], r.Effects[a]) })
 	var names []string
 	bars := chart.Series{Colour: chart.Blue}
 	for _, i := range order {
-		names, bars.Values = append(names, sourceName(r.Parameters[i])), append(bars.Values, r.Evidence[i])
+		names, bars.Values = append(names, sourceName(r.Parameters[i])), append(bars.Values, r.Effects[i])
 	}
-	return view.Figure{
-		Name: "evidence", Caption: "How clearly the tuning games favoured each change. A value that was right from the start has a short bar, however much it counts.",
+	return view.Section{Title: "Which changes mattered", Blocks: []view.Block{view.Row{view.Figure{
+		Name: "effects", Caption: "The share of the tuned bot's moves that change when one value goes back to its start. A value that was right from the start has a short bar.",
 		Chart: chart.Chart{
-			Title: "Evidence for each change", Sideways: true, X: chart.Axis{Categories: names}, Y: chart.Axis{Label: "Standard deviations"},
-			Layers: []chart.Layer{chart.Bars{Series: []chart.Series{bars}}, chart.Rule{Name: "beyond chance", At: spsa.ClearEvidence}},
+			Title: "Effect of each change", Sideways: true, X: chart.Axis{Categories: names}, Y: chart.Axis{Label: "Moves changed", Scale: chart.Percent},
+			Layers: []chart.Layer{chart.Bars{Series: []chart.Series{bars}}},
 		},
-	}
+	}}}}
 }
 
 func parameterFigure(r *spsa.Result, index int) view.Figure {

@@ -107,6 +107,14 @@ func (t *tuner) close(ctx context.Context, r *Result) (err error) {
 		if r.Gain, err = t.match(ctx, index, forGain, selfplay.MatchOptions{Games: games}); err != nil {
 			return err
 		}
+		if best.Effects == nil {
+			if rounds[index].Effects, err = t.effects(ctx, best.Values); ctx.Err() != nil {
+				return ctx.Err()
+			} else if err != nil { // the bot is good all the same
+				r.Warnings = append(r.Warnings, "Which changes mattered is not known: "+firstLine(err.Error()))
+			}
+		}
+		r.Effects = rounds[index].Effects
 		break
 	}
 	if last.Seconds == 0 {

@@ -36,6 +36,8 @@ type round struct {
 	Games  int64     `json:"games"`
 	Stop   Stop      `json:"stop"`
 	Values []float64 `json:"values"`
+	// Effects is [Result.Effects], once the round has passed.
+	Effects []float64 `json:"effects,omitempty"`
 	// TimeLimit is the Time of the options, in seconds.
 	TimeLimit float64 `json:"time_limit"`
 	// GamesLeft, unless zero, is how many games the closing matches have time for.
@@ -98,7 +100,9 @@ func (t *tuner) load() error {
 	if err := textfile.DecodeJSON(path, text, stateFormat, stateVersion, &s); err != nil {
 		return err
 	}
-	misfit := func(r round) bool { return len(r.Values) != len(s.Parameters) }
+	misfit := func(r round) bool {
+		return len(r.Values) != len(s.Parameters) || r.Effects != nil && len(r.Effects) != len(r.Values)
+	}
 	if len(s.Parameters) == 0 || slices.ContainsFunc(s.Rounds, misfit) || slices.ContainsFunc(s.Parameters, func(p Parameter) bool { return !(p.Step > 0) }) {
 		return fmt.Errorf("%s is damaged: its parameters, steps and values do not fit together", path)
 	}

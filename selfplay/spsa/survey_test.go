@@ -83,8 +83,17 @@ func TestTuneChoosesWhatToTuneAndMovesAWeightFromZero(t *testing.T) {
 	if !maps.Equal(left, want) || len(r.Parameters) != 1 {
 		t.Fatalf("it tuned %v, and left %v", r.Parameters, left)
 	}
-	if !r.Improved || r.Tuned.Number("care") < 20 || r.Gain.EloLow <= 0 || r.Evidence[0] < ClearEvidence {
-		t.Errorf("care ended at %v with the evidence %v, and the test says %s", r.Tested, r.Evidence, r.Test.Verdict)
+	if !r.Improved || r.Tuned.Number("care") < 20 || r.Gain.EloLow <= 0 || r.Effects[0] < 0.1 {
+		t.Errorf("care ended at %v with the effect %v, and the test says %s", r.Tested, r.Effects, r.Test.Verdict)
+	}
+}
+
+func TestAChangeThatDoesNothingHasNoEffect(t *testing.T) {
+	spec := defineToy(t, 1000, 1000, "")
+	r, err := Tune(t.Context(), spec, []Parameter{{"care", 0, 0, 500, 40, true}, {"idle", 5, -900, 900, 200, true}}, Options{Games: 200, Book: cheapBook(t)})
+	testkit.Check(t, err)
+	if !r.Improved || r.Values[1] == 5 || r.Effects[0] < 0.1 || r.Effects[1] != 0 {
+		t.Errorf("the values %v have the effects %v", r.Values, r.Effects)
 	}
 }
 

@@ -55,7 +55,7 @@ type Options struct {
 	// Dir, unless empty, keeps the games and the bot tuned.toml. A run that was cut
 	// short goes on from there, and so does a finished one with more Games or Time.
 	Dir string
-	// Progress, unless nil, is told of the stages "steps", "tune", "test" and "gain".
+	// Progress, unless nil, is told of the stages "steps", "tune", "test", "gain" and "effects".
 	Progress progress.Func
 	// Surveyed, unless nil, is shown what will be tuned.
 	Surveyed func(Survey)
@@ -78,10 +78,10 @@ type Result struct {
 	// Values holds Tuned's value of each parameter, and Tested those at which the tuning ended.
 	Values []float64 `json:"values"`
 	Tested []float64 `json:"tested"`
-	// Evidence says by how many standard deviations the games favoured each change; see [ClearEvidence].
-	Evidence []float64 `json:"evidence"`
-	Games    int64     `json:"games"`
-	Stop     Stop      `json:"stop"`
+	// Effects, if Improved, holds the share of Tuned's moves that change when each value alone goes back to its start.
+	Effects []float64 `json:"effects"`
+	Games   int64     `json:"games"`
+	Stop    Stop      `json:"stop"`
 	// Path holds the values at the start and after each iteration.
 	Path []Waypoint `json:"-"`
 	// Warnings says in sentences what limits the result. The matches have their own.
@@ -124,7 +124,7 @@ func Tune(ctx context.Context, spec bot.Spec, parameters []Parameter, options Op
 func (t *tuner) conclude(ctx context.Context) (_ *Result, err error) {
 	last := t.state.last()
 	r := &Result{
-		Survey: t.state.Survey, Tested: last.Values, Evidence: t.walk.evidence(), Games: last.Games, Stop: last.Stop,
+		Survey: t.state.Survey, Tested: last.Values, Games: last.Games, Stop: last.Stop,
 		Path: t.walk.path, Warnings: t.warnings(),
 	}
 	r.Parameters, r.Remarks = t.walk.parameters, nil

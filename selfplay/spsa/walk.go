@@ -36,9 +36,6 @@ type walk struct {
 	path    []Waypoint
 	// grown holds the place in path at which each step last grew.
 	grown []int
-	// support is as a waypoint's pulls, but goes on counting at a bound. Its extremes
-	// so far, in standard deviations, are highest and lowest.
-	support, highest, lowest []float64
 }
 
 // Waypoint is where the values stood after some games.
@@ -59,14 +56,12 @@ func (p Waypoint) pull(since Waypoint, i int) float64 {
 	return (p.pulls[i] - since.pulls[i]) / math.Sqrt(p.variance-since.variance+assumedVariance)
 }
 
-// ClearEvidence is the pull, in standard deviations, that chance seldom reaches.
-const ClearEvidence = 3
+// clearPull is one that chance seldom reaches.
+const clearPull = 3
 
 func newWalk(parameters []Parameter, adapts []bool, rate float64, seed uint64) *walk {
 	w := &walk{parameters: slices.Clone(parameters), adapts: adapts, values: starts(parameters), seed: seed, rate: rate, grown: make([]int, len(parameters))}
-	zeros := func() []float64 { return make([]float64, len(parameters)) }
-	w.support, w.highest, w.lowest = zeros(), zeros(), zeros()
-	w.path = []Waypoint{{Values: starts(parameters), pulls: zeros()}}
+	w.path = []Waypoint{{Values: starts(parameters), pulls: make([]float64, len(parameters))}}
 	return w
 }
 
@@ -121,10 +116,7 @@ func (w *walk) advance(t trial, leads []float64) {
 		if w.values[i] == p.clamp(w.values[i]) {
 			here.pulls[i] += t.signs[i] * lead
 		}
-		w.support[i] += t.signs[i] * lead
-		deviations := w.support[i] / math.Sqrt(here.variance+assumedVariance)
-		w.highest[i], w.lowest[i] = max(w.highest[i], deviations), min(w.lowest[i], deviations)
-		if w.adapts[i] && math.Abs(here.pull(w.path[w.grown[i]], i)) > ClearEvidence {
+		if w.adapts[i] && math.Abs(here.pull(w.path[w.grown[i]], i)) > clearPull {
 			p.Step, w.grown[i] = max(p.Step, min(1.5*p.Step, p.widestStep())), len(w.path)
 		}
 	}
@@ -158,15 +150,4 @@ func (w *walk) settled() bool {
 		sum += math.Pow(w.path[len(w.path)-1].pull(w.path[len(w.path)/2], i), 2)
 	}
 	return sum < n+math.Sqrt(2*n) // a standard deviation above the mean of chi-squared
-}
-
-// evidence returns, for each value, the strongest pull that the games have shown
-// since the start in the direction in which it ended.
-func (w *walk) evidence() []float64 {
-	evidence := make([]float64, len(w.values))
-	for i, x := range w.result() {
-		direction := float64(cmp.Compare(x, w.parameters[i].Start))
-		evidence[i] = max(0, direction*w.highest[i], direction*w.lowest[i])
-	}
-	return evidence
 }

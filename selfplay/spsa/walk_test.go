@@ -26,7 +26,7 @@ func simulate(parameters []Parameter, elo func([]float64) float64, open float64,
 	return w
 }
 
-func TestWalkFindsAKnownOptimumAndSaysWhatMattered(t *testing.T) {
+func TestWalkFindsAKnownOptimum(t *testing.T) {
 	parameters := []Parameter{
 		{Start: 1, Max: 10, Step: 1},
 		{Start: 180, Max: 200, Step: 20, Integer: true},
@@ -37,7 +37,6 @@ func TestWalkFindsAKnownOptimumAndSaysWhatMattered(t *testing.T) {
 	elo := func(v []float64) float64 {
 		return -4*math.Pow(v[0]-6, 2) - 4*math.Pow((v[1]-80)/20, 2) - math.Pow((v[2]-100)/7, 2) - 50*v[3]
 	}
-	falseAlarms, misses := 0, 0
 	// In the drawish games, a signal a quarter as strong meets noise a quarter as large.
 	for _, open := range []float64{1, 1.0 / 16} {
 		for seed := range uint64(10) {
@@ -45,20 +44,10 @@ func TestWalkFindsAKnownOptimumAndSaysWhatMattered(t *testing.T) {
 			if got := w.result(); elo(got) < -10 || got[1] != math.Trunc(got[1]) || w.done > 3*w.leastPairs() {
 				t.Errorf("seed %d, %v of games open: from -450 Elo it reached %.0f in %d pairs, at %v", seed, open, elo(got), w.done, got)
 			}
-			evidence := w.evidence()
-			if w.parameters[2].Step <= 4 || evidence[2] < ClearEvidence {
-				t.Errorf("seed %d: the far value has the step %v, and the evidence is %.1f", seed, w.parameters[2].Step, evidence)
-			}
-			if evidence[4] >= ClearEvidence {
-				falseAlarms++
-			}
-			if evidence[3] < ClearEvidence {
-				misses++
+			if w.parameters[2].Step <= 4 {
+				t.Errorf("seed %d: the step of the far value is still %v", seed, w.parameters[2].Step)
 			}
 		}
-	}
-	if falseAlarms > 2 || misses > 2 {
-		t.Errorf("in 20 runs, a value that does nothing mattered %d times, and the one at its bound was missed %d times", falseAlarms, misses)
 	}
 }
 
