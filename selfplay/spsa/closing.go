@@ -39,9 +39,9 @@ func (t *tuner) book(u use, seed uint64) (*openings.Book, error) {
 			}
 		}
 		switch small := len(own) < leastToSplit; {
-		case small && u == forTuning, t.firstVersion && u != forGain:
+		case small && u == forTuning:
 			return t.Book, nil
-		case !small && !t.firstVersion:
+		case !small:
 			uses := [...]use{forTuning, forTuning, forTest, forGain}
 			label := [...]string{"half for tuning", "quarter for the test", "quarter for the gain"}[u]
 			return t.Book.Only(label, func(o openings.Opening) bool { return uses[rng.Derive(key(o), 1)%4] == u }), nil
@@ -72,9 +72,6 @@ func (t *tuner) match(ctx context.Context, index int, u use, o selfplay.MatchOpt
 		return nil, err
 	}
 	start, err := t.spec.With("name", "start")
-	if t.firstVersion {
-		start, err = withValues(t.spec, "start", t.state.Parameters, starts(t.state.Parameters))
-	}
 	if err != nil {
 		return nil, err
 	}

@@ -111,7 +111,7 @@ func (t *tuner) load() error {
 }
 
 func (t *tuner) save() error {
-	if t.Dir == "" || t.firstVersion {
+	if t.Dir == "" {
 		return nil
 	}
 	t.state.Format, t.state.Version = stateFormat, stateVersion

@@ -101,7 +101,7 @@ func Tune(ctx context.Context, spec bot.Spec, parameters []Parameter, options Op
 		return nil, errors.New("the bot to tune is a zero Spec: make it with bot.Parse")
 	}
 	t := &tuner{Options: options.withDefaults(), spec: spec, asked: parameters, began: time.Now()}
-	if err := cmp.Or(t.check(parameters), t.adoptFirstVersion()); err != nil {
+	if err := t.check(parameters); err != nil {
 		return nil, err
 	}
 	book, err := t.book(forTuning, t.Seed)
@@ -155,9 +155,6 @@ func (t *tuner) warnings() []string {
 		if x := t.state.last().Values[i]; min(x-p.Min, p.Max-x) < p.Step/4 && math.Abs(x-p.Start) > p.Step/4 && x != 0 {
 			lines = append(lines, fmt.Sprintf("%s ended at the edge of its range, so a better value may lie beyond.", p.Name))
 		}
-	}
-	if t.firstVersion && t.Book != nil {
-		lines = append(lines, "The test used the same openings as the tuning, so it may flatter the result.")
 	}
 	return append(lines, t.forfeits.warnings()...)
 }

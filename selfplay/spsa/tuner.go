@@ -23,9 +23,8 @@ type tuner struct {
 	Options
 	spec bot.Spec
 	// asked holds the parameters that the caller named.
-	asked        []Parameter
-	firstVersion bool
-	state        state
+	asked []Parameter
+	state state
 	// began is when the run would have begun, had it never been stopped.
 	began time.Time
 
@@ -74,9 +73,6 @@ func (t *tuner) tune(ctx context.Context, book *openings.Book) error {
 // plan says in the dataset how the bot is varied.
 func (t *tuner) plan() string {
 	plan := fmt.Sprintf("batches of %d", t.Batch)
-	if t.firstVersion {
-		plan = fmt.Sprintf("%d games in %s", t.Games, plan)
-	}
 	if t.Rate > 0 {
 		plan += fmt.Sprintf(" at rate %.6g", t.Rate)
 	}
@@ -88,14 +84,10 @@ func (t *tuner) plan() string {
 
 // prepare reads or makes the survey, and starts the walk.
 func (t *tuner) prepare(ctx context.Context, book *openings.Book, stored int64) (err error) {
-	switch {
-	case t.firstVersion:
-	case stored > 0:
+	if stored > 0 {
 		err = t.load()
-	default:
-		if t.state.Survey, err = t.survey(ctx, book); err == nil {
-			err = t.save()
-		}
+	} else if t.state.Survey, err = t.survey(ctx, book); err == nil {
+		err = t.save()
 	}
 	if err != nil {
 		return err
@@ -105,9 +97,6 @@ func (t *tuner) prepare(ctx context.Context, book *openings.Book, stored int64) 
 		adapts[i] = i >= len(t.asked) || t.asked[i].Step == 0
 	}
 	t.walk = newWalk(t.state.Parameters, adapts, t.Rate, t.Seed)
-	if t.firstVersion {
-		t.walk.fixed = t.Games / 2
-	}
 	if t.Surveyed != nil {
 		t.Surveyed(t.state.Survey)
 	}
@@ -190,7 +179,7 @@ func (t *tuner) play(ctx context.Context, store *runstore.Store, trial trial, fi
 	var storeErr error
 	take := func(g *datasets.Game) error {
 		lead := 2*g.Result.Score(game.Side(g.ID%2)) - 1
-		if g.Forfeited() && !t.firstVersion {
+		if g.Forfeited() {
 			loser := int(lead+1) / 2
 			if t.forfeits.games++; t.forfeits.games == 1 {
 				t.forfeits.first = fmt.Sprintf("game %d, with %s: %s", g.ID, settingsText(t.walk.parameters, trial.sides[loser]), firstLine(g.Note))

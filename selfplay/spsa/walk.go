@@ -27,8 +27,6 @@ type walk struct {
 	seed   uint64
 	// rate, unless zero, replaces the falling gain.
 	rate float64
-	// fixed, unless zero, is the length of a run with the first version's schedule.
-	fixed int64
 	// done counts the pairs played, and counted those that were not left out.
 	done, counted int64
 	// squares sums the square of each pair's lead.
@@ -76,24 +74,15 @@ type trial struct {
 
 func (w *walk) propose(pairs int64) trial {
 	t := trial{pairs: pairs}
-	widening, _ := w.schedule(w.done + pairs)
 	// Games take their seeds from two labels, so one label keeps these apart.
 	random := rng.Source(rng.Derive(w.seed, uint64(w.done)))
 	for i, p := range w.parameters {
 		sign, dither := float64(2*random.IntN(2)-1), random.Float64()
 		t.signs = append(t.signs, sign)
-		t.sides[0] = append(t.sides[0], p.round(w.values[i]+p.Step*widening*sign, dither))
-		t.sides[1] = append(t.sides[1], p.round(w.values[i]-p.Step*widening*sign, dither))
+		t.sides[0] = append(t.sides[0], p.round(w.values[i]+p.Step*sign, dither))
+		t.sides[1] = append(t.sides[1], p.round(w.values[i]-p.Step*sign, dither))
 	}
 	return t
-}
-
-// schedule returns, in steps, how far the games try after some pairs, and how far a lead of one moves a value.
-func (w *walk) schedule(pairs int64) (widening, gain float64) {
-	if w.fixed > 0 {
-		return fixedSchedule(float64(pairs), float64(w.fixed), w.rate)
-	}
-	return 1, cmp.Or(w.rate, 1/math.Sqrt(float64(pairs)+200))
 }
 
 // advance moves the values by the plus side's wins less its losses in each pair that counts.
@@ -102,12 +91,9 @@ func (w *walk) advance(t trial, leads []float64) {
 	w.done, w.counted = w.done+t.pairs, w.counted+int64(len(leads))
 	w.squares += floats.Dot(leads, leads)
 	lead := floats.Sum(leads) / math.Sqrt((w.squares+assumedPairs)/float64(w.counted+assumedPairs))
-	_, gain := w.schedule(w.done)
+	gain := cmp.Or(w.rate, 1/math.Sqrt(float64(w.done)+200)) // how many steps a lead of one moves a value
 	// A value may pass its bound a little, or its mean could never lie on it.
 	move, overshoot := min(max(gain*lead, -1), 1), 0.5
-	if w.fixed > 0 {
-		move, overshoot = gain*lead, 0
-	}
 	before := w.path[len(w.path)-1]
 	here := Waypoint{Games: 2 * w.done, pulls: slices.Clone(before.pulls), variance: before.variance + lead*lead}
 	for i := range w.parameters {
@@ -127,9 +113,6 @@ func (w *walk) advance(t trial, leads []float64) {
 // result returns the best values so far, as a bot can take them.
 func (w *walk) result() []float64 {
 	later := w.path[len(w.path)/2:]
-	if w.fixed > 0 {
-		later = w.path[len(w.path)-1:]
-	}
 	values := make([]float64, len(w.values))
 	for _, waypoint := range later {
 		floats.Add(values, waypoint.Values)
