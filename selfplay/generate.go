@@ -163,12 +163,12 @@ func inShard(fixtures iter.Seq[Fixture], shard datasets.Shard) iter.Seq[Fixture]
 }
 
 // settings is what the dataset in dir records of the setup. If no games are kept, no
-// time is spent on identifying the bots, and the signature is not waited for.
+// time is spent on identifying the bots and the program.
 func (s Setup) settings(ctx context.Context, kind string, book *openings.Book, dir string) (datasets.Settings, error) {
 	settings := datasets.Settings{Kind: kind, Rules: s.Rules, Seed: s.Seed, Openings: book.String()}
-	go Signature() // beside other work
 	settings.Clock, settings.Refereeing = s.Refereeing.Clock.String(), s.Refereeing.String()
 	if dir != "" {
+		go Signature() // while the bots are identified
 		var err error
 		settings.Bots, err = bot.IdentifyAll(ctx, s.Bots...)
 		settings.Signature = Signature()

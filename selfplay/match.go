@@ -156,7 +156,6 @@ func Match(ctx context.Context, newBot, oldBot bot.Spec, options MatchOptions) (
 		return !result.SameGames && !enough, nil
 	}
 	err := s.run(ctx)
-	result.Settings.Signature = Signature()
 	result.OpeningUse, result.StoredGames, result.Efforts = s.OpeningUse, s.storedGames, s.meters.efforts()
 	j.conclude()
 	result.Warnings = slices.Concat(result.Warnings, s.warnings(), failureWarnings(result.Failures))

@@ -114,7 +114,6 @@ func Tournament(ctx context.Context, bots []bot.Spec, options TournamentOptions)
 	if err := s.run(ctx); err != nil {
 		return nil, err
 	}
-	result.Settings.Signature = Signature()
 	result.OpeningUse, result.StoredGames, result.Efforts = s.OpeningUse, s.storedGames, s.meters.efforts()
 	ratings, doubts, err := games.rate(ctx, options.Anchor)
 	if err != nil {
