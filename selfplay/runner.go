@@ -10,6 +10,8 @@ import (
 	"context"
 	"fmt"
 	"iter"
+	"runtime"
+	"slices"
 
 	"alquerque/datasets"
 	"alquerque/game"
@@ -57,9 +59,18 @@ func (l Local) Play(ctx context.Context, setup Setup, fixtures iter.Seq[Fixture]
 	if err := cmp.Or(checkBots(setup.Bots...), setup.checkRefereeing()); err != nil {
 		return err
 	}
+	external := slices.ContainsFunc(setup.Bots, func(s bot.Spec) bool { return s.Kind() == "ugi" })
 	start := func() parallel.Worker[Fixture, *datasets.Game] {
+		// The system keeps a thread and the engines that it wakes on one core.
+		// Workers that swapped threads would crowd one, and leave another idle.
+		if external {
+			runtime.LockOSThread()
+		}
 		referee := setup.Standby.Take(setup)
-		return parallel.Worker[Fixture, *datasets.Game]{Do: referee.Play, Close: func() { setup.Standby.Keep(referee) }}
+		return parallel.Worker[Fixture, *datasets.Game]{Do: referee.Play, Close: func() {
+			setup.Standby.Keep(referee)
+			runtime.UnlockOSThread()
+		}}
 	}
 	for g, err := range parallel.Ordered(ctx, l.Workers, parallel.Jobs(fixtures), start) {
 		if err == nil {
