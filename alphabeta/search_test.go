@@ -52,9 +52,10 @@ func TestExactSearchEqualsMinimax(t *testing.T) {
 
 func TestProvenScoresAreTrueNearTheQuietLimit(t *testing.T) {
 	tables := testtables.Build(t, 4)
-	s, proven := alphabeta.New(alphabeta.Options{Weights: eval.Plain()}), 0
+	s, boards, proven := alphabeta.New(alphabeta.Options{Weights: eval.Plain()}), 0, 0
 	rapid.Check(t, func(rt *rapid.T) {
 		board := testkit.Positions(2).Draw(rt, "position")
+		boards++
 		for quiet := 24; quiet < 40; quiet++ { // what was won with more steps left is still in the table
 			p := board.WithQuiet(quiet)
 			score := s.Search(t.Context(), p, alphabeta.Limits{Nodes: 3000}).Score
@@ -66,7 +67,7 @@ func TestProvenScoresAreTrueNearTheQuietLimit(t *testing.T) {
 			}
 		}
 	})
-	if proven < 200 {
+	if proven < 2*boards { // -short draws fewer
 		t.Errorf("only %d searches proved anything", proven)
 	}
 }
