@@ -68,7 +68,8 @@ const (
 	// One game from the start position is played for so many of the others.
 	gamesPerStartGame = 8
 	// Each pairing of the scaling plays one game for so many of self-play, within bounds.
-	gamesPerScalingGame, fewestScalingGames, mostScalingGames = 100, 4, 400
+	// By default that is 64 games; fewer than 60 give no intervals.
+	gamesPerScalingGame, fewestScalingGames, mostScalingGames = 125, 4, 400
 )
 
 // Run does the job in dir. Games that are there already are not played again.
