@@ -103,7 +103,7 @@ func newMeters(setup Setup) (all meters) {
 				m.nodeLimit, _ = strconv.ParseInt(value, 10, 64)
 			}
 		}
-		if spec.Kind() == "ugi" && m.moveTime == 0 && m.nodeLimit == 0 && spec.Value("depth") == "" && setup.Refereeing.clockOf(i) == (bot.Clock{}) {
+		if spec.External() && m.moveTime == 0 && m.nodeLimit == 0 && spec.Value("depth") == "" && setup.Refereeing.clockOf(i) == (bot.Clock{}) {
 			m.moveTime = bot.DefaultEngineTime
 		}
 		all = append(all, m)

@@ -134,7 +134,7 @@ func (o *Options) useStart() error {
 // playsItself reports whether the two games of a pair may be one game twice. An engine
 // may be repeatable without our knowing, and loses nothing by more openings.
 func (s Setup) playsItself(bots []datasets.Bot) bool {
-	return bots[0].Same(bots[1]) && s.Refereeing.clockOf(0) == s.Refereeing.clockOf(1) && (s.Bots[0].Kind() == "ugi" || !s.Bots[0].Seeded())
+	return bots[0].Same(bots[1]) && s.Refereeing.clockOf(0) == s.Refereeing.clockOf(1) && (s.Bots[0].External() || !s.Bots[0].Seeded())
 }
 
 const singlesPlan = "an opening for each game"

@@ -59,7 +59,7 @@ func (l Local) Play(ctx context.Context, setup Setup, fixtures iter.Seq[Fixture]
 	if err := cmp.Or(checkBots(setup.Bots...), setup.checkRefereeing()); err != nil {
 		return err
 	}
-	external := slices.ContainsFunc(setup.Bots, func(s bot.Spec) bool { return s.Kind() == "ugi" })
+	external := slices.ContainsFunc(setup.Bots, bot.Spec.External)
 	start := func() parallel.Worker[Fixture, *datasets.Game] {
 		// The system keeps a thread and the engines that it wakes on one core.
 		// Workers that swapped threads would crowd one, and leave another idle.

@@ -42,7 +42,7 @@ func newSubject(spec bot.Spec, rules game.Rules) *subject {
 
 // GoesByTime reports whether a bot's answers depend on the machine's speed, even without a clock.
 func GoesByTime(spec bot.Spec) bool {
-	return spec.Limits().Time > 0 || spec.Kind() == "ugi" && spec.Limits() == bot.Limits{}
+	return spec.Limits().Time > 0 || spec.External() && spec.Limits() == bot.Limits{}
 }
 
 // question is a turn, which may open a game.

@@ -26,7 +26,7 @@ const depthKey = "depth"
 // limitsOf returns the limit that a bot names, or else all that it takes, the finest first.
 func limitsOf(spec bot.Spec) ([]limit, error) {
 	tick := 100 * time.Microsecond
-	if spec.Kind() == "ugi" {
+	if spec.External() {
 		tick = time.Millisecond // the protocol has nothing finer
 	}
 	all := []limit{{"iterations", 0, 7}, {"nodes", 0, 7}, {depthKey, 0, 7}, {"movetime", tick, 3}}

@@ -85,7 +85,7 @@ type botFiles struct {
 
 func (s Spec) files() (f botFiles) {
 	f.named = append(engineFiles(s), s.namedFiles()...)
-	if s.Kind() != externalKind {
+	if !s.External() {
 		return f
 	}
 	program, err := findProgram(s)
@@ -165,7 +165,7 @@ func (s Spec) identity(files botFiles) string {
 			if key.Name != s.kind.folderKey {
 				fmt.Fprintln(hash, key.Name)
 			}
-		case s.Kind() == externalKind && set.mayNameFiles():
+		case s.External() && set.mayNameFiles():
 			fmt.Fprintf(hash, "%q %q\n", strings.ToLower(set.key), s.withoutPaths(set.value, files.named))
 		case set.value != key.Default || key.recorded:
 			fmt.Fprintf(hash, "%q %q\n", set.key, set.value)

@@ -34,7 +34,7 @@ func hashEngineFiles(s Spec) string {
 
 func engineFiles(s Spec) (paths []string) {
 	program, err := findProgram(s)
-	if err != nil || s.Kind() != externalKind {
+	if err != nil || !s.External() {
 		return nil
 	}
 	ignored := s.paths(ignoreKey.Name)
@@ -89,7 +89,7 @@ func (s Spec) namedFiles() []string {
 // engine, so that a dataset without it is known to be older than this check.
 func hashNamedFiles(s Spec) string {
 	paths := s.namedFiles()
-	if len(paths) == 0 && s.Kind() != externalKind {
+	if len(paths) == 0 && !s.External() {
 		return ""
 	}
 	hash := sha256.New()
@@ -138,7 +138,7 @@ func (f *fileFinder) addSpec(s Spec) {
 			}
 		}
 	}
-	if s.Kind() == externalKind {
+	if s.External() {
 		f.addEngine(s)
 	} else {
 		f.addPathKeys(s)

@@ -36,7 +36,7 @@ type probe struct {
 }
 
 func (s Spec) answer(ctx context.Context) (p probe) {
-	if s.Kind() != externalKind && (s.kind == nil || !s.runsUsersCode()) {
+	if !s.External() && (s.kind == nil || !s.runsUsersCode()) {
 		return p // the signature speaks for our own bots
 	}
 	player, err := s.New(game.Rules{})

@@ -16,7 +16,7 @@ type Session struct{ player *external }
 // OpenSession starts the engine of a ugi spec, greets it and sets its options.
 // The error is a [*Forfeit] if the program ran but did not finish its greeting.
 func (s Spec) OpenSession(ctx context.Context, rules game.Rules) (*Session, error) {
-	if s.Kind() != "ugi" {
+	if !s.External() {
 		return nil, fmt.Errorf("%s is not an external engine", s.Name())
 	}
 	player, err := newExternal(s, rules)

@@ -46,6 +46,9 @@ func (s Spec) kindOrNone() *kind { return cmp.Or(s.kind, &noKind) }
 // that [Define] made.
 func (s Spec) Kind() string { return s.kindOrNone().name }
 
+// External reports whether the bot is another program, which speaks UGI.
+func (s Spec) External() bool { return s.Kind() == externalKind }
+
 // Keys lists the settings that the bot's kind accepts.
 func (s Spec) Keys() []Key {
 	return slices.DeleteFunc(slices.Clone(s.kindOrNone().keys), func(k Key) bool { return k.prefix })

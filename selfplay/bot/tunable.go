@@ -50,7 +50,7 @@ func (s Spec) NumericKeys(ctx context.Context) (keys []Key, err error) {
 			keys = append(keys, key)
 		}
 	}
-	if s.Kind() != externalKind {
+	if !s.External() {
 		return keys, nil
 	}
 	player, err := s.startEngine(ctx)

@@ -102,7 +102,7 @@ func Run(ctx context.Context, spec bot.Spec, options Options) (*Result, error) {
 	defer s.close()
 	result := &Result{Format: "alquerque-check", Version: 1, Bot: spec.Describe()}
 	for i, r := range rules {
-		if r.enginesOnly && !s.isEngine() {
+		if r.enginesOnly && !s.spec.External() {
 			continue
 		}
 		c, err := s.check(ctx, r)

@@ -71,7 +71,7 @@ func (s *subject) isFault(a answer) bool { return a.broke() || a.forfeit != nil 
 // isOnlySlow reports whether an engine that ran out of time under a limit of
 // depth or nodes answers under the least such limit.
 func (s *subject) isOnlySlow(ctx context.Context, a answer) (bool, error) {
-	if a.Limits.Time > 0 || !s.isEngine() {
+	if a.Limits.Time > 0 || !s.spec.External() {
 		return false, nil
 	}
 	again, err := s.askOne(ctx, a.Question, bot.Limits{Depth: min(a.Limits.Depth, 1), Nodes: min(a.Limits.Nodes, 1)})

@@ -57,7 +57,7 @@ func newSubject(spec bot.Spec, rules game.Rules, options Options) *subject {
 	for range cap(s.idle) {
 		s.idle <- nil
 	}
-	if s.isEngine() {
+	if s.spec.External() {
 		// A key without a value gives zero. The others have been checked.
 		s.limits.Depth, _ = strconv.Atoi(spec.Value("depth"))
 		s.limits.Nodes, _ = strconv.ParseInt(spec.Value("nodes"), 10, 64)
@@ -67,8 +67,6 @@ func newSubject(spec bot.Spec, rules game.Rules, options Options) *subject {
 	s.higher = higherLimits(s.limits)
 	return s
 }
-
-func (s *subject) isEngine() bool { return s.spec.Kind() == "ugi" }
 
 func (s *subject) close() {
 	for range cap(s.idle) {
@@ -163,7 +161,7 @@ func (s *subject) ask(ctx context.Context, player bot.Player, q questions.Questi
 	}
 	if forfeit, ok := errors.AsType[*bot.Forfeit](err); ok {
 		a.forfeit, err = forfeit, nil
-	} else if err != nil && ctx.Err() == nil && !s.isEngine() {
+	} else if err != nil && ctx.Err() == nil && !s.spec.External() {
 		// A Go player that finds no move says so with an error, where an engine would crash.
 		a.forfeit, err = &bot.Forfeit{Ending: record.Crash, Note: err.Error()}, nil
 	}

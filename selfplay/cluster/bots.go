@@ -52,7 +52,7 @@ var (
 // switch or one of a few words.
 func safeToSend(spec bot.Spec, set setting) bool {
 	if name, ok := strings.CutPrefix(set.Key, "option."); ok {
-		return spec.Kind() == externalKind && !unsafeOptionName.MatchString(name) && numberOrSwitch.MatchString(set.Value)
+		return spec.External() && !unsafeOptionName.MatchString(name) && numberOrSwitch.MatchString(set.Value)
 	}
 	return slices.ContainsFunc(spec.Keys(), func(k bot.Key) bool {
 		return k.Name == set.Key && k.Type != bot.Path && (k.Type != bot.Text || k.Choices != nil)
@@ -115,7 +115,7 @@ func tablePieces(dir string, rules game.Rules) (int, error) {
 // checkSendable refuses a bot that runs Go code of this program's, which no worker has.
 func checkSendable(spec bot.Spec) error {
 	const advice = "play it on this machine, or serve it as a UGI engine and give that to the workers"
-	if _, known := builtIn[spec.Kind()]; !known && spec.Kind() != externalKind && spec.Kind() != "" {
+	if _, known := builtIn[spec.Kind()]; !known && !spec.External() && spec.Kind() != "" {
 		return fmt.Errorf("bot %s is defined in this program, so workers do not have it: %s", spec.Name(), advice)
 	}
 	if w := spec.Weights(); w != nil && w.FeatureSet() != nil {
@@ -220,7 +220,7 @@ func (own WorkOptions) withTables(spec bot.Spec, wanted int, rules game.Rules) (
 // check refuses engines and tables that no job could use.
 func (own WorkOptions) check() error {
 	for _, engine := range own.Engines {
-		if engine.Kind() != externalKind {
+		if !engine.External() {
 			return fmt.Errorf("%s is built in: --engine is for bots of the kind ugi", engine.Name())
 		}
 		if engine.Describe().Files == "" {

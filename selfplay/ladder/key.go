@@ -89,7 +89,7 @@ func numericKey(ctx context.Context, spec bot.Spec, name string) (key bot.Key, u
 			numeric = append(numeric, key.Name)
 		}
 	}
-	if spec.Kind() == "ugi" {
+	if spec.External() {
 		numeric = append(numeric, "option.NAME")
 	}
 	switch {

@@ -19,7 +19,7 @@ const (
 // with restarts if a new engine plays the same values differently.
 func (s *surveyor) examine(ctx context.Context, kept *asker, p Parameter) *stepSearch {
 	search := &stepSearch{surveyor: s, Parameter: p, asker: kept}
-	if s.spec.Kind() != "ugi" {
+	if !s.spec.External() {
 		search.run(ctx)
 		return search
 	}

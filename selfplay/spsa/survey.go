@@ -50,7 +50,7 @@ func (t *tuner) survey(ctx context.Context, book *openings.Book) (found Survey, 
 			return found, err
 		}
 		found.Left = append(found.Left, left...)
-	} else if t.spec.Kind() != "ugi" && !slices.ContainsFunc(list, func(p Parameter) bool { return p.Step == 0 }) {
+	} else if !t.spec.External() && !slices.ContainsFunc(list, func(p Parameter) bool { return p.Step == 0 }) {
 		found.Parameters = list
 		return found, nil
 	}

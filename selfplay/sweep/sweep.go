@@ -171,7 +171,7 @@ func sweptBots(setting string, bots []bot.Spec) (key string, targets []int, err 
 		for _, k := range spec.Keys() {
 			names = append(names, k.Name)
 		}
-		external := spec.Kind() == "ugi"
+		external := spec.External()
 		if slices.Contains(names, setting) || external && prefix == "option" {
 			return setting, []int{i}, nil
 		}
